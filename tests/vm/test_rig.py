@@ -1,0 +1,77 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The rig and its harness, on which every other guest test rests."""
+
+import pytest
+
+from guest import Guest
+from rig import RigError
+
+BUSY = "taskset -c 2 duty 1000 0"
+
+
+def exposure(guest):
+    with guest.background(BUSY):
+        return guest.ledger(2, 2)[2]["exposed"]
+
+
+class TestHarness:
+    @pytest.fixture(scope="class")
+    def guest(self):
+        with Guest(cmdline="intel_idle.max_cstate=1 isolcpus=2,3 nohz_full=2,3") as guest:
+            yield guest
+
+    def test_status_and_both_streams_come_back(self, guest):
+        result = guest.run("echo out; echo err >&2; exit 7", check=False)
+        assert (result.status, result.out, result.err) == (7, "out\n", "err\n")
+
+    def test_a_failure_or_a_timeout_raises(self, guest):
+        with pytest.raises(RigError, match="status 139"):
+            guest.run("kill -SEGV $$")
+        with pytest.raises(RigError, match="did not finish"):
+            guest.run("sleep 100", timeout=0.5)
+
+    def test_nobody_can_run_our_programs_but_has_no_privilege(self, guest):
+        result = guest.run("id -u; ledger 1 0", user="nobody", check=False)
+        assert result.out == "65534\n"
+        assert "needs root" in result.err
+
+    def test_a_background_job_is_gone_afterwards(self, guest):
+        with guest.background("sleep 100 & echo $! started; wait") as job:
+            job.wait_for_output("started")
+            child = f"test -e /proc/{job.out.split()[0]}"
+            guest.run(child)
+        assert guest.run(child, check=False).status == 1
+
+    def test_a_load_that_does_not_start_raises(self, guest):
+        with pytest.raises(RigError, match="SLEEP_US must be"):
+            with guest.background("duty 1000 never"):
+                pass
+
+    def test_commands_leave_the_second_core_asleep(self, guest):
+        before = guest.ledger_raw(3)[3]["sleeps"]
+        for _ in range(5):
+            guest.run("cat COPYING")
+        # The kernel has one stray timer of its own.
+        assert guest.ledger_raw(3)[3]["sleeps"] - before <= 2
+
+    def test_a_shallow_sleeper_exposes_its_sibling(self, guest):
+        assert exposure(guest) > 0.95
+
+    def test_the_ledger_can_span_a_command(self, guest):
+        result, ledger = guest.ledger_during("sh -c 'sleep 1; exit 3'", 3, check=False)
+        assert result.status == 3
+        assert ledger[3]["seconds"] > 1
+        assert ledger[3]["asleep_ibrs_on"] > 0.95
+
+    @pytest.mark.parametrize("arguments", ["", "1", "x 2", "1 4", "1 -1", "2 --", "--raw 2 -- ls"])
+    def test_the_ledger_refuses_bad_arguments(self, guest, arguments):
+        assert guest.run(f"ledger {arguments}", check=False).status == 64
+
+    def test_the_kernels_own_modules_are_installed(self, guest):
+        assert "dummy" in guest.run("modprobe dummy && ls /sys/module").out.split()
+
+
+def test_a_kernel_warning_fails_the_guest():
+    with pytest.raises(RigError, match=r"(?s)the kernel complained.*warn_on_load"):
+        with Guest() as guest:
+            guest.run("modprobe warn_on_load && dmesg -C")
