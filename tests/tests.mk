@@ -5,7 +5,13 @@
 
 RIG_PROGRAMS := $(patsubst tests/rig/programs/%.c,$(O)/rig/%,$(wildcard tests/rig/programs/*.c))
 
-rig-programs: $(RIG_PROGRAMS)
+RIG_TABLES := $(patsubst tests/rig/acpi/%.asl,$(O)/rig/%.aml,$(wildcard tests/rig/acpi/*.asl))
+
+rig-programs: $(RIG_PROGRAMS) $(RIG_TABLES)
+
+$(RIG_TABLES): $(O)/rig/%.aml: tests/rig/acpi/%.asl tests/rig/acpi/processors.asi
+	@mkdir -p $(@D)
+	iasl -vs -we -p $@ $< >/dev/null
 
 # Static, so that starting one reads no file from the host.
 $(RIG_PROGRAMS): $(O)/rig/%: tests/rig/programs/%.c tests/rig/programs/number.h

@@ -22,6 +22,8 @@ _INTEL = "+monitor,+invtsc,-hypervisor,ucode-rev=0x0500370700000000"
 CPUS = {
     "skylake": f"Skylake-Server-IBRS,+stibp,+ssbd,{_INTEL}",
     "client": f"Skylake-Client-IBRS,+stibp,+ssbd,{_INTEL}",
+    # Legacy IBRS too, but intel_idle has no table for it, and takes its states from ACPI.
+    "cannonlake": f"Skylake-Client-IBRS,model=102,+stibp,+ssbd,{_INTEL}",
     "cascadelake": f"Cascadelake-Server-v3,+stibp,{_INTEL}",
     "epyc": "EPYC-Rome,+svm,+npt,+ibrs,+amd-stibp,+amd-ssbd",
     "no-msr": f"Skylake-Server-v1,{_INTEL}",
@@ -108,7 +110,7 @@ class Machine:
                 ["setpriv", "--pdeathsig", "KILL", f"{CACHE}/qemu-system-x86_64",
                  "-M", "q35", "-accel", "tcg", "-m", "1G",
                  "-nodefaults", "-display", "none", "-no-reboot", "-serial", "file:console",
-                 "-kernel", f"{CACHE}/kernels/{self._kernel}/vmlinuz", "-initrd", "initrd",
+                 "-kernel", f"{CACHE}/kernels/{self._kernel}/vmlinux", "-initrd", "initrd",
                  "-chardev", f"socket,id=agent,fd={far_end.fileno()}",
                  "-device", "virtio-serial-pci,max_ports=2",
                  "-device", "virtserialport,chardev=agent,nr=1",

@@ -7,6 +7,13 @@ from guest import Guest
 from rig import RigError
 
 BUSY = "taskset -c 2 duty 1000 0"
+CPUS = "/sys/devices/system/cpu"
+STATES = f"{CPUS}/cpu3/cpuidle"
+
+
+def idle_states(guest):
+    """The driver, then the names of its states."""
+    return guest.run(f"cat {CPUS}/cpuidle/current_driver {STATES}/state?/name").out.split()
 
 
 def exposure(guest):
@@ -75,3 +82,34 @@ def test_a_kernel_warning_fails_the_guest():
     with pytest.raises(RigError, match=r"(?s)the kernel complained.*warn_on_load"):
         with Guest() as guest:
             guest.run("modprobe warn_on_load && dmesg -C")
+
+
+@pytest.mark.parametrize("kernel", ["6.1", "6.12", *(
+    pytest.param(kernel, marks=pytest.mark.full) for kernel in ["5.10", "6.12-rt", "newest"])])
+def test_c6_clears_ibrs_and_shallower_states_hold_it(kernel):
+    with Guest(kernel) as guest:
+        assert idle_states(guest) == ["intel_idle", "POLL", "C1", "C1E", "C6"]
+        assert exposure(guest) < 0.05
+        guest.run(f"echo 1 >{STATES}/state3/disable; taskset -c 3 true")
+        assert exposure(guest) > 0.95
+
+
+@pytest.mark.parametrize("cpu, cmdline, driver, states", [
+    ("skylake", "intel_idle.max_cstate=0", "acpi_idle", ["C1", "C2", "C3"]),
+    ("cannonlake", "intel_idle.ibrs_off=1", "intel_idle", ["C1_ACPI", "C2_ACPI", "C3_ACPI"]),
+])
+def test_acpi_mwait_states_hold_ibrs(cpu, cmdline, driver, states):
+    with Guest(cpu=cpu, cmdline=cmdline, acpi="mwait") as guest:
+        assert idle_states(guest) == [driver, "POLL", *states]
+        assert exposure(guest) > 0.95
+        assert int(guest.run(f"cat {STATES}/state3/usage").out) > 0
+
+
+@pytest.mark.full  # four polling CPUs make it slow
+def test_acpi_halt_and_port_states_hold_ibrs():
+    with Guest(cmdline="intel_idle.max_cstate=0", acpi="io") as guest:
+        assert idle_states(guest) == ["acpi_idle", "POLL", "C1", "C2"]
+        assert guest.run(f"cat {STATES}/state[12]/desc").out == "ACPI HLT\nACPI IOPORT 0x414\n"
+        assert guest.ledger(1, 3)[3]["ibrs_on"] > 0.95
+        guest.run(f"for f in {CPUS}/cpu?/cpuidle/state2/disable; do echo 1 >$f; done")
+        assert exposure(guest) > 0.95
