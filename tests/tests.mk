@@ -1,19 +1,66 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Testing and linting; included by the top-level Makefile.
+# Trying, testing and linting; included by the top-level Makefile. A target that installs
+# packages builds in a second make, as the first has read its rules without them.
 
-.PHONY: rig-programs
+.PHONY: run demo test test-all lint format clang-tidy rig-programs
 
-RIG_PROGRAMS := $(patsubst tests/rig/programs/%.c,$(O)/rig/%,$(wildcard tests/rig/programs/*.c))
+SUBMAKE := $(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
+PYTEST := /usr/bin/python3 -m pytest --junit-xml=$(O)/tests.xml
 
+run: ## build and open specctrl-top ARGS, with the module if it can be loaded (use sudo)
+	@scripts/install-packages build
+	+@$(SUBMAKE) all
+	@exec scripts/run $(O)/specctrl-top $(ARGS)
+
+demo: ## open specctrl-top on an emulated machine that is affected
+	@scripts/install-packages build kernels rig
+	+@$(SUBMAKE) all
+	@exec scripts/in-guest --cmdline intel_idle.max_cstate=1 'modprobe spec_ctrl_msrs || exit; \
+		taskset -c 2 duty 1000 0 2>/dev/null & exec specctrl-top $(ARGS)'
+
+test: ## run the tests, or those that ARGS selects for pytest
+	@scripts/install-packages build kernels rig test
+	+@$(SUBMAKE) all unit-tests
+	tests/rig/build-qemu
+	tests/rig/build-modules 6.1
+	tests/rig/build-modules 6.12
+	$(PYTEST) $(ARGS)
+
+test-all: ## run the tests, on the wider matrix of kernels too
+	@scripts/install-packages build kernels rig test full
+	for kernel in 5.10 6.12-rt newest; do tests/rig/build-modules $$kernel || exit; done
+	@$(MAKE) --no-print-directory test PYTEST='$(PYTEST) -m ""'
+
+lint: ## run the linters, or those named in ARGS
+	@scripts/install-packages build kernels lint
+	+@scripts/lint $(ARGS)
+
+format: ## format the C files
+	@scripts/install-packages lint
+	@scripts/lint --format
+
+RIG_SRCS := $(wildcard tests/rig/programs/*.c)
+RIG_CPPFLAGS := -D_GNU_SOURCE
+RIG_PROGRAMS := $(RIG_SRCS:tests/rig/programs/%.c=$(O)/rig/%)
 RIG_TABLES := $(patsubst tests/rig/acpi/%.asl,$(O)/rig/%.aml,$(wildcard tests/rig/acpi/*.asl))
 
 rig-programs: $(RIG_PROGRAMS) $(RIG_TABLES)
+
+# Static, so that starting one reads no file from the host.
+$(RIG_PROGRAMS): $(O)/rig/%: tests/rig/programs/%.c tests/rig/programs/number.h
+	@mkdir -p $(@D)
+	$(CC) $(RIG_CPPFLAGS) -O2 -Wall -Wextra -Werror -static -s $< -o $@
 
 $(RIG_TABLES): $(O)/rig/%.aml: tests/rig/acpi/%.asl tests/rig/acpi/processors.asi
 	@mkdir -p $(@D)
 	iasl -vs -we -p $@ $< >/dev/null
 
-# Static, so that starting one reads no file from the host.
-$(RIG_PROGRAMS): $(O)/rig/%: tests/rig/programs/%.c tests/rig/programs/number.h
-	@mkdir -p $(@D)
-	$(CC) -D_GNU_SOURCE -O2 -Wall -Wextra -Werror -static -s $< -o $@
+# One run a file: clang-tidy 14 misjudges va_list in all files but the first.
+TIDY := $(addprefix tidy/,$(TOOL_SRCS) $(RIG_SRCS))
+.PHONY: $(TIDY)
+
+clang-tidy: $(TIDY)
+
+$(TIDY): tidy/%: $(SKELETONS)
+	clang-tidy --quiet $* -- -fno-caret-diagnostics \
+		$(if $(filter $*,$(RIG_SRCS)),$(RIG_CPPFLAGS),$(TOOL_CPPFLAGS))

@@ -34,13 +34,17 @@ logged() {
 
 # mirror SUITE: the address of the Debian archive that holds it.
 mirror() {
-	local label=Debian variable=DEBIAN_MIRROR
+	local label=Debian release=bookworm variable=DEBIAN_MIRROR
 
-	[[ $1 != *-security ]] || label=Debian-Security variable=DEBIAN_SECURITY_MIRROR
+	[[ $1 != *-security ]] ||
+		label=Debian-Security release=bookworm-security variable=DEBIAN_SECURITY_MIRROR
 	[ -z "${!variable:-}" ] || { echo "${!variable}"; return; }
+	# The second way serves where apt has sources, but has not fetched their lists.
 	# shellcheck disable=SC2016 # apt expands it
-	apt-get indextargets --format '$(REPO_URI)' "Label: $label" | sed -n 1p | grep . ||
-		die "apt knows no mirror for $1: run apt-get update, or set $variable"
+	{
+		apt-get indextargets --format '$(REPO_URI)' "Label: $label"
+		apt-get indextargets --format '$(REPO_URI)' --no-release-info "Release: $release"
+	} | sed -n 1p | grep . || die "apt lists no mirror of $release: add one, or set $variable"
 }
 
 # use_suites deb|deb-src SUITE...: sets APT to the options for a private apt state that

@@ -154,16 +154,19 @@ class Guest:
         return Job(self._machine, command, user).wait(check, timeout)
 
     @contextmanager
-    def background(self, command: str, user: Optional[str] = None) -> Iterator[Job]:
+    def background(self, command: str, user: Optional[str] = None,
+                   ready: Optional[str] = None) -> Iterator[Job]:
         """Runs a command during the block. Its failing unnoticed fails the block.
 
-        The block begins once a `duty` load is running; for other commands use
-        Job.wait_for_output().
+        The block begins once the command has printed `ready`, which for a `duty` load is
+        by default its sign of life.
         """
+        if ready is None and re.search(r"\bduty \d", command):
+            ready = "duty: running"
         job = Job(self._machine, command, user)
         try:
-            if re.search(r"\bduty \d", command):
-                job.wait_for_output("duty: running")
+            if ready:
+                job.wait_for_output(ready)
             yield job
             if job._status is None and job.poll() is not None:
                 job.wait()
