@@ -9,7 +9,7 @@ PYTEST := /usr/bin/python3 -m pytest --junit-xml=$(O)/tests.xml
 
 run: ## build and open specctrl-top ARGS, with the module if it can be loaded (use sudo)
 	@scripts/install-packages build
-	+@$(SUBMAKE) all
+	+@scripts/as-owner $(SUBMAKE) all
 	@exec scripts/run $(O)/specctrl-top $(ARGS)
 
 demo: ## open specctrl-top on an emulated machine that is affected

@@ -7,8 +7,8 @@ from pathlib import Path
 RIG = Path(__file__).resolve().parent
 PROJECT = RIG.parents[1]
 BUILD = PROJECT / "build"
-CACHE = Path(os.environ.get("SPECCTRL_RIG_CACHE")
-             or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "specctrl-rig")
+_CACHES = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+CACHE = Path(os.environ.get("SPECCTRL_RIG_CACHE") or _CACHES / "specctrl-rig").resolve()
 
 
 class RigError(Exception):

@@ -4,8 +4,8 @@
 set -euo pipefail
 
 HERE=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
-CACHE=${SPECCTRL_RIG_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/specctrl-rig}
-PATH=$PATH:/usr/sbin:/sbin
+CACHE=$(realpath -m "${SPECCTRL_RIG_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/specctrl-rig}")
+PATH=/usr/bin:/usr/sbin:$PATH # Debian's tools, whatever else is installed
 export HERE
 
 say() {

@@ -67,7 +67,7 @@ def _add_programs(root: Path) -> None:
 def write_initramfs(archive: Path, kernel: str) -> None:
     root = archive.with_suffix(".tree")
     modules = (CACHE / "kernels" / kernel / "modules").resolve()
-    shared = ["/usr", str(PROJECT), str(CACHE.resolve())]
+    shared = ["/usr", str(PROJECT), str(CACHE)]
 
     for folder in FOLDERS + shared:
         (root / folder.lstrip("/")).mkdir(parents=True, exist_ok=True)
