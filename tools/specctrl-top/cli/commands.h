@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The subcommands. Each has a file of its own, and returns the exit status. */
+#ifndef CLI_COMMANDS_H
+#define CLI_COMMANDS_H
+
+#include "lib/base.h"
+
+enum command_id {
+	COMMAND_TOP,
+	COMMAND_CHECK,
+	NR_COMMANDS
+};
+
+struct options;
+
+struct command {
+	const char *name; /* "" for the one that needs none */
+	int (*run)(const struct options *options);
+	const char *usage;
+	const char *help;
+	double default_seconds;
+	int nr_operands;
+	bool takes_program;
+};
+
+extern const struct command commands[NR_COMMANDS];
+
+int top_run(const struct options *options);
+int check_run(const struct options *options);
+
+#endif

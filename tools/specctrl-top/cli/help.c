@@ -1,0 +1,93 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* --help, --version and --list, made from the tables that they describe. */
+#include <stdlib.h>
+
+#include "cli/option_table.h"
+#include "cli/output.h"
+#include "lib/text.h"
+
+#define HELP_WIDTH 79
+
+static const char examples[] =
+	"\nExamples:\n"
+	"  specctrl-top check -p $(pidof l2fwd)    is IBRS what slows this process?\n"
+	"  specctrl-top check --root sos.tar.xz    the same, of a saved report\n"
+	"  specctrl-top -c 2-5                     watch four CPUs and their siblings\n"
+	"  specctrl-top --json -- ./benchmark      one report over a command's life\n";
+
+static __noreturn void finish(void)
+{
+	output_flush(stdout, NULL);
+	exit(0);
+}
+
+static void print_entry(const char *term, int indent, const char *text)
+{
+	do {
+		size_t length = text_fit(text, HELP_WIDTH - 2 - indent);
+
+		printf("  %-*s%.*s\n", indent, term, (int)length, text);
+		text += length + strspn(text + length, " ");
+		term = "";
+	} while (*text);
+}
+
+static void print_usage(const char *lead, const struct command *command)
+{
+	printf("%-7sspecctrl-top %s%s%s\n", lead, command->name, *command->name ? " " : "",
+	       command->usage);
+}
+
+static void print_commands(void)
+{
+	for_each_entry(command, commands)
+		print_usage(command == commands ? "Usage:" : "", command);
+	puts("\nShows who is slowed by an idle SMT sibling that holds legacy IBRS, and "
+	     "why.\n\nCommands:");
+	for_each_entry(command, commands)
+		print_entry(*command->name ? command->name : "(none)", 10, command->help);
+}
+
+const char *show_help(struct options *options, char *unused)
+{
+	const struct command *command = options->command;
+	bool general = command == &commands[COMMAND_TOP];
+
+	if (general) {
+		print_commands();
+	} else {
+		print_usage("Usage:", command);
+		putchar('\n');
+		print_entry("", 0, command->help);
+	}
+
+	puts(general ? "\nOptions (specctrl-top COMMAND --help lists that command's own):" :
+		       "\nOptions:");
+	for (const struct option_entry *entry = option_table; entry < option_table + nr_options;
+	     entry++) {
+		char term[48] = "   ";
+
+		if (!general && !(entry->commands & BIT(command - commands)))
+			continue;
+		if (entry->letter)
+			snprintf(term, sizeof(term), "-%c,", entry->letter);
+		text_add(term, " ", "--%s %s", entry->name, entry->argument ?: "");
+		print_entry(term, 26, entry->help);
+	}
+	if (general)
+		fputs(examples, stdout);
+	finish();
+}
+
+const char *show_version(struct options *options, char *unused)
+{
+	puts("specctrl-top " VERSION);
+	finish();
+}
+
+const char *show_columns(struct options *options, char *unused)
+{
+	for (int i = 0; i < nr_columns; i++)
+		printf("%-15s%-13s%s\n", columns[i].id, columns[i].heading, columns[i].help);
+	finish();
+}

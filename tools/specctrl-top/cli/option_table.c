@@ -1,0 +1,189 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cli/option_table.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+
+#define TOP	 BIT(COMMAND_TOP)
+#define CHECK	 BIT(COMMAND_CHECK)
+#define VIEWING	 TOP	       /* those that show a stream of reports */
+#define WATCHING (TOP | CHECK) /* those that sample this machine */
+#define ALL	 (BIT(NR_COMMANDS) - 1)
+
+static bool parse_decimal(const char *text, const char *unit, double least, double most,
+			  double *value)
+{
+	char *end;
+
+	*value = strtod(text, &end);
+	return end > text && (!*end || text_is(end, unit)) && *value >= least && *value <= most;
+}
+
+static const char *parse_cpus(struct cpuset *cpus, const char *text)
+{
+	int err = cpuset_parse_list(cpus, text);
+
+	if (err == -ERANGE)
+		return "CPUs that exist";
+	return err || cpuset_empty(cpus) ? "a list of CPUs, such as 2 or 2-5,8" : NULL;
+}
+
+static const char *set_interval(struct options *options, char *argument)
+{
+	double seconds;
+
+	if (!parse_decimal(argument, "s", SHORTEST_INTERVAL, LONGEST_INTERVAL, &seconds))
+		return "seconds, from 0.01 to 86400";
+	options->interval_ns = llround(seconds * NSEC_PER_SEC);
+	return NULL;
+}
+
+static const char *set_count(struct options *options, char *argument)
+{
+	return text_to_long(argument, 10, &options->count) && options->count ?
+		       NULL :
+		       "a whole number, 1 or more";
+}
+
+static const char *set_cpus(struct options *options, char *argument)
+{
+	struct cpuset cpus;
+	const char *expected = parse_cpus(&cpus, argument);
+
+	options->scope.all_cpus = false;
+	cpuset_or(&options->scope.cpus, &cpus);
+	return expected;
+}
+
+static const char *set_pid(struct options *options, char *argument)
+{
+	long pid;
+
+	if (!text_to_long(argument, 10, &pid) || !pid || pid > INT_MAX)
+		return "a process id";
+	options->pid = (int)pid;
+	return NULL;
+}
+
+static const char *set_threshold(struct options *options, char *argument)
+{
+	double percent;
+
+	if (!parse_decimal(argument, "%", 0, 100, &percent))
+		return "a percentage, from 0 to 100";
+	options->scope.threshold = percent / 100;
+	return NULL;
+}
+
+static const char *set_hardware(struct options *options, char *unused)
+{
+	options->hardware = true;
+	return NULL;
+}
+
+static const char *set_housekeeping(struct options *options, char *argument)
+{
+	return parse_cpus(&options->housekeeping, argument);
+}
+
+static const char *set_root(struct options *options, char *argument)
+{
+	options->root = argument;
+	return *argument ? NULL : "a directory or an archive";
+}
+
+static const char *set_output(struct options *options, char *argument)
+{
+	options->output = argument;
+	return *argument ? NULL : "the name of a file";
+}
+
+static const char *set_batch(struct options *options, char *unused)
+{
+	options->format = options->format ?: FORMAT_TABLE;
+	return NULL;
+}
+
+static const char *set_data_format(struct options *options, enum format format)
+{
+	if (options->format > FORMAT_TABLE && options->format != format)
+		fail(EX_USAGE, "--json and --csv cannot be used together");
+	options->format = format;
+	return NULL;
+}
+
+static const char *set_json(struct options *options, char *unused)
+{
+	return set_data_format(options, FORMAT_JSON);
+}
+
+static const char *set_csv(struct options *options, char *unused)
+{
+	return set_data_format(options, FORMAT_CSV);
+}
+
+static const char *add_columns(column_mask *mask, char *names)
+{
+	for (char *name; (name = strsep(&names, ","));) {
+		const struct column *column = column_find(name);
+
+		if (!column)
+			fail(EX_USAGE, "there is no column '%s'; --list names them all", name);
+		*mask |= column_bit(column);
+	}
+	return NULL;
+}
+
+static const char *set_show(struct options *options, char *argument)
+{
+	return add_columns(&options->layout.show, argument);
+}
+
+static const char *set_hide(struct options *options, char *argument)
+{
+	return add_columns(&options->layout.hide, argument);
+}
+
+static const char *set_summary(struct options *options, char *unused)
+{
+	options->layout.summary_only = true;
+	return NULL;
+}
+
+static const char *set_quiet(struct options *options, char *unused)
+{
+	options->layout.quiet = true;
+	return NULL;
+}
+
+const struct option_entry option_table[] = {
+	{ "interval", 'i', "SECONDS", WATCHING, set_interval,
+	  "the length of an interval (2; for check, 1)" },
+	{ "count", 'n', "COUNT", VIEWING, set_count, "stop after so many intervals" },
+	{ "cpus", 'c', "CPUS", WATCHING, set_cpus,
+	  "judge only these CPUs, and show their siblings" },
+	{ "pid", 'p', "PID", CHECK, set_pid, "judge only the CPUs that this process uses" },
+	{ "threshold", 0, "PERCENT", WATCHING, set_threshold,
+	  "the exposure that counts as affected (5)" },
+	{ "hardware", 0, NULL, WATCHING, set_hardware,
+	  "read the register itself, which interrupts CPUs" },
+	{ "housekeeping", 'H', "CPUS", WATCHING, set_housekeeping, "run on these CPUs" },
+	{ "root", 0, "DIR|ARCHIVE", CHECK, set_root, "read a host's files, or a saved report's" },
+	{ "batch", 'b', NULL, VIEWING, set_batch,
+	  "print tables, as when the output is no terminal" },
+	{ "json", 0, NULL, VIEWING | CHECK, set_json, "print one JSON object an interval" },
+	{ "csv", 0, NULL, VIEWING, set_csv, "print one CSV row for each CPU and interval" },
+	{ "output", 'o', "FILE", VIEWING | CHECK, set_output, "write to this file" },
+	{ "show", 0, "COLUMNS", VIEWING, set_show, "print only these columns" },
+	{ "hide", 0, "COLUMNS", VIEWING, set_hide, "leave these columns out" },
+	{ "list", 0, NULL, VIEWING, show_columns, "list the columns" },
+	{ "summary", 'S', NULL, VIEWING, set_summary, "print only the verdict of each interval" },
+	{ "quiet", 'q', NULL, VIEWING, set_quiet, "leave out the machine, the notes and the fix" },
+	{ "help", 'h', NULL, ALL, show_help, "print this help" },
+	{ "version", 'V', NULL, ALL, show_version, "print the version" },
+};
+
+const int nr_options = ARRAY_SIZE(option_table);

@@ -1,0 +1,149 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "cli/options.h"
+
+#include <getopt.h>
+#include <stdlib.h>
+
+#include "cli/option_table.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+
+#define DEFAULT_THRESHOLD 0.05
+#define FIRST_LONG_ONLY	  256
+#define MOST_OPTIONS	  64
+
+static int key_of(const struct option_entry *entry)
+{
+	return entry->letter ?: FIRST_LONG_ONLY + (int)(entry - option_table);
+}
+
+static const struct option_entry *entry_of(int key)
+{
+	for (int i = 0; i < nr_options; i++)
+		if (key_of(&option_table[i]) == key)
+			return &option_table[i];
+	return NULL;
+}
+
+static __noreturn void reject(int key, const char *typed)
+{
+	const struct option_entry *entry = entry_of(optopt);
+
+	if (entry && key == ':')
+		fail(EX_USAGE, "%s needs %s", typed, entry->argument);
+	if (entry)
+		fail(EX_USAGE, "--%s takes no value", entry->name);
+	if (optopt)
+		fail(EX_USAGE, "unknown option -%c; --help lists them", optopt);
+	fail(EX_USAGE, "unknown option %s; --help lists them", typed);
+}
+
+static void apply(struct options *options, const struct option_entry *entry)
+{
+	const struct command *command = options->command;
+	char name[32];
+	const char *expected;
+
+	if (entry->letter)
+		snprintf(name, sizeof(name), "-%c (--%s)", entry->letter, entry->name);
+	else
+		snprintf(name, sizeof(name), "--%s", entry->name);
+
+	for (int id = 0; !(entry->commands & BIT(command - commands)); id++) {
+		if (*command->name)
+			fail(EX_USAGE, "%s does not take %s", command->name, name);
+		if (entry->commands & BIT(id))
+			fail(EX_USAGE, "%s needs a command first, as in: specctrl-top %s", name,
+			     commands[id].name);
+	}
+	expected = entry->set(options, optarg);
+	if (expected)
+		fail(EX_USAGE, "%s takes %s, not '%s'", name, expected, optarg);
+}
+
+static void read_options(struct options *options, int argc, char **argv)
+{
+	struct option longs[MOST_OPTIONS + 1] = {};
+	char letters[2 * MOST_OPTIONS + 2] = ":";
+	int key;
+
+	for (int i = 0; i < nr_options; i++) {
+		const struct option_entry *entry = &option_table[i];
+
+		longs[i] = (struct option){ entry->name, !!entry->argument, NULL, key_of(entry) };
+		if (entry->letter)
+			text_add(letters, "", "%c%s", entry->letter, entry->argument ? ":" : "");
+	}
+	while ((key = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
+		if (key == '?' || key == ':')
+			reject(key, argv[optind - 1]);
+		apply(options, entry_of(key));
+	}
+}
+
+static const struct command *find_command(const char *name)
+{
+	for_each_entry(command, commands)
+		if (name && *name && text_is(name, command->name))
+			return command;
+	return NULL;
+}
+
+static void take_operands(struct options *options, int count, char **words)
+{
+	const struct command *command = options->command;
+
+	options->operands = words;
+	if (count < command->nr_operands)
+		fail(EX_USAGE, "usage: specctrl-top %s %s", command->name, command->usage);
+	if (count == command->nr_operands)
+		return;
+	if (*command->name)
+		fail(EX_USAGE, "%s does not expect '%s'", command->name,
+		     words[command->nr_operands]);
+	if (find_command(*words))
+		fail(EX_USAGE, "put '%s' before the options", *words);
+	fail(EX_USAGE, "unknown command '%s'; to run a program, put -- before it", *words);
+}
+
+static void check_together(const struct options *options)
+{
+	const struct layout *layout = &options->layout;
+
+	if (options->program && !*options->program)
+		fail(EX_USAGE, "-- needs a command after it");
+	if (options->program && options->count && options->command == &commands[COMMAND_TOP])
+		fail(EX_USAGE, "-n cannot be used with -- COMMAND, which gives one report");
+	if ((layout->show || layout->hide) && options->format == FORMAT_JSON)
+		fail(EX_USAGE,
+		     "--show and --hide are for tables and CSV: JSON always has every field");
+	if (layout->summary_only && options->format > FORMAT_TABLE)
+		fail(EX_USAGE, "-S cannot be used with --json or --csv");
+	if (layout->show && !(layout->show & ~layout->hide))
+		fail(EX_USAGE, "--hide leaves none of the columns that --show names");
+}
+
+void options_parse(struct options *options, int argc, char **argv)
+{
+	const struct command *named = find_command(argv[argc > 0]);
+	const struct command *command = named ?: &commands[COMMAND_TOP];
+
+	*options = (struct options){
+		.command = command,
+		.interval_ns = llround(command->default_seconds * NSEC_PER_SEC),
+		.scope = { .all_cpus = true, .threshold = DEFAULT_THRESHOLD },
+	};
+	if (named) {
+		argc--;
+		argv++;
+	}
+	for (int i = 1; i < argc && command->takes_program; i++) {
+		if (text_is(argv[i], "--")) {
+			options->program = &argv[i + 1];
+			argc = i;
+		}
+	}
+	read_options(options, argc, argv);
+	take_operands(options, argc - optind, argv + optind);
+	check_together(options);
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Ending the program with one clear line, and allocation that does so when memory runs out. */
+#ifndef LIB_FAIL_H
+#define LIB_FAIL_H
+
+#include <sysexits.h>
+
+#include "lib/base.h"
+
+/* EX_USAGE is bad usage, EX_DATAERR input that cannot be read, EX_OSERR all the rest. */
+__noreturn __printf(2, 3) void fail(int status, const char *format, ...);
+
+/* Makes failures at run time exit with @status instead of EX_OSERR. */
+void fail_with(int status);
+
+/* Has @undo called before the message is printed, for a screen that would swallow it. */
+void fail_after(void (*undo)(void));
+
+void *must(void *allocation) __attribute__((returns_nonnull));
+void *must_calloc(size_t count, size_t size) __attribute__((returns_nonnull));
+
+/* Makes room for one more element in an array that has only ever been grown by this. */
+void *must_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
+#endif

@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The kernel: its mitigation mode, its boot parameters, and the remedies that it has. */
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/text.h"
+#include "machine/read.h"
+
+#define INTEL_IDLE_PARAMETERS "sys/module/intel_idle/parameters"
+#define RHEL_9_4_BUILD	      427 /* 5.14.0-427 */
+
+static void read_mode(struct machine *machine, struct root *root)
+{
+	static const char *const switches[] = {
+		"proc/sys/kernel/ibrs_enabled",
+		"sys/kernel/debug/x86/ibrs_enabled",
+	};
+	static const char spectre_v2[] = CPU_DIR "/vulnerabilities/spectre_v2";
+	char text[sizeof(machine->spectre_v2)];
+	long value;
+
+	text_set(text, root_read(root, spectre_v2));
+	if (!*text &&
+	    !text_field(read_lscpu(root), "Vulnerability Spectre v2", text, sizeof(text)) &&
+	    !text_field(read_lscpu(root), "Spectre v2", text, sizeof(text)))
+		note_gap(machine, root, root_read(root, spectre_v2));
+	text_set(machine->spectre_v2, text);
+	machine->mode = mode_parse(text, machine->amd);
+
+	for_each_entry(path, switches)
+		if (text_to_long(root_read(root, "%s", *path), 10, &value))
+			machine->mode = mode_apply_switch(machine->mode, value);
+}
+
+static void read_release(struct kernel *kernel, struct root *root)
+{
+	/* The release is the third word of both. */
+	static const char *const banners[] = { "proc/version", "sos_commands/kernel/uname_-a" };
+	char *text = root_read(root, "proc/sys/kernel/osrelease");
+
+	for_each_entry(banner, banners) {
+		char *rest = text ? NULL : root_read(root, "%s", *banner);
+
+		for (int word = 0; word < 3 && rest; word++)
+			text = strsep(&rest, " ");
+	}
+	text_set(kernel->release, text);
+
+	if (strstr(kernel->release, "uek"))
+		kernel->patch = PATCH_UEK;
+	else if (strstr(kernel->release, ".el") && !strstr(kernel->release, "elrepo"))
+		kernel->patch = PATCH_RHEL;
+}
+
+static enum answer release_at_least(const struct kernel *kernel, long major, long minor)
+{
+	char *end;
+	long ours = strtol(kernel->release, &end, 10);
+
+	if (*end != '.')
+		return UNKNOWN;
+	return answer(ours > major || (ours == major && strtol(end + 1, NULL, 10) >= minor));
+}
+
+/* The last resort, for a saved tree that shows no trace of a feature either way. */
+static enum answer release_has(const struct kernel *kernel, long major, long minor)
+{
+	const char *build = text_after(kernel->release, "5.14.0-");
+	enum answer upstream = release_at_least(kernel, major, minor);
+
+	if (upstream != NO)
+		return upstream;
+	if (kernel->patch == PATCH_RHEL && build)
+		return answer(strtol(build, NULL, 10) >= RHEL_9_4_BUILD);
+	return kernel->patch ? UNKNOWN : NO;
+}
+
+static void read_ibrs_off(struct machine *machine, struct root *root)
+{
+	const char *text = root_read(root, INTEL_IDLE_PARAMETERS "/ibrs_off");
+	struct kernel *kernel = &machine->kernel;
+
+	kernel->ibrs_off = text_to_answer(text);
+	if (text || errno != ENOENT)
+		kernel->has_ibrs_off = YES;
+	else if (root_list(root, INTEL_IDLE_PARAMETERS, NULL, NULL))
+		kernel->has_ibrs_off = NO;
+	else
+		kernel->has_ibrs_off = release_has(kernel, 6, 7);
+
+	if (kernel->ibrs_off == UNKNOWN)
+		kernel->ibrs_off = machine->boot[BOOT_IBRS_OFF].number ? kernel->has_ibrs_off : NO;
+}
+
+/* Looks for a name in the running kernel's BTF, which any user may read. */
+static enum answer btf_mentions(struct root *root, const char *name)
+{
+	int fd = root_open_file(root, "sys/kernel/btf/vmlinux");
+	size_t overlap = strlen(name), kept = 0;
+	char buffer[32768];
+	bool found = false;
+	ssize_t got;
+
+	if (fd < 0)
+		return UNKNOWN;
+	while (!found && (got = read(fd, buffer + kept, sizeof(buffer) - kept)) > 0) {
+		size_t size = kept + got;
+
+		found = memmem(buffer, size, name, overlap);
+		kept = MIN(size, overlap);
+		memmove(buffer, buffer + size - kept, kept);
+	}
+	close(fd);
+	return answer(found);
+}
+
+static enum answer has_retbleed_stuff(const struct machine *machine, struct root *root)
+{
+	const char *config = root_read(root, "boot/config-%s", machine->kernel.release);
+	enum answer found;
+
+	if (config)
+		return answer(strstr(config, "CALL_DEPTH_TRACKING=y"));
+	found = machine->live ? btf_mentions(root, "callthunks_translate_call_dest") : UNKNOWN;
+	return found ?: release_has(&machine->kernel, 6, 2);
+}
+
+static void read_module_policy(struct machine *machine, struct root *root)
+{
+	struct kernel *kernel = &machine->kernel;
+	const char *text = root_read(root, "proc/sys/kernel/modules_disabled");
+
+	if (text)
+		kernel->loads_modules = answer(text_is(text, "0"));
+	else if (machine->live)
+		kernel->loads_modules = NO;
+	if (release_at_least(kernel, 5, 10) == NO)
+		kernel->loads_modules = NO;
+
+	text = root_read(root, "sys/kernel/security/lockdown");
+	kernel->wants_signed_modules = text && !strstr(text, "[none]");
+	if (text_to_answer(root_read(root, "sys/module/module/parameters/sig_enforce")) == YES)
+		kernel->wants_signed_modules = true;
+}
+
+static void read_boot_params(struct machine *machine, struct root *root)
+{
+	static const struct {
+		enum boot_param_id id;
+		const char *path;
+		const char *name;
+		long unset;
+	} shown[] = {
+		{ BOOT_MAX_CSTATE, INTEL_IDLE_PARAMETERS "/max_cstate", "intel_idle.max_cstate",
+		  9 },
+		{ BOOT_STATES_OFF, INTEL_IDLE_PARAMETERS "/states_off", "intel_idle.states_off",
+		  0 },
+		{ BOOT_CPUIDLE_OFF, "sys/module/cpuidle/parameters/off", "cpuidle.off", 0 },
+	};
+	char *line = root_read(root, "proc/cmdline");
+
+	if (line)
+		cmdline_parse(machine->boot, line);
+	else
+		note_gap(machine, root, NULL);
+
+	/* What sysfs shows holds even where the command line is missing or built in. */
+	for_each_entry(entry, shown) {
+		struct boot_param *param = &machine->boot[entry->id];
+		long value;
+
+		if (param->given || !text_to_long(root_read(root, "%s", entry->path), 10, &value) ||
+		    value == entry->unset)
+			continue;
+		param->given = true;
+		param->number = value;
+		text_add(param->typed, " ", "%s=%ld", entry->name, value);
+	}
+}
+
+void read_kernel(struct machine *machine, struct root *root)
+{
+	read_mode(machine, root);
+	read_release(&machine->kernel, root);
+	read_boot_params(machine, root);
+	read_ibrs_off(machine, root);
+	read_module_policy(machine, root);
+	if (machine->mode == MODE_IBRS)
+		machine->kernel.has_retbleed_stuff = has_retbleed_stuff(machine, root);
+}

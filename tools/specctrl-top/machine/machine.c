@@ -1,0 +1,133 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "machine/machine.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "machine/read.h"
+
+void note_gap(struct machine *machine, struct root *root, const char *text)
+{
+	static const char more[] = "and more";
+	char gap[200];
+
+	if (text)
+		snprintf(gap, sizeof(gap), "/%.120s (cannot make sense of \"%.24s\")",
+			 root_last_path(root), text);
+	else
+		snprintf(gap, sizeof(gap), "/%.120s (%s)", root_last_path(root),
+			 errno == ENOENT  ? "missing" :
+			 errno == ENODATA ? "empty" :
+					    strerror(errno));
+	text_make_printable(gap);
+
+	if (strstr(machine->gaps, gap) || strstr(machine->gaps, more))
+		return;
+	if (strlen(machine->gaps) + strlen(gap) + sizeof(more) + 4 > sizeof(machine->gaps))
+		text_set(gap, more);
+	text_add(machine->gaps, ", ", "%s", gap);
+}
+
+void machine_read_global_settings(struct machine *machine, struct root *root)
+{
+	machine_read_remedy(&machine->remedy, root);
+	read_dma_latency(machine, root);
+}
+
+void machine_read_settings(struct machine *machine, struct root *root)
+{
+	read_cpu_limits(machine, root);
+	read_tuned(&machine->dma, root);
+	machine_read_global_settings(machine, root);
+}
+
+static void read_shape(struct machine *machine, struct root *root)
+{
+	read_topology(machine, root);
+	read_idle_states(machine, root);
+	machine_read_settings(machine, root);
+}
+
+void machine_read(struct machine *machine, struct root *root)
+{
+	*machine = (struct machine){ .live = root_is_live(root), .dma.limit_us = LATENCY_UNKNOWN };
+	read_processor(machine, root);
+	read_kernel(machine, root);
+	read_shape(machine, root);
+}
+
+void machine_read_again(struct machine *machine, struct root *root, const struct machine *old)
+{
+	*machine = *old;
+	*machine->gaps = '\0';
+	machine->nr_states = 0;
+	memset(machine->states, 0, sizeof(machine->states));
+	read_shape(machine, root);
+}
+
+void machine_copy(struct machine *to, const struct machine *from)
+{
+	*to = *from;
+	to->cpus = must_calloc(from->nr_cpus, sizeof(*to->cpus));
+	memcpy(to->cpus, from->cpus, from->nr_cpus * sizeof(*to->cpus));
+}
+
+void machine_free(struct machine *machine)
+{
+	free(machine->cpus);
+	machine->cpus = NULL;
+}
+
+void machine_pair(struct machine *machine, int a, int b)
+{
+	int next = machine->cpus[a].next_sibling;
+
+	machine->cpus[a].paired = true;
+	machine->cpus[b].paired = true;
+	for_each_sibling(sibling, machine, a)
+		if (sibling == b)
+			return;
+	machine->cpus[a].next_sibling = machine->cpus[b].next_sibling;
+	machine->cpus[b].next_sibling = next;
+}
+
+void machine_add_siblings(const struct machine *machine, struct cpuset *cpus)
+{
+	for_each_cpu(cpu, &machine->present)
+		if (cpuset_has(cpus, cpu))
+			for_each_sibling(sibling, machine, cpu)
+				cpuset_add(cpus, sibling);
+}
+
+void machine_name_enter(struct machine *machine, int state, const char *symbol)
+{
+	char *name = machine->states[state].enter;
+
+	/* A bare address is what the kernel prints for a function that it cannot name. */
+	text_copy(name, sizeof(machine->states[state].enter),
+		  isalpha((unsigned char)*symbol) ? symbol : "");
+	name[strcspn(name, " .+")] = '\0';
+}
+
+bool machine_smt_active(const struct machine *machine)
+{
+	for_each_cpu(cpu, &machine->online)
+		for_each_sibling(sibling, machine, cpu)
+			if (cpuset_has(&machine->online, sibling))
+				return true;
+	return false;
+}
+
+bool machine_same_states(const struct machine *a, const struct machine *b)
+{
+	if (!text_is(a->driver, b->driver) || a->nr_states != b->nr_states)
+		return false;
+	for (int state = 0; state < a->nr_states; state++)
+		if (!text_is(a->states[state].name, b->states[state].name))
+			return false;
+	return true;
+}

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The parts of machine_read(), in the order in which they depend on each other. */
+#ifndef MACHINE_READ_H
+#define MACHINE_READ_H
+
+#include "machine/machine.h"
+#include "machine/root.h"
+
+void read_processor(struct machine *machine, struct root *root);
+void read_kernel(struct machine *machine, struct root *root);
+void read_topology(struct machine *machine, struct root *root);
+void read_idle_states(struct machine *machine, struct root *root);
+void read_cpu_limits(struct machine *machine, struct root *root);
+void read_tuned(struct dma_latency *dma, struct root *root);
+void read_dma_latency(struct machine *machine, struct root *root);
+
+/* Returns the text of a saved lscpu, or NULL. It lasts as root_read()'s does. */
+const char *read_lscpu(struct root *root);
+
+/* Records that the file last read is of no use: because of errno, if @text is NULL. */
+void note_gap(struct machine *machine, struct root *root, const char *text);
+
+#endif

@@ -1,0 +1,178 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "source/tracer.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "idle.skel.h"
+#include "lib/clock.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "source/peek_cpus.h"
+#include "source/program.h"
+#include "source/slots.h"
+
+/* How long a woken CPU is given to fall asleep again, before the first sample. */
+#define SETTLE_US 2000
+
+struct tracer {
+	struct idle_bpf *bpf;
+	const struct peek *peek;
+	struct idle_slot *slots;
+	uint32_t *sampled_seq;
+	int nr_slots;
+};
+
+/* A container's monotonic clock may be set apart from the kernel's, which the tracer reads. */
+static int64_t time_namespace_offset;
+
+static void read_time_namespace(void)
+{
+	FILE *file = fopen("/proc/self/timens_offsets", "re");
+	char line[80], *end;
+
+	if (!file)
+		return;
+	if (fgets(line, sizeof(line), file) && text_after(line, "monotonic")) {
+		time_namespace_offset = strtoll(text_after(line, "monotonic"), &end, 10) *
+					(int64_t)NSEC_PER_SEC;
+		time_namespace_offset += strtoll(end, NULL, 10);
+	}
+	fclose(file);
+}
+
+static uint64_t kernel_now(void)
+{
+	return clock_now() - time_namespace_offset;
+}
+
+static int load(struct tracer *tracer)
+{
+	int err;
+
+	tracer->nr_slots = libbpf_num_possible_cpus();
+	if (tracer->nr_slots < 0)
+		return tracer->nr_slots;
+	tracer->sampled_seq = must_calloc(tracer->nr_slots, sizeof(*tracer->sampled_seq));
+
+	tracer->bpf = idle_bpf__open();
+	if (!tracer->bpf)
+		return -errno;
+	tracer->bpf->rodata->may_read_kernel = !!tracer->peek;
+	bpf_map__set_max_entries(tracer->bpf->maps.slots, tracer->nr_slots);
+	err = idle_bpf__load(tracer->bpf);
+	if (err)
+		return err;
+
+	tracer->slots = program_map(tracer->bpf->maps.slots);
+	return tracer->slots ? idle_bpf__attach(tracer->bpf) : -errno;
+}
+
+struct tracer *tracer_start(const struct peek *peek, struct source_status *status)
+{
+	struct tracer *tracer = must_calloc(1, sizeof(*tracer));
+	int err;
+
+	program_quiet_libbpf();
+	read_time_namespace();
+	tracer->peek = peek;
+	err = load(tracer);
+	status->on = !err;
+	if (!err)
+		return tracer;
+
+	if (err == -EPERM)
+		text_set(status->hint, geteuid() ? "No BPF tracer, so exposure is given as bounds: "
+						   "run as root, or with CAP_BPF and CAP_PERFMON." :
+						   "No BPF tracer, so exposure is given as bounds: "
+						   "BPF is denied even to root, by lockdown or by "
+						   "a container without CAP_BPF and CAP_PERFMON.");
+	else
+		text_add(status->hint, "",
+			 "No BPF tracer (%s), so exposure is given as bounds: it needs Linux 5.10 "
+			 "with CONFIG_BPF_EVENTS; SPECCTRL_DEBUG=1 shows why.",
+			 strerror(-err));
+	tracer_stop(tracer);
+	return NULL;
+}
+
+void tracer_stop(struct tracer *tracer)
+{
+	if (!tracer)
+		return;
+	if (tracer->bpf)
+		program_unmap(tracer->bpf->maps.slots, tracer->slots);
+	idle_bpf__destroy(tracer->bpf);
+	free(tracer->sampled_seq);
+	free(tracer);
+}
+
+/*
+ * A slot starts out as running, and a CPU that was asleep by then would never correct that. One
+ * IPI makes it true on any kernel, whatever state the CPU was in and whoever else is attached.
+ */
+static void wake_if_silent(struct tracer *tracer, int cpu)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, on_cpu, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
+
+	if (READ_ONCE(tracer->slots[cpu].seq))
+		return;
+	/* ENXIO is a CPU that has just gone offline, and will report when it is back. */
+	if (bpf_prog_test_run_opts(bpf_program__fd(tracer->bpf->progs.wake), &on_cpu) &&
+	    errno != ENXIO)
+		fail(EX_OSERR,
+		     "cannot learn whether CPU %d is asleep (%m): the tracer needs Linux 5.10",
+		     cpu);
+}
+
+static int only_sibling(const struct machine *machine, int cpu)
+{
+	int sibling = machine->cpus[cpu].next_sibling;
+
+	return machine->cpus[sibling].next_sibling == cpu ? sibling : cpu;
+}
+
+void tracer_watch(struct tracer *tracer, const struct machine *machine, const struct cpuset *cpus)
+{
+	/* Only where state 1 may clear IBRS is it worth telling from the default idle routine. */
+	bool ambiguous = tracer->peek && (machine->kernel.ibrs_off == YES ||
+					  machine->remedy.loaded || machine->kernel.patch);
+	struct cpuset newcomers = {};
+
+	if (machine->nr_cpus > tracer->nr_slots)
+		fail(EX_OSERR, "CPU %d is present but not among the possible CPUs",
+		     machine->nr_cpus - 1);
+
+	for_each_cpu(cpu, cpus) {
+		struct idle_slot *slot = &tracer->slots[cpu];
+
+		WRITE_ONCE(slot->sibling, only_sibling(machine, cpu));
+		WRITE_ONCE(slot->idle_state_field,
+			   ambiguous ? peek_idle_state_field(tracer->peek, cpu) : 0);
+		if (!slot->watched && cpuset_has(&machine->online, cpu))
+			cpuset_add(&newcomers, cpu);
+		WRITE_ONCE(slot->watched, 1);
+	}
+	for_each_cpu(cpu, &newcomers)
+		wake_if_silent(tracer, cpu);
+	if (!cpuset_empty(&newcomers))
+		usleep(SETTLE_US);
+}
+
+void tracer_sample(struct tracer *tracer, struct sample *sample)
+{
+	for_each_cpu(cpu, &sample->machine.online) {
+		if (!sample->cpus[cpu].watched)
+			continue;
+		tracer->sampled_seq[cpu] = READ_ONCE(tracer->slots[cpu].seq);
+		slots_read(tracer->slots, cpu, kernel_now, &sample->cpus[cpu]);
+	}
+}
+
+bool tracer_unmoved(const struct tracer *tracer, int cpu)
+{
+	return tracer->sampled_seq[cpu] == READ_ONCE(tracer->slots[cpu].seq);
+}

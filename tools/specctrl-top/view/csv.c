@@ -1,0 +1,105 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* --csv: one header, then a row for each CPU and interval. An empty cell is unknown. */
+#include "lib/text.h"
+#include "view/batch.h"
+
+static bool is_shown(const struct column *column, const struct layout *layout)
+{
+	return (layout->show ?: ~0ULL) & ~layout->hide & column_bit(column);
+}
+
+static void print_text(const char *text, FILE *out)
+{
+	bool quoted = strpbrk(text, ",\";");
+
+	if (quoted)
+		fputc('"', out);
+	/* A spreadsheet would run such a cell as a formula, and thread names are anybody's. */
+	if (text[strspn(text, " ")] && strchr("=+-@", text[strspn(text, " ")]))
+		fputc('\'', out);
+	for (; *text; text++) {
+		if (*text == '"')
+			fputc('"', out);
+		fputc(*text, out);
+	}
+	if (quoted)
+		fputc('"', out);
+}
+
+/* "C1:12:0.9900:on C6:0:0.0000:off", so that the header need not change with the driver. */
+static void print_states(const struct report *report, int cpu, FILE *out)
+{
+	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	char cell[NR_STATES * 64] = "";
+
+	for_each_state(state, column_states(report, cpu)) {
+		const struct state_interval *in = &result->states[state];
+		double share = interval_share(result, in->share);
+
+		text_add(cell, " ", "%s:", report->interval.machine.states[state].name);
+		if (!isnan(in->entries))
+			text_add(cell, "", "%.0f", in->entries);
+		text_add(cell, "", ":");
+		if (!isnan(share))
+			text_add(cell, "", "%.4f", share);
+		text_add(cell, "", ":%s", column_on_off(in->ibrs.on) ?: "");
+	}
+	print_text(cell, out);
+}
+
+static void print_cell(const struct column *column, const struct report *report, int cpu, FILE *out)
+{
+	struct value value = column->get(report, cpu);
+	const char *separator = "";
+
+	switch (value.type) {
+	case VALUE_BOOLEAN:
+		fputs(value.number ? "true" : "false", out);
+		break;
+	case VALUE_COUNT:
+		fprintf(out, "%.0f", value.number);
+		break;
+	case VALUE_SHARE:
+		fprintf(out, "%.4f", value.number);
+		break;
+	case VALUE_TEXT:
+		print_text(value.text, out);
+		break;
+	case VALUE_SIBLINGS:
+		for_each_sibling(sibling, &report->interval.machine, cpu) {
+			fprintf(out, "%s%d", separator, sibling);
+			separator = " ";
+		}
+		break;
+	case VALUE_STATES:
+		print_states(report, cpu, out);
+		break;
+	default:
+		break;
+	}
+}
+
+void csv_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
+{
+	const struct interval *interval = &report->interval;
+
+	if (first) {
+		fputs("time,seconds,mode,verdict", out);
+		for (int i = 0; i < nr_columns; i++)
+			if (is_shown(&columns[i], layout))
+				fprintf(out, ",%s", columns[i].id);
+		fputc('\n', out);
+	}
+	for_each_cpu(cpu, &report->shown) {
+		fprintf(out, "%.3f,%.6f,%s,%s", (double)interval->wall_ns / NSEC_PER_SEC,
+			interval->seconds, mode_id(interval->machine.mode),
+			verdict_name(report->verdict));
+		for (int i = 0; i < nr_columns; i++) {
+			if (!is_shown(&columns[i], layout))
+				continue;
+			fputc(',', out);
+			print_cell(&columns[i], report, cpu, out);
+		}
+		fputc('\n', out);
+	}
+}

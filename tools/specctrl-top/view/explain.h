@@ -1,0 +1,32 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A report in words: labelled paragraphs, for whoever lays them out. */
+#ifndef VIEW_EXPLAIN_H
+#define VIEW_EXPLAIN_H
+
+#include <stdio.h>
+
+#include "analysis/report.h"
+
+enum paragraph_style {
+	PARAGRAPH_HEADING,
+	PARAGRAPH_TEXT,
+	PARAGRAPH_COMMAND, /* to be copied, and so never broken */
+};
+
+struct reader {
+	void (*paragraph)(struct reader *reader, enum paragraph_style style, const char *label,
+			  const char *text);
+};
+
+void explain_finding(const struct finding *finding, struct reader *reader);
+
+/* "legacy IBRS; idle driver intel_idle; sources sysfs, bpf" */
+void explain_machine(const struct report *report, char *text, size_t size);
+
+/* The cheapest fix in one line. Returns false if there is none. */
+bool explain_first_fix(const struct report *report, char *text, size_t size);
+
+/* All of it, as check prints it. A @width of 0 leaves long lines whole. */
+void explain_print(const struct report *report, FILE *out, int width);
+
+#endif
