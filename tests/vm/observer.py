@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Reads the observer module's table in a guest, and sets up what the modules' tests share."""
+
+import re
+from contextlib import contextmanager
+from typing import Iterator
+
+import pytest
+
+from guest import Guest
+
+TABLE = "/sys/kernel/debug/x86/spec_ctrl_msrs"
+CPUS = "/sys/devices/system/cpu"
+ISOLATED = "isolcpus=2,3 nohz_full=2,3"
+BUSY = "taskset -c 2 duty 1000 0"
+# Twenty sleeps on CPU 3, each long enough for any state.
+NAPS = "taskset -c 3 bash -c 'exec <> <(:); for i in {1..20}; do read -t 0.01 || :; done'"
+REBUILD_ACPI_IDLE = "modprobe rebuild_acpi_idle && rmmod rebuild_acpi_idle"
+LOOKS = 50
+KERNELS = ["6.1", "6.12", "5.10", "6.12-rt", "newest"]
+
+
+def kernels(*quick: str) -> list[object]:
+    """Every kernel, as parameters; all but these belong to the full matrix."""
+    return [pytest.param(name, marks=() if name in quick else pytest.mark.full)
+            for name in KERNELS]
+
+
+class Table:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        comments = [line for line in text.splitlines() if line.startswith("#")]
+        self.header = dict(re.findall(r"^# (\w[\w ]*): ?(.*)$", text, re.MULTILINE))
+        self.columns = comments[-1].split()[2:]
+        self.rows = {int(cpu): dict(zip(self.columns, cells.split(), strict=True))
+                     for cpu, cells in re.findall(r"^CPU  (\d+): (0x.*)$", text, re.MULTILINE)}
+        assert len(comments) + len(self.rows) == len(text.splitlines()), text
+
+
+def table(guest: Guest, suffix: str = "") -> Table:
+    return Table(guest.run(f'echo "$(<{TABLE}{suffix})"').out)
+
+
+def cells(row: dict[str, str], names: str) -> str:
+    return " ".join(row[name] for name in names.split())
+
+
+def asleep(guest: Guest, state: str, cpu: int = 3) -> dict[str, str]:
+    """A CPU's row, once it is in this state: even an idle CPU is awake now and then."""
+    for _ in range(LOOKS):
+        row = table(guest).rows[cpu]
+        if row["now"] == state:
+            return row
+    raise AssertionError(f"CPU {cpu} is never in {state}: {row}")
+
+
+def counts_during(guest: Guest, command: str = NAPS, cpu: int = 3) -> dict[str, int]:
+    """By how much each of a CPU's counts rises."""
+    before = table(guest)
+    guest.run(command)
+    after = table(guest).rows[cpu]
+    names = before.columns[before.columns.index("idle_entries"):]
+    return {name: int(after[name]) - int(before.rows[cpu][name]) for name in names}
+
+
+@contextmanager
+def setting(guest: Guest, path: str, during: object, after: object) -> Iterator[None]:
+    write = f"set -e; for file in {path}; do echo %s >$file; done"
+    guest.run(write % during)
+    try:
+        yield
+    finally:
+        guest.run(write % after)
+
+
+@contextmanager
+def only_state(guest: Guest, index: int) -> Iterator[None]:
+    """Leaves CPU 3 one idle state, and wakes it to go there."""
+    with setting(guest, f"{CPUS}/cpu3/cpuidle/state[!{index}]/disable", 1, 0):
+        guest.run("taskset -c 3 true")
+        yield
+
+
+@contextmanager
+def offline(guest: Guest, cpu: int) -> Iterator[None]:
+    with setting(guest, f"{CPUS}/cpu{cpu}/online", 0, 1):
+        yield
+
+
+def ledger_ibrs(guest: Guest, cpu: int = 3) -> str:
+    """What the register of a CPU that is left alone really holds, in the table's words."""
+    share = guest.ledger(0.3, cpu)[cpu]["ibrs_on"]
+    return "on" if share > 0.8 else "off" if share < 0.2 else f"on for {share} of the time"

@@ -1,0 +1,157 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""spec_ctrl_msrs.ko on other machines: other mitigations, drift, and no driver or debugfs."""
+
+import re
+
+import pytest
+
+from guest import Guest
+from observer import (BUSY, CPUS, ISOLATED, NAPS, REBUILD_ACPI_IDLE, asleep, cells, counts_during,
+                      ledger_ibrs, only_state, table)
+
+OBSERVER = "spec_ctrl_msrs"
+DRIFT = "hardware drift last_drift ibrs evidence"
+PR_SET_SPECULATION_CTRL, PR_SPEC_DISABLE = 53, 4
+PR_SPEC_STORE_BYPASS, PR_SPEC_INDIRECT_BRANCH = 0, 1
+full = pytest.mark.full
+
+
+def write_register(guest, cpu, value):
+    """Between readings, so that the idle entry that follows is sure to take one."""
+    guest.run(f"taskset -c {cpu} true; sleep 0.3; wrmsr -p {cpu} 0x48 {value}")
+
+
+@pytest.mark.parametrize("kernel", ["6.12", pytest.param("6.1", marks=full)])
+def test_ibrs_that_leaks_in_under_retpolines(kernel):
+    with Guest(kernel, cmdline=f"{ISOLATED} spectre_v2=retpoline retbleed=off") as guest, \
+            guest.module(OBSERVER), only_state(guest, 3):
+        found = table(guest)
+        assert found.header["mode"].split()[0] == "none"
+        assert found.header["clears IBRS"] == "none"
+        assert cells(asleep(guest, "C6"), DRIFT) == "0x0 - - off hardware"
+        assert counts_during(guest)["idle_entries_ibrs"] == 0
+
+        write_register(guest, 3, 1)
+        assert cells(asleep(guest, "C6"), f"cached {DRIFT}") == "0x0 0x1 +IBRS +IBRS on hardware"
+        assert ledger_ibrs(guest) == "on"
+        assert counts_during(guest)["idle_entries_ibrs"] >= 20
+        guest.run("wrmsr -p 3 0x48 0")
+        row = asleep(guest, "C6")
+        assert cells(row, DRIFT) == "0x0 - +IBRS off hardware"
+        assert int(row["mismatches"]) >= 20
+
+        # A CPU that never idles is read only on request, and its reading ages.
+        with guest.background(BUSY):
+            guest.run("wrmsr -p 2 0x48 5; sleep 0.5")
+            row = table(guest).rows[2]
+            assert row["drift"] == "-" and float(row["age"].removesuffix("s")) >= 0.5
+            assert cells(table(guest, "_ipi").rows[2], "drift ibrs") == "+IBRS,+SSBD on"
+
+
+@pytest.mark.parametrize("kernel", ["6.1", pytest.param("6.12", marks=full)])
+def test_ibrs_that_is_lost_under_eibrs_and_lockdown(kernel):
+    with Guest(kernel, cpu="cascadelake", cmdline=ISOLATED) as guest, guest.module(OBSERVER), \
+            only_state(guest, 3):
+        assert table(guest).header["mode"].split()[0] == "eibrs"
+        row = asleep(guest, "C6")
+        assert cells(row, "ibrs drift") == "on -"
+        write_register(guest, 3, int(row["cached"], 16) & ~1 | 4)
+        assert cells(asleep(guest, "C6"), "drift ibrs evidence") == "+SSBD,-IBRS off hardware"
+
+        for level in "integrity", "confidentiality":
+            guest.run(f"echo {level} >/sys/kernel/security/lockdown")
+            assert len(table(guest).rows) == len(table(guest, "_ipi").rows) == 4
+
+
+@full
+@pytest.mark.parametrize("cpu, cmdline", [
+    ("skylake", ""), ("skylake", "spectre_v2=retpoline retbleed=off"), ("cascadelake", "")])
+def test_no_false_drift_in_a_minute_of_tasks_with_ssbd_and_stibp(cpu, cmdline):
+    def task(control):
+        """Under eIBRS the kernel may refuse STIBP, as it is implied."""
+        return (f"python3 -c 'import ctypes, os, sys; ctypes.CDLL(None).prctl("
+                f"{PR_SET_SPECULATION_CTRL}, {control}, {PR_SPEC_DISABLE}, 0, 0); "
+                "os.execvp(sys.argv[1], sys.argv[1:])' duty 2000 3000")
+
+    with Guest(cpu=cpu, cmdline=cmdline) as guest, guest.module(OBSERVER), \
+            guest.background(f"taskset -c 2,3 {task(PR_SPEC_STORE_BYPASS)}"), \
+            guest.background(f"taskset -c 2,3 {task(PR_SPEC_INDIRECT_BRANCH)}"), \
+            guest.background("taskset -c 2,3 duty 500 5000"):
+        seen = guest.run("while ((SECONDS < 60)); do cat /sys/kernel/debug/x86/*_ipi; done").out
+        for bit in ["SSBD"] if cpu == "cascadelake" else ["SSBD", "STIBP"]:
+            assert re.search(f"^CPU .*{bit}", seen, re.MULTILINE)
+        assert {row["mismatches"] for row in table(guest).rows.values()} == {"0"}
+
+
+@full
+@pytest.mark.parametrize("cmdline", ["idle=poll", "idle=halt", "intel_idle.max_cstate=0"])
+def test_idle_without_a_driver(cmdline):
+    with Guest(cmdline=f"{ISOLATED} {cmdline}") as guest, guest.module(OBSERVER):
+        found = table(guest)
+        assert found.header["idle driver"] == "none" and found.header["enter functions"] == ""
+        assert found.columns[-1] == "idle_entries_ibrs"
+        assert asleep(guest, "default")["ibrs"] == ledger_ibrs(guest) == "on"
+        counts = counts_during(guest)
+        assert counts["idle_entries_ibrs"] == counts["idle_entries"] >= 20
+
+
+def test_no_register_and_no_debugfs():
+    # As with debugfs=off, there is then no x86 directory; but the guest can still mount debugfs.
+    with Guest(cpu="no-msr", cmdline="initcall_blacklist=arch_kdebugfs_init") as guest, \
+            guest.module(OBSERVER):
+        log = guest.run("dmesg | tail").out
+        assert "no SPEC_CTRL register" in log and "debugfs is off" in log
+        *values, entries = guest.run(f"{NAPS}; cd {CPUS}/cpu3/spec_ctrl; cat cached hardware age "
+                                     "drift idle_entries_ibrs idle_entries").out.split()
+        assert values == ["0x0", "?", "?", "?", "0"] and int(entries) >= 20
+
+
+@full
+def test_the_header_says_that_there_is_no_register():
+    with Guest(cpu="no-msr") as guest, guest.module(OBSERVER):
+        assert "no SPEC_CTRL register" in table(guest, "_ipi").header["mode"]
+
+
+@full
+@pytest.mark.parametrize("kernel, ibrs", [("6.1", "on"), ("6.12", "off")])
+def test_threads_parked_by_nosmt(kernel, ibrs):
+    with Guest(kernel, cmdline="nosmt") as guest, guest.module(OBSERVER):
+        rows = table(guest).rows
+        assert [row["siblings"] for row in rows.values()] == ["1", "0", "3", "2"]
+        assert rows[3]["now"] == "offline"
+        assert rows[3]["ibrs"] == ledger_ibrs(guest) == ibrs
+
+
+@full
+@pytest.mark.parametrize("kernel", ["6.1", "6.12"])
+def test_a_thread_that_never_booted(kernel):
+    with Guest(kernel, cmdline="maxcpus=3") as guest, guest.module(OBSERVER):
+        rows = table(guest).rows
+        assert cells(rows[3], "now siblings ibrs") == "offline ? ?" and rows[2]["siblings"] == "-"
+        guest.run(f"echo 1 >{CPUS}/cpu3/online; {NAPS}")
+        assert cells(table(guest).rows[3], "siblings hardware") == "2 0x1"
+
+
+@full
+def test_acpi_idle_rebuilds_its_states():
+    with Guest(cmdline=f"{ISOLATED} intel_idle.max_cstate=0", acpi="mwait") as guest, \
+            guest.module(OBSERVER):
+        assert table(guest).header["enter functions"] == "poll_idle" + " acpi_idle_enter" * 3
+        counts = counts_during(guest, f"{REBUILD_ACPI_IDLE}; {NAPS}")
+        assert counts["idle_entries_ibrs"] == counts["idle_entries"] >= 20
+        assert asleep(guest, "C3")["ibrs"] == ledger_ibrs(guest) == "on"
+
+
+@full
+@pytest.mark.parametrize("cmdline, limit", [("idle=poll", 70), ("intel_idle.states_off=14", 100)])
+def test_the_instructions_that_the_probe_adds(cmdline, limit):
+    def path():
+        return int(re.search(r"path\D+(\d+)", guest.run("idleknee 200").out)[1])
+
+    with Guest(cpu="no-msr", smp="1", cmdline=f"{cmdline} spectre_v2=off",
+               qemu_args=["-icount", "shift=0,sleep=off"]) as guest:
+        bare = path()
+        with guest.module(OBSERVER):
+            cost = path() - bare
+    print(f"{cost} instructions")
+    assert 0 < cost <= limit
