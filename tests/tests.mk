@@ -55,12 +55,13 @@ $(RIG_TABLES): $(O)/rig/%.aml: tests/rig/acpi/%.asl tests/rig/acpi/processors.as
 	@mkdir -p $(@D)
 	iasl -vs -we -p $@ $< >/dev/null
 
-# One run a file: clang-tidy 14 misjudges va_list in all files but the first.
+# One run a file: clang-tidy 14 misjudges va_list in all files but the first. And it takes it
+# that no system header frees memory, which libbpf does for a skeleton.
 TIDY := $(addprefix tidy/,$(TOOL_SRCS) $(RIG_SRCS))
 .PHONY: $(TIDY)
 
 clang-tidy: $(TIDY)
 
 $(TIDY): tidy/%: $(SKELETONS)
-	clang-tidy --quiet $* -- -fno-caret-diagnostics \
+	clang-tidy --quiet $* -- -fno-caret-diagnostics --no-system-header-prefix=bpf/ \
 		$(if $(filter $*,$(RIG_SRCS)),$(RIG_CPPFLAGS),$(TOOL_CPPFLAGS))

@@ -14,7 +14,8 @@ const struct command commands[NR_COMMANDS] = {
 		.name = "check",
 		.run = check_run,
 		.usage = "[OPTION]...",
-		.help = "give the verdict, every cause and the fixes; exit 0 clear, 1 at-risk, 2 affected, 3 unknown",
+		.help = "give the verdict, every cause and the fixes; "
+			"exit 0 clear, 1 at-risk, 2 affected, 3 unknown",
 		.default_seconds = 1,
 	},
 };

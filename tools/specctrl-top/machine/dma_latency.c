@@ -58,7 +58,7 @@ static void look_at_process(const char *name, void *arg)
 /* Opening the device adds a request for no limit, which changes nothing and wakes nobody. */
 static long read_limit(struct root *root)
 {
-	int fd = root_is_live(root) ? root_open_file(root, DEVICE + 1) : -1;
+	int fd = root_is_live(root) ? root_open_file(root, "%s", &DEVICE[1]) : -1;
 	long limit = LATENCY_UNKNOWN;
 	int32_t value;
 

@@ -38,7 +38,7 @@ static void push_names(struct profile_stack *stack, char *names)
 
 	while ((name = strsep(&names, SEPARATORS)) && stack->depth < MOST_PROFILES)
 		if (*name)
-			text_set(stack->names[stack->depth++], name);
+			text_copy(stack->names[stack->depth++], sizeof(stack->names[0]), name);
 }
 
 /* "cstate.id_no_zero:1|3": of the alternatives, only the plain number needs no tuned to read. */
