@@ -63,5 +63,5 @@ TIDY := $(addprefix tidy/,$(TOOL_SRCS) $(RIG_SRCS))
 clang-tidy: $(TIDY)
 
 $(TIDY): tidy/%: $(SKELETONS)
-	clang-tidy --quiet $* -- -fno-caret-diagnostics --no-system-header-prefix=bpf/ --no-system-header-prefix=bpf/ \
+	clang-tidy --quiet $* -- -fno-caret-diagnostics --no-system-header-prefix=bpf/ \
 		$(if $(filter $*,$(RIG_SRCS)),$(RIG_CPPFLAGS),$(TOOL_CPPFLAGS))
