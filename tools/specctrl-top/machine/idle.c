@@ -1,20 +1,25 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The idle driver and its states, each CPU's limits on them, and what ibrs_off.ko covers. */
 #include <errno.h>
+#include <stdio.h>
 
 #include "lib/text.h"
 #include "machine/read.h"
 
-#define STATE_FILE	  CPU_DIR "/cpu%d/cpuidle/state%d/%s"
+#define STATE_FOLDER	  CPU_DIR "/cpu%d/cpuidle/state%d"
+#define STATE_FILE	  STATE_FOLDER "/%s"
 #define REMEDY_PARAMETERS "sys/module/ibrs_off/parameters"
 
 static bool read_state(struct machine *machine, struct root *root, int cpu, int index)
 {
 	struct idle_state *state = &machine->states[index];
-	const char *text = root_read(root, STATE_FILE, cpu, index, "name");
+	char folder[64];
+	const char *text;
 
-	if (!text && errno == ENOENT)
+	snprintf(folder, sizeof(folder), STATE_FOLDER, cpu, index);
+	if (!root_list(root, folder, NULL, NULL))
 		return false;
+	text = root_read(root, STATE_FILE, cpu, index, "name");
 	if (!text)
 		note_gap(machine, root, NULL);
 	text_set(state->name, text ?: "?");
