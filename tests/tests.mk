@@ -55,13 +55,16 @@ $(RIG_TABLES): $(O)/rig/%.aml: tests/rig/acpi/%.asl tests/rig/acpi/processors.as
 	@mkdir -p $(@D)
 	iasl -vs -we -p $@ $< >/dev/null
 
-# One run a file: clang-tidy 14 misjudges va_list in all files but the first. And it takes it
-# that no system header frees memory, which libbpf does for a skeleton.
-TIDY := $(addprefix tidy/,$(TOOL_SRCS) $(RIG_SRCS))
-.PHONY: $(TIDY)
+# One run a file: clang-tidy 14 misjudges va_list in all files but the first.
+TIDY = clang-tidy --quiet $< -- -fno-caret-diagnostics
 
-clang-tidy: $(TIDY)
+clang-tidy: $(patsubst %.c,$(O)/%.tidy,$(TOOL_SRCS) $(RIG_SRCS))
 
-$(TIDY): tidy/%: $(SKELETONS)
-	clang-tidy --quiet $* -- -fno-caret-diagnostics --no-system-header-prefix=bpf/ \
-		$(if $(filter $*,$(RIG_SRCS)),$(RIG_CPPFLAGS),$(TOOL_CPPFLAGS))
+# The analyzer is slow, so a file is checked again only when it had to be compiled again.
+$(O)/tools/%.tidy: tools/%.c $(O)/tools/%.o .clang-tidy tests/tests.mk
+	$(TIDY) $(TOOL_CPPFLAGS)
+	@touch $@
+
+$(O)/tests/rig/programs/%.tidy: tests/rig/programs/%.c $(O)/rig/% .clang-tidy tests/tests.mk
+	$(TIDY) $(RIG_CPPFLAGS)
+	@mkdir -p $(@D) && touch $@
