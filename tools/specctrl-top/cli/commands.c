@@ -18,4 +18,19 @@ const struct command commands[NR_COMMANDS] = {
 			"exit 0 clear, 1 at-risk, 2 affected, 3 unknown",
 		.default_seconds = 1,
 	},
+	[COMMAND_RECORD] = {
+		.name = "record",
+		.run = record_run,
+		.usage = "-o FILE [OPTION]... [-- COMMAND]",
+		.help = "write samples to FILE; with -b, --json or --csv, print reports too",
+		.default_seconds = 2,
+		.takes_program = true,
+	},
+	[COMMAND_REPLAY] = {
+		.name = "replay",
+		.run = replay_run,
+		.usage = "FILE [OPTION]...",
+		.help = "show a recording as the run that made it would have",
+		.nr_operands = 1,
+	},
 };

@@ -8,6 +8,8 @@
 enum command_id {
 	COMMAND_TOP,
 	COMMAND_CHECK,
+	COMMAND_RECORD,
+	COMMAND_REPLAY,
 	NR_COMMANDS
 };
 
@@ -27,5 +29,7 @@ extern const struct command commands[NR_COMMANDS];
 
 int top_run(const struct options *options);
 int check_run(const struct options *options);
+int record_run(const struct options *options);
+int replay_run(const struct options *options);
 
 #endif

@@ -9,8 +9,11 @@
 
 #define TOP	 BIT(COMMAND_TOP)
 #define CHECK	 BIT(COMMAND_CHECK)
-#define VIEWING	 TOP	       /* those that show a stream of reports */
-#define WATCHING (TOP | CHECK) /* those that sample this machine */
+#define RECORD	 BIT(COMMAND_RECORD)
+#define REPLAY	 BIT(COMMAND_REPLAY)
+#define VIEWING	 (TOP | RECORD | REPLAY) /* those that show a stream of reports */
+#define WATCHING (TOP | CHECK | RECORD)	 /* those that sample this machine */
+#define JUDGING	 (WATCHING | REPLAY)
 #define ALL	 (BIT(NR_COMMANDS) - 1)
 
 static bool parse_decimal(const char *text, const char *unit, double least, double most,
@@ -75,6 +78,7 @@ static const char *set_threshold(struct options *options, char *argument)
 	if (!parse_decimal(argument, "%", 0, 100, &percent))
 		return "a percentage, from 0 to 100";
 	options->scope.threshold = percent / 100;
+	options->threshold_given = true;
 	return NULL;
 }
 
@@ -99,6 +103,12 @@ static const char *set_output(struct options *options, char *argument)
 {
 	options->output = argument;
 	return *argument ? NULL : "the name of a file";
+}
+
+static const char *set_force(struct options *options, char *unused)
+{
+	options->force = true;
+	return NULL;
 }
 
 static const char *set_batch(struct options *options, char *unused)
@@ -163,10 +173,10 @@ const struct option_entry option_table[] = {
 	{ "interval", 'i', "SECONDS", WATCHING, set_interval,
 	  "the length of an interval (2; for check, 1)" },
 	{ "count", 'n', "COUNT", VIEWING, set_count, "stop after so many intervals" },
-	{ "cpus", 'c', "CPUS", WATCHING, set_cpus,
+	{ "cpus", 'c', "CPUS", JUDGING, set_cpus,
 	  "judge only these CPUs, and show their siblings" },
 	{ "pid", 'p', "PID", CHECK, set_pid, "judge only the CPUs that this process uses" },
-	{ "threshold", 0, "PERCENT", WATCHING, set_threshold,
+	{ "threshold", 0, "PERCENT", JUDGING, set_threshold,
 	  "the exposure that counts as affected (5)" },
 	{ "hardware", 0, NULL, WATCHING, set_hardware,
 	  "read the register itself, which interrupts CPUs" },
@@ -177,6 +187,7 @@ const struct option_entry option_table[] = {
 	{ "json", 0, NULL, VIEWING | CHECK, set_json, "print one JSON object an interval" },
 	{ "csv", 0, NULL, VIEWING, set_csv, "print one CSV row for each CPU and interval" },
 	{ "output", 'o', "FILE", VIEWING | CHECK, set_output, "write to this file" },
+	{ "force", 0, NULL, RECORD, set_force, "let record overwrite its file" },
 	{ "show", 0, "COLUMNS", VIEWING, set_show, "print only these columns" },
 	{ "hide", 0, "COLUMNS", VIEWING, set_hide, "leave these columns out" },
 	{ "list", 0, NULL, VIEWING, show_columns, "list the columns" },

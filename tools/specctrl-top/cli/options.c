@@ -112,7 +112,9 @@ static void check_together(const struct options *options)
 
 	if (options->program && !*options->program)
 		fail(EX_USAGE, "-- needs a command after it");
-	if (options->program && options->count && options->command == &commands[COMMAND_TOP])
+	if (options->program && options->count &&
+	    (options->command == &commands[COMMAND_TOP] ||
+	     options->command == &commands[COMMAND_RECORD]))
 		fail(EX_USAGE, "-n cannot be used with -- COMMAND, which gives one report");
 	if ((layout->show || layout->hide) && options->format == FORMAT_JSON)
 		fail(EX_USAGE,

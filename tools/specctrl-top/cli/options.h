@@ -24,6 +24,7 @@ struct options {
 	uint64_t interval_ns;
 	long count; /* 0 for no end */
 	struct scope scope;
+	bool threshold_given;
 	int pid;
 	bool hardware;
 	struct cpuset housekeeping;
@@ -32,6 +33,7 @@ struct options {
 	enum format format;
 	struct layout layout;
 	const char *output;
+	bool force;
 };
 
 /* Exits after --help and the like, and with EX_USAGE and one line after a mistake. */

@@ -4,8 +4,11 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "lib/fail.h"
+#include "lib/text.h"
 
 #define WIDEST_PROSE 100
 
@@ -23,6 +26,16 @@ void output_open(struct output *output, const struct options *options, FILE *usu
 				   options->output ? fopen(options->output, "we") : usual };
 	if (!output->file)
 		fail(EX_OSERR, "cannot write to %s: %m", options->output);
+}
+
+void output_spare(const struct options *options, const char *input)
+{
+	struct stat in, out;
+
+	if (options->output && !stat(options->output, &out) && S_ISREG(out.st_mode) &&
+	    !(text_is(input, "-") ? fstat(STDIN_FILENO, &in) : stat(input, &in)) &&
+	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
+		fail(EX_USAGE, "-o %s would overwrite the recording", options->output);
 }
 
 bool output_flush(FILE *file, const char *name)

@@ -14,6 +14,9 @@ struct output {
 /* Opens -o FILE, or else takes @usual. */
 void output_open(struct output *output, const struct options *options, FILE *usual);
 
+/* Fails if -o names the file @input, which opening it would destroy. */
+void output_spare(const struct options *options, const char *input);
+
 /* These return false once the reader has closed the pipe. Any other error is a failure. */
 bool output_report(struct output *output, const struct report *report);
 bool output_flush(FILE *file, const char *name);

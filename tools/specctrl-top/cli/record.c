@@ -1,0 +1,60 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* record: writes this machine's samples to a file, and prints the usual reports if asked to. */
+#include <unistd.h>
+
+#include "cli/feed.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+
+static bool wants_reports(const struct options *options)
+{
+	const struct layout *layout = &options->layout;
+
+	return options->format != FORMAT_ANY || layout->show || layout->hide ||
+	       layout->summary_only || layout->quiet;
+}
+
+static void check_usage(const struct options *options)
+{
+	if (!options->output)
+		fail(EX_USAGE, "record needs -o FILE");
+	if (text_is(options->output, "-") && (options->program || wants_reports(options)))
+		fail(EX_USAGE, "-o - leaves no room for %s; record to a file",
+		     options->program ? "the command's output" : "reports");
+}
+
+int record_run(const struct options *options)
+{
+	const struct recording_header header = {
+		.version = VERSION,
+		.interval_ns = options->interval_ns,
+		.cpus = options->scope.cpus,
+		.threshold = options->scope.threshold,
+		.command = options->program,
+	};
+	struct options reports = *options;
+	struct recorder *recorder;
+	struct interval interval;
+	struct live_feed live;
+	struct output output;
+	struct watch watch;
+
+	check_usage(options);
+	watch_start(&watch, options);
+	reports.output = NULL;
+	output_open(&output, &reports, options->program ? stderr : stdout);
+	recorder = recorder_open(options->output, options->force, &header);
+
+	live_feed_start(&live, &watch, options, recorder);
+	if (wants_reports(options))
+		feed_print(&live.feed, &options->scope, header.command, &output);
+	else if (!options->program && !options->count && isatty(STDERR_FILENO))
+		fprintf(stderr, "Recording to %s; Ctrl-C ends it.\n", options->output);
+
+	/* The recording goes on if whoever read the reports has gone. */
+	while (feed_next(&live.feed, &interval))
+		interval_free(&interval);
+	recorder_close(recorder);
+	watch_stop(&watch);
+	return live.status;
+}

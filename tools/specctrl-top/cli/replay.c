@@ -1,0 +1,24 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* replay: shows a recording as the run that made it would have. */
+#include "cli/feed.h"
+#include "lib/fail.h"
+
+int replay_run(const struct options *options)
+{
+	const char *path = options->operands[0];
+	struct recorded_feed recorded;
+	struct output output;
+	bool command;
+
+	output_spare(options, path);
+	recorded_feed_open(&recorded, path, options);
+	command = recording_header(recorded.recording)->command;
+	if (command && options->count)
+		fail(EX_USAGE,
+		     "-n cannot be used with the recording of a command, which gives one report");
+
+	output_open(&output, options, stdout);
+	feed_print(&recorded.feed, &recorded.scope, command, &output);
+	recorded_feed_close(&recorded);
+	return 0;
+}

@@ -1,0 +1,51 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Samples kept in a file, and read back. Documentation/recordings.rst describes the format. */
+#ifndef SOURCE_RECORDING_H
+#define SOURCE_RECORDING_H
+
+#include "source/sample.h"
+
+/* Rises only when an older reader would be misled. A new field leaves it as it is. */
+#define RECORDING_FORMAT 1
+
+/* What a run was asked to do, so that a replay can do the same. */
+struct recording_header {
+	char version[32]; /* of the program that wrote it */
+	uint64_t interval_ns;
+	struct cpuset cpus; /* of -c; empty for all */
+	double threshold;
+	bool command; /* it spans the life of a command, and gave one report */
+};
+
+struct recorder;
+
+/* "-" is the standard output. A file that exists is a failure, unless we may @overwrite it. */
+struct recorder *recorder_open(const char *path, bool overwrite,
+			       const struct recording_header *header);
+void recorder_close(struct recorder *recorder);
+
+/* Once this returns, a kill cannot lose @sample. It returns false if a pipe has been closed. */
+bool recorder_add(struct recorder *recorder, const struct sample *sample);
+
+/* The reader. All its functions fail with EX_DATAERR and a line number where they meet damage. */
+struct recording;
+
+/* "-" is the standard input. Closing warns if the last line was found to be cut short. */
+struct recording *recording_open(const char *path);
+void recording_close(struct recording *recording);
+
+const struct recording_header *recording_header(const struct recording *recording);
+
+/* Returns the next sample for the caller to free, or NULL at the end. */
+struct sample *recording_next(struct recording *recording);
+
+/* The number of the sample that is next, counted from 0. */
+long recording_tell(const struct recording *recording);
+
+/* A pipe can only be read forwards. */
+bool recording_can_rewind(const struct recording *recording);
+
+/* Makes sample @number the next. Returns that number, or how many there are if that is less. */
+long recording_seek(struct recording *recording, long number);
+
+#endif
