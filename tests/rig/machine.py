@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Iterator, Optional, Sequence
 
@@ -31,6 +31,7 @@ CPUS = {
 # Level 5 puts warnings on the console, where they outlast a crash and `dmesg -C`.
 CMDLINE = "console=ttyS0 loglevel=5 panic=-1 tsc=reliable"
 BOOT_SECONDS = 600
+NICE = -15
 
 _machines_running = 0
 
@@ -51,6 +52,13 @@ def _turn() -> Iterator[None]:
             yield
         finally:
             _machines_running -= 1
+
+
+def _favour(pid: int) -> None:
+    """A vCPU that waits for the host is awake to the ledger, so put it first where we may."""
+    with suppress(OSError):
+        os.setpriority(os.PRIO_PGRP, pid, NICE)
+        Path(f"/proc/{pid}/autogroup").write_text(str(NICE))
 
 
 @functools.cache
@@ -122,6 +130,7 @@ class Machine:
                 pass_fds=[far_end.fileno()], start_new_session=True)
         stack.callback(qemu.wait)
         stack.callback(qemu.kill)
+        _favour(qemu.pid)
 
     def console(self) -> str:
         return (self._folder / "console").read_text(errors="replace")
