@@ -47,7 +47,7 @@ RIG_TABLES := $(patsubst tests/rig/acpi/%.asl,$(O)/rig/%.aml,$(wildcard tests/ri
 rig-programs: $(RIG_PROGRAMS) $(RIG_TABLES)
 
 # Static, so that starting one reads no file from the host.
-$(RIG_PROGRAMS): $(O)/rig/%: tests/rig/programs/%.c tests/rig/programs/number.h
+$(RIG_PROGRAMS): $(O)/rig/%: tests/rig/programs/%.c $(wildcard tests/rig/programs/*.h)
 	@mkdir -p $(@D)
 	$(CC) $(RIG_CPPFLAGS) -O2 -Wall -Wextra -Werror -static -s $< -o $@
 

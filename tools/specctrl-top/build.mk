@@ -17,7 +17,7 @@ TOOL_OBJS := $(TOOL_SRCS:%.c=$(O)/%.o)
 TOOL_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -I$(TOOL) -Ibpf -isystem $(O)/bpf \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))) \
 	-DNCURSES_WIDECHAR
-TOOL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm
+TOOL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm -pthread
 SKELETONS := $(patsubst %.bpf.c,$(O)/%.skel.h,$(wildcard bpf/*.bpf.c))
 
 say = @printf '  %-7s %s\n' $(1) $@; mkdir -p $(@D)

@@ -14,24 +14,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "ledger.h"
 #include "number.h"
-
-/* These, and the order of the fields, are those of qemu/spec_ctrl_model.c.inc. */
-#define LEDGER_BASE 0x5c000000
-#define LEDGER_CPUS 256
-
-enum {
-	NOW,
-	SPEC_CTRL,
-	SLEEPS,
-	ASLEEP_ON,
-	ASLEEP_OFF,
-	EXPOSED,
-	IBRS_ON,
-	READS,
-	WRITES,
-	FIELDS
-};
 
 static const struct {
 	const char *name;
@@ -66,8 +50,7 @@ struct account {
 static void read_fields(int msr, int cpu, uint64_t *value)
 {
 	for (int i = 0; i < FIELDS; i++)
-		if (pread(msr, &value[i], sizeof(*value), LEDGER_BASE | cpu << 8 | i) < 0)
-			err(EX_UNAVAILABLE, "no ledger here; it exists only in the rig's guests");
+		value[i] = ledger_read(msr, cpu, i);
 }
 
 static int cpu_argument(const char *text)

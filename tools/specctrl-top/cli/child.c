@@ -12,7 +12,6 @@
 
 #define CANNOT_RUN 126
 #define NOT_FOUND  127
-#define KILLED_BY  128
 
 static __noreturn void become(char *const argv[], const struct cpuset *cpus, int out_fd,
 			      int error_fd)

@@ -7,6 +7,9 @@
 
 #include "lib/cpuset.h"
 
+/* The exit status of a program that a signal ended is this, plus the signal. */
+#define KILLED_BY 128
+
 /*
  * Starts @argv on @cpus with no signal blocked, and with @out_fd for its output unless that is
  * -1. If it cannot be run, this fails with 126 or 127.

@@ -18,6 +18,15 @@ const struct command commands[NR_COMMANDS] = {
 			"exit 0 clear, 1 at-risk, 2 affected, 3 unknown",
 		.default_seconds = 1,
 	},
+	[COMMAND_MEASURE] = {
+		.name = "measure",
+		.run = measure_run,
+		.usage = "-c CPU [OPTION]... [-- COMMAND]",
+		.help = "run a loop, or COMMAND, on CPU with its sibling's IBRS held and cleared "
+			"by turns, and compare; needs the ibrs_off module",
+		.default_seconds = 1,
+		.takes_program = true,
+	},
 	[COMMAND_RECORD] = {
 		.name = "record",
 		.run = record_run,

@@ -8,6 +8,7 @@
 enum command_id {
 	COMMAND_TOP,
 	COMMAND_CHECK,
+	COMMAND_MEASURE,
 	COMMAND_RECORD,
 	COMMAND_REPLAY,
 	NR_COMMANDS
@@ -29,6 +30,7 @@ extern const struct command commands[NR_COMMANDS];
 
 int top_run(const struct options *options);
 int check_run(const struct options *options);
+int measure_run(const struct options *options);
 int record_run(const struct options *options);
 int replay_run(const struct options *options);
 

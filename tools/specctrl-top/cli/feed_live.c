@@ -9,10 +9,7 @@ static bool wait_beside_child(struct live_feed *live)
 	struct watch *watch = live->watch;
 
 	while (watch_wait(watch, -1) == WAKE_SIGNAL) {
-		/* What the terminal sends, it has sent to the child too. */
-		if (watch->signal != SIGCHLD && watch->signal_from_kill)
-			kill(live->child, watch->signal);
-		live->status = child_poll(live->child);
+		live->status = watch_tend_child(watch, live->child);
 		if (live->status >= 0)
 			return false;
 	}
@@ -40,9 +37,6 @@ static bool next(struct feed *feed, struct interval *interval)
 void live_feed_start(struct live_feed *live, struct watch *watch, const struct options *options,
 		     struct recorder *recorder)
 {
-	static const int heard[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP };
-	sigset_t signals;
-
 	*live = (struct live_feed){ { next, options->count }, watch, recorder };
 	if (recorder)
 		recorder_add(recorder, watch->sample);
@@ -51,9 +45,6 @@ void live_feed_start(struct live_feed *live, struct watch *watch, const struct o
 		return;
 	}
 
-	sigemptyset(&signals);
-	for_each_entry(signal, heard)
-		sigaddset(&signals, *signal);
-	watch_catch(watch, &signals);
+	watch_catch_for_child(watch);
 	live->child = child_start(options->program, &watch->callers_cpus, -1);
 }

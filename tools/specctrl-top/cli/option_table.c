@@ -9,6 +9,7 @@
 
 #define TOP	 BIT(COMMAND_TOP)
 #define CHECK	 BIT(COMMAND_CHECK)
+#define MEASURE	 BIT(COMMAND_MEASURE)
 #define RECORD	 BIT(COMMAND_RECORD)
 #define REPLAY	 BIT(COMMAND_REPLAY)
 #define VIEWING	 (TOP | RECORD | REPLAY) /* those that show a stream of reports */
@@ -99,6 +100,12 @@ static const char *set_root(struct options *options, char *argument)
 	return *argument ? NULL : "a directory or an archive";
 }
 
+static const char *set_metric(struct options *options, char *argument)
+{
+	options->metric = argument;
+	return *argument ? NULL : "a regular expression";
+}
+
 static const char *set_output(struct options *options, char *argument)
 {
 	options->output = argument;
@@ -170,23 +177,27 @@ static const char *set_quiet(struct options *options, char *unused)
 }
 
 const struct option_entry option_table[] = {
-	{ "interval", 'i', "SECONDS", WATCHING, set_interval,
-	  "the length of an interval (2; for check, 1)" },
-	{ "count", 'n', "COUNT", VIEWING, set_count, "stop after so many intervals" },
-	{ "cpus", 'c', "CPUS", JUDGING, set_cpus,
+	{ "interval", 'i', "SECONDS", WATCHING | MEASURE, set_interval,
+	  "the length of an interval (2; for check and measure, 1)" },
+	{ "count", 'n', "COUNT", VIEWING | MEASURE, set_count,
+	  "stop after so many intervals (for measure, pairs of rounds: 10)" },
+	{ "cpus", 'c', "CPUS", JUDGING | MEASURE, set_cpus,
 	  "judge only these CPUs, and show their siblings" },
 	{ "pid", 'p', "PID", CHECK, set_pid, "judge only the CPUs that this process uses" },
 	{ "threshold", 0, "PERCENT", JUDGING, set_threshold,
 	  "the exposure that counts as affected (5)" },
 	{ "hardware", 0, NULL, WATCHING, set_hardware,
 	  "read the register itself, which interrupts CPUs" },
-	{ "housekeeping", 'H', "CPUS", WATCHING, set_housekeeping, "run on these CPUs" },
+	{ "housekeeping", 'H', "CPUS", WATCHING | MEASURE, set_housekeeping, "run on these CPUs" },
 	{ "root", 0, "DIR|ARCHIVE", CHECK, set_root, "read a host's files, or a saved report's" },
+	{ "metric", 0, "REGEX", MEASURE, set_metric,
+	  "compare the number that this matches in COMMAND's output, not its run time" },
 	{ "batch", 'b', NULL, VIEWING, set_batch,
 	  "print tables, as when the output is no terminal" },
-	{ "json", 0, NULL, VIEWING | CHECK, set_json, "print one JSON object an interval" },
+	{ "json", 0, NULL, VIEWING | CHECK | MEASURE, set_json,
+	  "print one JSON object an interval" },
 	{ "csv", 0, NULL, VIEWING, set_csv, "print one CSV row for each CPU and interval" },
-	{ "output", 'o', "FILE", VIEWING | CHECK, set_output, "write to this file" },
+	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE, set_output, "write to this file" },
 	{ "force", 0, NULL, RECORD, set_force, "let record overwrite its file" },
 	{ "show", 0, "COLUMNS", VIEWING, set_show, "print only these columns" },
 	{ "hide", 0, "COLUMNS", VIEWING, set_hide, "leave these columns out" },

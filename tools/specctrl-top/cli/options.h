@@ -29,6 +29,7 @@ struct options {
 	bool hardware;
 	struct cpuset housekeeping;
 	const char *root;
+	const char *metric;
 
 	enum format format;
 	struct layout layout;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cli/affinity.h"
+#include "cli/child.h"
 #include "lib/clock.h"
 #include "lib/fail.h"
 
@@ -93,6 +94,25 @@ void watch_catch_stops(struct watch *watch)
 		    (!sigaction(*stop, NULL, &action) && action.sa_handler != SIG_IGN))
 			sigaddset(&signals, *stop);
 	watch_catch(watch, &signals);
+}
+
+void watch_catch_for_child(struct watch *watch)
+{
+	static const int heard[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP };
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	for_each_entry(signal, heard)
+		sigaddset(&signals, *signal);
+	watch_catch(watch, &signals);
+}
+
+int watch_tend_child(const struct watch *watch, pid_t child)
+{
+	/* What the terminal sends, it has sent to the child too. */
+	if (watch->signal != SIGCHLD && watch->signal_from_kill)
+		kill(child, watch->signal);
+	return child_poll(child);
 }
 
 static bool read_signal(struct watch *watch)

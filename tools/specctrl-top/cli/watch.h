@@ -42,6 +42,12 @@ void watch_catch(struct watch *watch, const sigset_t *signals);
 /* Catches SIGINT and SIGTERM, and SIGHUP unless it is ignored, as under nohup. */
 void watch_catch_stops(struct watch *watch);
 
+/* Catches the end of a child, and the signals that should end it before they end us. */
+void watch_catch_for_child(struct watch *watch);
+
+/* After WAKE_SIGNAL: passes the signal on, and returns what child_poll() does. */
+int watch_tend_child(const struct watch *watch, pid_t child);
+
 /* Sleeps until the interval is over, @input_fd (-1 for none) is readable, or a signal comes. */
 enum wake watch_wait(struct watch *watch, int input_fd);
 

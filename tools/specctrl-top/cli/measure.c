@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* specctrl-top measure: what the sibling's IBRS costs one benchmark on this hardware. */
+#include <stdlib.h>
+
+#include "cli/benchmark.h"
+#include "cli/child.h"
+#include "cli/output.h"
+#include "cli/remedy.h"
+#include "lib/fail.h"
+#include "view/measurement.h"
+
+#define DEFAULT_PAIRS 10
+#define MOST_PAIRS    10000
+#define TRIAL_NS      (300 * NSEC_PER_MSEC)
+
+struct experiment {
+	const struct options *options;
+	struct measurement measurement;
+	struct remedy found;
+	struct watch watch;
+	regex_t pattern;
+};
+
+static void check_options(struct experiment *experiment, const struct options *options)
+{
+	char why[128];
+	int err;
+
+	if (cpuset_count(&options->scope.cpus) != 1)
+		fail(EX_USAGE, "measure needs -c with one CPU, on which the benchmark runs");
+	if (options->count && (options->count < FEWEST_PAIRS || options->count > MOST_PAIRS))
+		fail(EX_USAGE, "measure takes from %d to %d pairs of rounds", FEWEST_PAIRS,
+		     MOST_PAIRS);
+	if (!options->metric)
+		return;
+	if (!options->program)
+		fail(EX_USAGE, "--metric needs -- COMMAND, whose output it reads");
+	err = regcomp(&experiment->pattern, options->metric, REG_EXTENDED);
+	if (err) {
+		regerror(err, &experiment->pattern, why, sizeof(why));
+		fail(EX_USAGE, "--metric '%s': %s", options->metric, why);
+	}
+}
+
+static void check_machine(struct measurement *measurement, const struct machine *machine)
+{
+	int cpu = measurement->cpu;
+
+	if (machine->mode != MODE_IBRS)
+		fail(EX_OSERR, "there is nothing to measure: the mode is %s, not legacy IBRS",
+		     mode_id(machine->mode));
+	for_each_sibling(sibling, machine, cpu)
+		cpuset_add(&measurement->siblings, sibling);
+	if (cpuset_empty(&measurement->siblings))
+		fail(EX_OSERR,
+		     "there is nothing to measure: CPU %d and a sibling must both be online", cpu);
+	if (!machine->remedy.loaded)
+		fail(EX_OSERR, "measure switches IBRS through the ibrs_off module; load it with: "
+			       "modprobe ibrs_off enabled=N");
+}
+
+/* Says why a trial round did not have what it was meant to. */
+static __noreturn void refuse(const struct interval *interval,
+			      const struct measurement *measurement, enum side side)
+{
+	int sibling = cpuset_first(&measurement->siblings);
+	const struct cpu_interval *other = &interval->cpus[sibling];
+	double cleared = 1 - other->busy - other->held.min;
+
+	if (side == CLEARED)
+		fail(EX_OSERR,
+		     "ibrs_off does not cover the state that CPU %d idles in; specctrl-top check "
+		     "-c %d has other fixes",
+		     sibling, measurement->cpu);
+	if (cleared > other->busy)
+		fail(EX_OSERR,
+		     "there is nothing to measure: CPU %d already clears IBRS when it idles",
+		     sibling);
+	fail(EX_OSERR, "the sibling, CPU %d, must be left idle, and it was %.0f%% busy", sibling,
+	     100 * other->busy);
+}
+
+/* Returns false if a signal cut the round short. */
+static bool run_round(struct experiment *experiment, enum side side, bool trial,
+		      struct round *round)
+{
+	const struct options *options = experiment->options;
+	struct watch *watch = &experiment->watch;
+	int cpu = experiment->measurement.cpu;
+	struct interval interval;
+
+	remedy_switch(&experiment->found, &experiment->measurement.siblings, side == CLEARED);
+	watch_sample(watch, NULL);
+	if (trial || !options->program)
+		round->value = benchmark_loop(watch, cpu, trial ? TRIAL_NS : options->interval_ns);
+	else
+		round->value = benchmark_command(watch, cpu, options->program,
+						 options->metric ? &experiment->pattern : NULL);
+	watch_sample(watch, &interval);
+
+	/* Of the bounds, the one that is harder to confirm. */
+	round->exposed = (side == HELD ? interval.cpus[cpu].exposed.min :
+					 interval.cpus[cpu].exposed.max) /
+			 interval.cpus[cpu].busy;
+	if (trial && !isnan(round->value) && !round_is_confirmed(round, side))
+		refuse(&interval, &experiment->measurement, side);
+	interval_free(&interval);
+	return !isnan(round->value);
+}
+
+/* Held first and cleared first by turns, so that a steady change in the machine cancels out. */
+static bool run_pairs(struct experiment *experiment)
+{
+	struct measurement *measurement = &experiment->measurement;
+	struct round trial;
+
+	for (enum side side = 0; side < NR_SIDES; side++)
+		if (!run_round(experiment, side, true, &trial))
+			return false;
+
+	for (; measurement->done < measurement->planned; measurement->done++) {
+		for (size_t turn = 0; turn < NR_SIDES; turn++) {
+			enum side side = (measurement->done + turn) % NR_SIDES;
+
+			if (!run_round(experiment, side, false,
+				       &measurement->pairs[measurement->done].rounds[side]))
+				return false;
+			measurement_print_round(measurement, side, stderr);
+		}
+	}
+	return true;
+}
+
+static void start(struct experiment *experiment, const struct options *options)
+{
+	struct root *root = root_open(NULL);
+	struct machine machine;
+
+	machine_read(&machine, root);
+	watch_check_scope(options, &machine);
+	check_machine(&experiment->measurement, &machine);
+	experiment->found = machine.remedy;
+	/* Before the tracer, or the guardian would keep that attached. */
+	remedy_guard(&experiment->found);
+
+	watch_start_on(&experiment->watch, options, root, &machine, &options->scope.cpus,
+		       &options->scope.cpus);
+	machine_free(&machine);
+	if (!experiment->watch.sample->sources[SOURCE_BPF].on)
+		fail(EX_OSERR, "measure confirms each round with the tracer. %s",
+		     experiment->watch.sample->sources[SOURCE_BPF].hint);
+	watch_catch_for_child(&experiment->watch);
+}
+
+int measure_run(const struct options *options)
+{
+	static struct experiment experiment;
+	struct measurement *measurement = &experiment.measurement;
+	struct comparison comparison;
+	struct output output;
+	int status;
+
+	check_options(&experiment, options);
+	experiment.options = options;
+	measurement->cpu = cpuset_first(&options->scope.cpus);
+	measurement->metric = options->metric  ? METRIC_PRINTED :
+			      options->program ? METRIC_RUN_TIME :
+						 METRIC_LOOP;
+	measurement->planned = options->count ?: DEFAULT_PAIRS;
+	measurement->pairs = must_calloc(measurement->planned, sizeof(*measurement->pairs));
+
+	start(&experiment, options);
+	output_open(&output, options, stdout);
+	status = run_pairs(&experiment) ? 0 : KILLED_BY + experiment.watch.signal;
+	watch_stop(&experiment.watch);
+
+	comparison = compare_pairs(measurement->pairs, measurement->done);
+	if (comparison.pairs < FEWEST_PAIRS)
+		fail(status ?: EX_OSERR, "%s: %zu pairs of rounds count, and a result needs %d",
+		     status ? "interrupted" : "the sibling was not left idle", comparison.pairs,
+		     FEWEST_PAIRS);
+	if (options->format == FORMAT_JSON)
+		measurement_print_json(measurement, &comparison, output.file);
+	else
+		measurement_print(measurement, &comparison, output.file);
+	output_flush(output.file, options->output);
+	return status;
+}
