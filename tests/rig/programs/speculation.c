@@ -10,6 +10,8 @@
 
 int main(int argc, char **argv)
 {
+	if (argc < 3)
+		errx(EX_USAGE, USAGE);
 	for (argv++; *argv && strcmp(*argv, "--") != 0; argv++) {
 		int feature = strcmp(*argv, "ssbd") ? PR_SPEC_INDIRECT_BRANCH :
 						      PR_SPEC_STORE_BYPASS;
