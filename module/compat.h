@@ -6,6 +6,9 @@
 #ifndef SPECCTRL_COMPAT_H
 #define SPECCTRL_COMPAT_H
 
+#include <linux/context_tracking.h>
+#include <linux/cpuidle.h>
+#include <linux/rcupdate.h>
 #include <linux/string.h>
 #include <linux/utsname.h>
 #include <linux/version.h>
@@ -15,6 +18,11 @@
 #include <asm/nospec-branch.h>
 #include <asm/processor.h>
 #include <asm/smp.h>
+
+/* It has moved there from asm/processor.h. */
+#ifdef HAVE_cpuid_ecx
+#include <asm/cpuid/api.h>
+#endif
 
 #ifndef X86_FEATURE_KERNEL_IBRS
 #error "This kernel predates the Retbleed fixes of July 2022 and has no SPEC_CTRL cache: update it"
@@ -27,6 +35,25 @@
 
 #ifdef HAVE_smp_num_siblings
 #define __max_threads_per_core smp_num_siblings
+#endif
+
+/* Kernels with the old name clear the buffers inside __mwait(). */
+#ifdef HAVE_mds_idle_clear
+static __always_inline void x86_idle_clear_cpu_buffers(void)
+{
+}
+#endif
+
+#if !defined(HAVE_ct_cpuidle_enter) && defined(HAVE_ct_idle_enter)
+#define ct_cpuidle_enter ct_idle_enter
+#define ct_cpuidle_exit	 ct_idle_exit
+#elif !defined(HAVE_ct_cpuidle_enter)
+#define ct_cpuidle_enter rcu_idle_enter
+#define ct_cpuidle_exit	 rcu_idle_exit
+#endif
+
+#ifndef __flatten
+#define __flatten __attribute__((__flatten__))
 #endif
 
 static inline bool autoibrs_enabled(void)

@@ -58,6 +58,9 @@ def test_ibrs_that_is_lost_under_eibrs_and_lockdown(kernel):
         write_register(guest, 3, int(row["cached"], 16) & ~1 | 4)
         assert cells(asleep(guest, "C6"), "drift ibrs evidence") == "+SSBD,-IBRS off hardware"
 
+        assert guest.run("modprobe ibrs_off", check=False).status
+        assert "does not use legacy IBRS" in guest.run("dmesg | tail").out
+
         for level in "integrity", "confidentiality":
             guest.run(f"echo {level} >/sys/kernel/security/lockdown")
             assert len(table(guest).rows) == len(table(guest, "_ipi").rows) == 4
