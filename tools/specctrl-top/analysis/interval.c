@@ -65,6 +65,7 @@ static void start(struct interval *interval, const struct sample *sample, long e
 		*result = (struct cpu_interval){
 			.busy = NAN, .kernel = NAN, .held = SPAN_ANY, .last = sample->cpus[cpu]
 		};
+		result->guest = GUEST_TIME_UNKNOWN;
 		for_each_state(state, ALL_STATES)
 			result->states[state] = (struct state_interval){ .entries = NAN,
 									 .share = SPAN_ANY };
@@ -183,6 +184,7 @@ void interval_between(struct interval *interval, const struct sample *before,
 	}
 	exposure_find_hidden_siblings(interval);
 	exposure_add(interval, residencies);
+	guest_time_add(interval, before, after);
 	free(residencies);
 }
 
@@ -229,6 +231,10 @@ static void extend_cpu(struct cpu_interval *cpu, const struct cpu_interval *earl
 	blend_spans(&cpu->exposed_idle, earlier->exposed_idle, weight);
 	blend_spans(&cpu->beside_busy, earlier->beside_busy, weight);
 	blend_spans(&cpu->beside_kernel, earlier->beside_kernel, weight);
+	guest_time_merge_vcpus(&cpu->guest, &earlier->guest, weight);
+	blend(&cpu->guest.share, earlier->guest.share, weight);
+	blend_spans(&cpu->guest.ibrs, earlier->guest.ibrs, weight);
+	blend_spans(&cpu->guest.beside, earlier->guest.beside, weight);
 
 	for_each_state(state, ALL_STATES) {
 		struct state_interval was = earlier->states[state], *result = &cpu->states[state];

@@ -4,6 +4,7 @@
 #define ANALYSIS_INTERVAL_H
 
 #include "analysis/claim.h"
+#include "analysis/guest_time.h"
 #include "analysis/span.h"
 #include "analysis/states.h"
 
@@ -27,6 +28,7 @@ struct cpu_interval {
 	struct span beside_busy;    /* running while a sibling ran */
 	struct span beside_kernel;  /* running while a sibling ran in the kernel */
 	enum answer hidden_sibling; /* it has an offline one, and we cannot tell which */
+	struct guest_time guest;
 
 	struct cpu_sample last; /* for what is not a counter */
 };
@@ -38,6 +40,7 @@ struct interval {
 	struct machine machine; /* as at the end, but with the strictest limits of the interval */
 	struct latency_bounds dma;
 	struct cpuset unpaired; /* offline CPUs whose core is not known */
+	enum answer has_legacy_ibrs;
 	struct cpu_interval *cpus;
 };
 

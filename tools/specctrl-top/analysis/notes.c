@@ -69,13 +69,14 @@ const char *find_doubt(struct report *report)
 	if (machine->mode == MODE_UNKNOWN)
 		return "The kernel's Spectre v2 mitigation could not be read.";
 	if (machine->mode != MODE_IBRS)
-		return NULL;
+		return find_guest_doubt(report);
 	if (cpuset_empty(&report->victims))
 		return cpuset_empty(&machine->online) ? "The machine's CPUs could not be read." :
 							"None of the chosen CPUs is online.";
 
 	for_each_cpu(cpu, &report->victims)
 		doubt = doubt ?: doubt_about_cpu(report, cpu);
+	doubt = doubt ?: find_guest_doubt(report);
 	if (!doubt && machine->guest == YES)
 		return "This is a guest under legacy IBRS, and it cannot see its real siblings.";
 	return doubt;
@@ -258,6 +259,8 @@ void add_notes(struct report *report)
 		{ "busy-sibling", note_busy_sibling },
 		{ "tuned-profile", note_tuned },
 		{ "guest", note_guest },
+		{ "guest-ibrs-harmless", note_guest_harmless },
+		{ "guests-unsampled", note_guest_unsampled },
 		{ "missing-files", note_gaps },
 		{ "saved-tree", note_saved },
 		{ "unknown-pairing", note_unpaired },

@@ -44,8 +44,8 @@ static void judge(struct report *report)
 struct report *report_new(struct interval *interval, const struct scope *scope)
 {
 	static void (*const finders[])(struct report *) = {
-		find_drift,	find_idle_ibrs,	  find_offline_ibrs,
-		find_self_ibrs, find_kernel_ibrs, find_task_controls,
+		find_drift,	 find_idle_ibrs,   find_offline_ibrs,  find_self_ibrs,
+		find_guest_ibrs, find_kernel_ibrs, find_task_controls,
 	};
 	struct report *report = must_calloc(1, sizeof(*report));
 	const struct machine *machine = &report->interval.machine;

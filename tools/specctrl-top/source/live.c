@@ -7,6 +7,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "machine/spec_ctrl.h"
+#include "source/kvm.h"
 #include "source/module.h"
 #include "source/msr.h"
 #include "source/peek_cpus.h"
@@ -35,6 +36,7 @@ struct live {
 	struct peek *peek;
 	struct tracer *tracer;
 	struct threads *threads;
+	struct kvm *kvm;
 	struct source_status bpf;
 
 	uint64_t uevents;
@@ -209,6 +211,7 @@ struct sample *live_sample(struct live *live)
 	sample->sources[SOURCE_BPF] = live->bpf;
 
 	read_counters(live, sample);
+	kvm_sample(live->kvm, sample);
 	if (live->threads)
 		threads_sample(live->threads, sample, live->root);
 	read_controls(live, sample, afresh);
@@ -239,6 +242,7 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 		live->asked = *cpus;
 	machine_copy(&live->machine, machine);
 
+	live->kvm = kvm_start(root);
 	live->peek = peek_start();
 	if (live->peek)
 		peek_describe(live->peek, &live->machine);
@@ -259,6 +263,7 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 
 void live_stop(struct live *live)
 {
+	kvm_stop(live->kvm);
 	tracer_stop(live->tracer);
 	peek_stop(live->peek);
 	if (live->threads)

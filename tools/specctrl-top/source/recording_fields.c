@@ -181,6 +181,8 @@ const struct field sample_fields[] = {
 	STRUCT("sysfs", sources[SOURCE_SYSFS], source_status_fields),
 	STRUCT("bpf", sources[SOURCE_BPF], source_status_fields),
 	STRUCT("module", sources[SOURCE_MODULE], source_status_fields),
+	STRUCT("kvm", sources[SOURCE_KVM], source_status_fields),
+	CHOICE(has_legacy_ibrs, answers),
 	{},
 };
 
@@ -211,6 +213,26 @@ static const struct field thread_fields[] = {
 };
 
 #undef OF
+#define OF struct vcpu
+static const struct field vcpu_fields[] = {
+	FIELD(pid, SIGNED),	FIELD(tid, SIGNED),	     FIELD(id, SIGNED),
+	FIELD(exits, UNSIGNED), FIELD(ibrs_exits, UNSIGNED), {},
+};
+
+#undef OF
+#define OF struct guest_counts
+static const struct field guest_fields[] = {
+	FIELD(attached_ns, UNSIGNED),
+	FIELD(time_ns, UNSIGNED, .most = INT64_MAX),
+	FIELD(exits, UNSIGNED),
+	FIELD(guest_ns, UNSIGNED),
+	FIELD(ibrs_min_ns, UNSIGNED),
+	FIELD(ibrs_max_ns, UNSIGNED),
+	STRUCT("vcpu", vcpu, vcpu_fields),
+	{},
+};
+
+#undef OF
 #define OF struct cpu_sample
 const struct field cpu_sample_fields[] = {
 	FIELD(watched, BOOLEAN),
@@ -225,6 +247,8 @@ const struct field cpu_sample_fields[] = {
 	FIELD(idle_ticks, UNSIGNED, .required = true),
 	FIELD(user_ticks, UNSIGNED, .required = true),
 	FIELD(kernel_ticks, UNSIGNED, .required = true),
+	FIELD(guest_ticks, UNSIGNED),
+	STRUCT("guest", guest, guest_fields),
 	FIELD(has_cache, BOOLEAN),
 	FIELD(cache, UNSIGNED, .required = true),
 	STATES(seen_clear),

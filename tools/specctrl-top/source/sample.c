@@ -44,7 +44,7 @@ void sample_free(struct sample *sample)
 
 const char *source_name(enum source_id id)
 {
-	static const char *const names[NR_SOURCES] = { "sysfs", "bpf", "module" };
+	static const char *const names[NR_SOURCES] = { "sysfs", "bpf", "module", "kvm" };
 
 	return names[id];
 }

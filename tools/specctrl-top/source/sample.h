@@ -13,6 +13,7 @@ enum source_id {
 	SOURCE_SYSFS,
 	SOURCE_BPF,
 	SOURCE_MODULE,
+	SOURCE_KVM,
 	NR_SOURCES
 };
 
@@ -50,6 +51,23 @@ struct reading {
 	uint64_t age_ns;
 };
 
+/* The vCPU that a CPU ran most since the sample before, time with IBRS counting for most. */
+struct vcpu {
+	int pid;
+	int tid; /* 0 where none is known */
+	int id;
+	uint64_t exits, ibrs_exits; /* in that time */
+};
+
+/* The guest sampler's sums, which take in the open stretch of guest mode. */
+struct guest_counts {
+	uint64_t attached_ns; /* when they started from 0; itself 0 if there are none */
+	uint64_t time_ns;
+	uint64_t exits;
+	uint64_t guest_ns, ibrs_min_ns, ibrs_max_ns;
+	struct vcpu vcpu;
+};
+
 struct cpu_sample {
 	bool watched;
 	bool traced;	  /* @states are the tracer's, not cpuidle's */
@@ -61,6 +79,8 @@ struct cpu_sample {
 
 	bool has_ticks;
 	uint64_t idle_ticks, user_ticks, kernel_ticks;
+	uint64_t guest_ticks; /* a part of user_ticks */
+	struct guest_counts guest;
 
 	bool has_cache;
 	uint64_t cache;
@@ -77,6 +97,7 @@ struct sample {
 	uint64_t time_ns; /* when the ticks were read */
 	uint64_t wall_ns; /* the same, since 1970 */
 	struct source_status sources[NR_SOURCES];
+	enum answer has_legacy_ibrs; /* the processor has, for guests to use */
 	struct machine machine;
 	struct cpu_sample *cpus; /* machine.nr_cpus of them */
 };

@@ -17,6 +17,9 @@ enum {
 	IOWAIT,
 	IRQ,
 	SOFTIRQ,
+	STEAL,
+	GUEST,
+	GUEST_NICE,
 	NR_TICK_FIELDS
 };
 
@@ -30,7 +33,7 @@ void sysfs_sample_ticks(struct sample *sample, struct root *root)
 	sample->wall_ns = clock_read(CLOCK_REALTIME);
 
 	for_each_line(line, text) {
-		uint64_t ticks[NR_TICK_FIELDS];
+		uint64_t ticks[NR_TICK_FIELDS] = {};
 		struct cpu_sample *counts;
 		int fields = 0;
 		long cpu;
@@ -41,7 +44,7 @@ void sysfs_sample_ticks(struct sample *sample, struct root *root)
 		while (fields < NR_TICK_FIELDS &&
 		       text_to_u64(strsep(&line, " "), 10, &ticks[fields]))
 			fields++;
-		if (fields < NR_TICK_FIELDS)
+		if (fields <= SOFTIRQ)
 			continue;
 
 		counts = &sample->cpus[cpu];
@@ -49,6 +52,7 @@ void sysfs_sample_ticks(struct sample *sample, struct root *root)
 		counts->idle_ticks = ticks[IDLE] + ticks[IOWAIT];
 		counts->user_ticks = ticks[USER] + ticks[NICE];
 		counts->kernel_ticks = ticks[SYSTEM] + ticks[IRQ] + ticks[SOFTIRQ];
+		counts->guest_ticks = ticks[GUEST] + ticks[GUEST_NICE];
 	}
 }
 

@@ -195,6 +195,49 @@ static struct value get_tid(const struct report *report, int cpu)
 	return thread->tid ? figure(report, cpu, VALUE_COUNT, thread->tid) : ABSENT_VALUE;
 }
 
+static struct value get_guest(const struct report *report, int cpu)
+{
+	return figure(report, cpu, VALUE_SHARE, of(report, cpu)->guest.share);
+}
+
+static struct value get_guest_ibrs_min(const struct report *report, int cpu)
+{
+	return figure(report, cpu, VALUE_SHARE, of(report, cpu)->guest.ibrs.min);
+}
+
+static struct value get_guest_ibrs_max(const struct report *report, int cpu)
+{
+	return figure(report, cpu, VALUE_SHARE, of(report, cpu)->guest.ibrs.max);
+}
+
+/* A figure about the vCPU that a CPU ran, if it ran one. */
+static struct value of_vcpu(const struct report *report, int cpu, enum value_type type,
+			    double number)
+{
+	const struct guest_time *guest = &of(report, cpu)->guest;
+
+	return guest->share == 0 ? ABSENT_VALUE :
+				   figure(report, cpu, type, guest->vcpu.tid ? number : NAN);
+}
+
+static struct value get_guest_pid(const struct report *report, int cpu)
+{
+	return of_vcpu(report, cpu, VALUE_COUNT, of(report, cpu)->guest.vcpu.pid);
+}
+
+static struct value get_guest_vcpu(const struct report *report, int cpu)
+{
+	return of_vcpu(report, cpu, VALUE_COUNT, of(report, cpu)->guest.vcpu.id);
+}
+
+static struct value get_guest_ibrs_exits(const struct report *report, int cpu)
+{
+	const struct vcpu *vcpu = &of(report, cpu)->guest.vcpu;
+
+	return of_vcpu(report, cpu, VALUE_SHARE,
+		       vcpu->exits ? (double)vcpu->ibrs_exits / (double)vcpu->exits : NAN);
+}
+
 static struct value get_states(const struct report *report, int cpu)
 {
 	return (struct value){ VALUE_STATES };
@@ -227,6 +270,15 @@ const struct column columns[] = {
 	{ "thread", "Thread", -15, true, get_thread, "the name of its busiest thread" },
 	{ "pid", "PID", 7, false, get_pid, "that thread's process" },
 	{ "tid", "TID", 7, false, get_tid, "that thread's id" },
+	{ "guest", "Guest%", 6, false, get_guest, "time running a KVM guest" },
+	{ "guest_ibrs_min", "GuestMin%", 9, false, get_guest_ibrs_min,
+	  "the least of that with the guest's IBRS set, as sampled" },
+	{ "guest_ibrs_max", "GuestMax%", 9, false, get_guest_ibrs_max, "the most of it" },
+	{ "guest_pid", "GuestPID", 8, false, get_guest_pid,
+	  "the guest that held IBRS most, or else ran most" },
+	{ "guest_vcpu", "vCPU", 4, false, get_guest_vcpu, "which of its vCPUs did" },
+	{ "guest_ibrs_exits", "IBRSexit%", 9, false, get_guest_ibrs_exits,
+	  "that vCPU's exits at which IBRS was set" },
 	{ "states", "States", -6, true, get_states, "time in each idle state, and IBRS there" },
 };
 

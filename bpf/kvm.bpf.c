@@ -1,0 +1,169 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The guest sampler. Both tracepoints run with the host's SPEC_CTRL loaded, so the guest's is
+ * read from where KVM saved it, by the BTF of kvm-intel or kvm-amd.
+ */
+#include <linux/bpf.h>
+#include <bpf/bpf_core_read.h>
+#include <bpf/bpf_helpers.h>
+
+#include "idle_slot.h"
+#include "kvm_slot.h"
+
+char LICENSE[] SEC("license") = "GPL";
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+struct kvm_vcpu_arch {
+	_Bool guest_state_protected;
+};
+
+struct kvm_vcpu {
+	int vcpu_id;
+	struct kvm_vcpu_arch arch;
+};
+
+/* KVM insists that each of these two starts with its struct kvm_vcpu. */
+struct vcpu_vmx {
+	__u64 spec_ctrl;
+};
+
+struct vmcb_save_area {
+	__u64 spec_ctrl;
+};
+
+struct vmcb {
+	struct vmcb_save_area save;
+};
+
+struct vcpu_svm {
+	struct vmcb *vmcb;
+	__u64 spec_ctrl;
+};
+
+#pragma clang attribute pop
+
+/* The other vendor's fields do not resolve, which the verifier allows in code that is dead. */
+const volatile int is_svm;
+
+struct kvm_reading reading;
+
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(map_flags, BPF_F_MMAPABLE);
+	__type(key, __u32);
+	__type(value, struct kvm_slot);
+} guest_slots SEC(".maps");
+
+/* IBRS is bit 0, and the width of these fields has changed between kernels. */
+static __always_inline __u32 read_bit_0(const void *field)
+{
+	__u8 byte;
+
+	bpf_probe_read_kernel(&byte, 1, field);
+	return byte & 1;
+}
+
+/* KVM uses the VMCB's field with V_SPEC_CTRL and its own without, and leaves the other 0. */
+static __always_inline __u32 read_svm(struct vcpu_svm *svm)
+{
+	struct vmcb *vmcb = BPF_CORE_READ(svm, vmcb);
+	__u32 ibrs = read_bit_0(&svm->spec_ctrl);
+
+	if (bpf_core_field_exists(vmcb->save.spec_ctrl))
+		ibrs |= read_bit_0(&vmcb->save.spec_ctrl);
+	return ibrs;
+}
+
+static __always_inline __u32 read_ibrs(struct kvm_vcpu *vcpu)
+{
+	if (bpf_core_field_exists(vcpu->arch.guest_state_protected) &&
+	    read_bit_0(&vcpu->arch.guest_state_protected))
+		return GUEST_IBRS_HIDDEN;
+	if (is_svm)
+		return read_svm((struct vcpu_svm *)vcpu);
+	return read_bit_0(&((struct vcpu_vmx *)vcpu)->spec_ctrl);
+}
+
+static __always_inline struct kvm_slot *own_slot(void)
+{
+	__u32 cpu = bpf_get_smp_processor_id();
+
+	return bpf_map_lookup_elem(&guest_slots, &cpu);
+}
+
+static __always_inline void close_stretch(struct kvm_slot *slot, __u64 now, __u32 ibrs)
+{
+	struct kvm_reading last = { READ_ONCE(reading.time), READ_ONCE(reading.round) };
+
+	kvm_slot_exit(slot, now, ibrs, &last);
+}
+
+SEC("raw_tp/kvm_entry")
+int on_kvm_entry(struct bpf_raw_tracepoint_args *event)
+{
+	struct kvm_vcpu *vcpu = (struct kvm_vcpu *)event->args[0];
+	__u64 task = bpf_get_current_pid_tgid(), now;
+	struct kvm_slot *slot = own_slot();
+	__u32 ibrs = read_ibrs(vcpu);
+
+	if (!slot)
+		return 0;
+
+	/* x86 keeps stores in order, so only the compiler needs a barrier. */
+	slot->seq++;
+	barrier();
+	now = bpf_ktime_get_ns();
+
+	if (slot->vcpu != (__u64)vcpu || slot->thread.tid != (__u32)task) {
+		/* If a stretch is open its exit was lost, and its end is not known. */
+		kvm_slot_settle(slot, READ_ONCE(reading.time));
+		slot->vcpu = (__u64)vcpu;
+		slot->doubted = 0;
+		slot->thread.pid = task >> 32;
+		slot->thread.tid = task;
+		slot->thread.vcpu_id = BPF_CORE_READ(vcpu, vcpu_id);
+	} else if (slot->since) {
+		/* On Linux 6.1, SVM does not report an exit that its fast path handles. */
+		close_stretch(slot, now, ibrs);
+	}
+	slot->ibrs = ibrs;
+	slot->since = now;
+
+	barrier();
+	slot->seq++;
+	return 0;
+}
+
+/* This tracepoint's arguments have changed places, so the vCPU is taken from the entry. */
+SEC("raw_tp/kvm_exit")
+int on_kvm_exit(void *unused)
+{
+	struct kvm_slot *slot = own_slot();
+	__u32 ibrs;
+
+	if (!slot || !slot->since || slot->thread.tid != (__u32)bpf_get_current_pid_tgid())
+		return 0;
+	ibrs = read_ibrs((struct kvm_vcpu *)slot->vcpu);
+
+	slot->seq++;
+	barrier();
+	close_stretch(slot, bpf_ktime_get_ns(), ibrs);
+	barrier();
+	slot->seq++;
+	return 0;
+}
+
+/* Never attached. The reader runs it to fix the moment that a sample is of. */
+SEC("raw_tp")
+int start_reading(void *unused)
+{
+	WRITE_ONCE(reading.time, bpf_ktime_get_ns());
+	return 0;
+}
+
+/* Never attached. Running it on a CPU makes a vCPU there exit, and so report its next entry. */
+SEC("raw_tp")
+int kick(void *unused)
+{
+	return 0;
+}
