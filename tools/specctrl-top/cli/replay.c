@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* replay: shows a recording as the run that made it would have. */
-#include "cli/feed.h"
+#include "cli/player.h"
 #include "lib/fail.h"
 
 int replay_run(const struct options *options)
@@ -17,8 +17,10 @@ int replay_run(const struct options *options)
 		fail(EX_USAGE,
 		     "-n cannot be used with the recording of a command, which gives one report");
 
-	output_open(&output, options, stdout);
-	feed_print(&recorded.feed, &recorded.scope, command, &output);
+	if (command || !play_recording(&recorded, options)) {
+		output_open(&output, options, stdout);
+		feed_print(&recorded.feed, &recorded.scope, command, &output);
+	}
 	recorded_feed_close(&recorded);
 	return 0;
 }

@@ -140,13 +140,18 @@ enum wake watch_wait(struct watch *watch, int input_fd)
 			fail(EX_OSERR, "cannot wait for the interval to end: %m");
 		if (ready > 0 && events[0].revents && read_signal(watch))
 			return WAKE_SIGNAL;
-		/* A handler of ncurses's has run, and left a key for us. */
-		if (ready && input_fd >= 0)
+		if (ready > 0 && events[1].revents)
 			return WAKE_INPUT;
 		if (!ready && left <= glance_ns)
 			return WAKE_DUE;
 		live_glance(watch->live);
 	}
+}
+
+void watch_set_interval(struct watch *watch, uint64_t interval_ns)
+{
+	watch->interval_ns = interval_ns;
+	watch->due_ns = watch->sample->time_ns + interval_ns;
 }
 
 void watch_sample(struct watch *watch, struct interval *interval)

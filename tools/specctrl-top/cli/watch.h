@@ -51,6 +51,9 @@ int watch_tend_child(const struct watch *watch, pid_t child);
 /* Sleeps until the interval is over, @input_fd (-1 for none) is readable, or a signal comes. */
 enum wake watch_wait(struct watch *watch, int input_fd);
 
+/* Starts a new beat, counted from the latest sample. */
+void watch_set_interval(struct watch *watch, uint64_t interval_ns);
+
 /* Takes a sample, and gives the interval that it ends, unless @interval is NULL. */
 void watch_sample(struct watch *watch, struct interval *interval);
 

@@ -346,11 +346,8 @@ static void format_states(const struct report *report, int cpu, char *cell)
 		text_copy(cell, CELL_SIZE, "-");
 }
 
-void column_format(const struct column *column, const struct report *report, int cpu,
-		   char cell[CELL_SIZE])
+static void format_value(struct value value, const struct report *report, int cpu, char *cell)
 {
-	struct value value = column->get(report, cpu);
-
 	*cell = '\0';
 	switch (value.type) {
 	case VALUE_UNKNOWN:
@@ -382,4 +379,41 @@ void column_format(const struct column *column, const struct report *report, int
 		format_states(report, cpu, cell);
 		break;
 	}
+}
+
+void column_format(const struct column *column, const struct report *report, int cpu,
+		   char cell[CELL_SIZE])
+{
+	format_value(column->get(report, cpu), report, cpu, cell);
+}
+
+void column_format_count(double count, int width, char cell[CELL_SIZE])
+{
+	const char *prefix = "kMGTPE";
+
+	snprintf(cell, CELL_SIZE, isnan(count) ? "?" : "%.0f", count);
+	while ((int)strlen(cell) > width && *prefix) {
+		count /= 1000;
+		snprintf(cell, CELL_SIZE, "%.0f%c", count, *prefix++);
+	}
+}
+
+void column_format_within(const struct column *column, const struct report *report, int cpu,
+			  int width, char cell[CELL_SIZE])
+{
+	struct value value = column->get(report, cpu);
+
+	if (value.type == VALUE_COUNT)
+		column_format_count(value.number, width, cell);
+	else
+		format_value(value, report, cpu, cell);
+}
+
+void column_format_state(const struct report *report, int cpu, int state, char cell[CELL_SIZE])
+{
+	const struct cpu_interval *result = of(report, cpu);
+	struct span share = result->states[state].share;
+
+	format_value(share_or_bounds(report, cpu, interval_share(result, share), share), report,
+		     cpu, cell);
 }

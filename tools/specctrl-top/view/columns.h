@@ -59,4 +59,12 @@ const char *column_on_off(enum answer on);
 void column_format(const struct column *column, const struct report *report, int cpu,
 		   char cell[CELL_SIZE]);
 
+/* The same, but a count that is wider than @width is rounded, as in "1250k". */
+void column_format_within(const struct column *column, const struct report *report, int cpu,
+			  int width, char cell[CELL_SIZE]);
+void column_format_count(double count, int width, char cell[CELL_SIZE]);
+
+/* The time that a CPU spent in one idle state. */
+void column_format_state(const struct report *report, int cpu, int state, char cell[CELL_SIZE]);
+
 #endif

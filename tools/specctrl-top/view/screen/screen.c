@@ -1,73 +1,124 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/screen/screen.h"
 
-#include <curses.h>
-#include <locale.h>
 #include <stdlib.h>
 
 #include "lib/fail.h"
-#include "view/columns.h"
-#include "view/explain.h"
+#include "view/screen/frame.h"
+#include "view/screen/keys.h"
+#include "view/screen/terminal.h"
 
 struct screen {
-	SCREEN *terminal;
-	struct report *report;
+	struct scene scene;
 };
 
-static void leave(void)
-{
-	endwin();
-}
+const struct view views[NR_VIEWS] = {
+	[VIEW_CORES] = { "Cores", false, rows_draw_cores },
+	[VIEW_STATES] = { "States", false, rows_draw_states },
+	[VIEW_MAP] = { "Map", false, map_draw },
+	[VIEW_FINDINGS] = { "Findings", true, findings_draw },
+	[VIEW_CORE] = { "Core", true, core_draw },
+	[VIEW_HELP] = { "Help", true, help_draw },
+};
 
-struct screen *screen_open(void)
+struct screen *screen_open(const struct playback *playback)
 {
 	struct screen *screen;
-	SCREEN *terminal;
 
-	setlocale(LC_CTYPE, "");
-	terminal = newterm(NULL, stdout, stdin);
-	if (!terminal)
+	if (!terminal_open())
 		return NULL;
+	theme_start();
 	screen = must_calloc(1, sizeof(*screen));
-	screen->terminal = terminal;
-	fail_after(leave);
-	cbreak();
-	noecho();
-	nodelay(stdscr, true);
+	screen->scene.playback = playback;
+	screen->scene.cores.chosen_cpu = -1;
 	return screen;
 }
 
 void screen_close(struct screen *screen)
 {
-	fail_after(NULL);
-	leave();
-	delscreen(screen->terminal);
-	report_free(screen->report);
+	terminal_close();
+	history_free(&screen->scene.history);
+	cores_free(&screen->scene.cores);
 	free(screen);
 }
 
-void screen_show(struct screen *screen, struct report *report)
+void screen_remember(struct screen *screen, const struct interval *interval, long number)
 {
-	char text[CELL_SIZE];
+	history_add(&screen->scene.history, interval, number);
+}
 
-	report_free(screen->report);
-	screen->report = report;
+void screen_show(struct screen *screen, const struct report *report)
+{
+	screen->scene.report = report;
+}
+
+/* How long a page is shows only by writing it, so that is first done with no ink. */
+static void draw_page(struct scene *scene, const struct view *view, struct pen *pen)
+{
+	static const char *const more[2][2] = { { NULL, "more below" },
+						{ "more above", "more above and below" } };
+	struct position *position = &scene->positions[view - views];
+	int height = MAX(pen->bottom - pen->top, 1), last_first;
+	struct pen trial = pen_dry(pen);
+
+	view->draw(scene, &trial);
+	last_first = MAX(trial.y - pen->y - height, 0);
+	position->first = MIN(position->first, last_first);
+	position->per_page = height;
+
+	pen->y -= position->first;
+	view->draw(scene, pen);
+	frame_draw_more(pen, more[position->first > 0][position->first < last_first]);
+}
+
+/* Draws in ncurses's memory only. */
+static void compose(struct scene *scene)
+{
+	struct pen pen = { .right = COLS, .bottom = LINES };
+	const struct view *view;
+
+	if (scene->report)
+		cores_list(&scene->cores, scene->report, scene->tab == VIEW_MAP);
+	scene->core_open &= scene->cores.count > 0;
+	view = &views[scene_view(scene)];
+
+	theme_use(STYLE_PLAIN);
 	erase();
-	explain_machine(report, text, sizeof(text));
-	printw("%s\n%s: %s\n", text, verdict_name(report->verdict), report->summary);
-	for_each_cpu(cpu, &report->shown) {
-		column_format(column_find("exposed"), report, cpu, text);
-		printw("CPU %3d  exposed %6s%%  ", cpu, text);
-		column_format(column_find("states"), report, cpu, text);
-		printw("%s\n", text);
-	}
+	frame_draw(scene, &pen);
+	if (!scene->report && !scene->help_open)
+		pen_print(&pen, STYLE_FAINT,
+			  scene->playback->replay ? " Reading..." : " Measuring...");
+	else if (view->is_page)
+		draw_page(scene, view, &pen);
+	else
+		view->draw(scene, &pen);
+}
+
+void screen_draw(struct screen *screen)
+{
+	compose(&screen->scene);
 	refresh();
 }
 
-enum screen_request screen_read_keys(struct screen *screen)
+int screen_fd(const struct screen *screen)
 {
-	for (int key; (key = getch()) != ERR;)
-		if (key == 'q')
+	return terminal_fd();
+}
+
+enum screen_request screen_next_request(struct screen *screen)
+{
+	enum screen_request request = SCREEN_NOTHING;
+
+	while (!request) {
+		int key = terminal_key();
+
+		if (key == TERMINAL_GONE)
 			return SCREEN_QUIT;
-	return SCREEN_NOTHING;
+		if (key == TERMINAL_NO_KEY)
+			break;
+		/* A key acts on what the one before it left, though that was never sent. */
+		compose(&screen->scene);
+		request = keys_press(&screen->scene, key);
+	}
+	return request;
 }

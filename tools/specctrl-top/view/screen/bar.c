@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/screen/bar.h"
+
+#include "analysis/compose.h"
+
+/* A CPU that did less than this is at rest. */
+#define WORTH_SHOWING 0.05
+
+static const struct {
+	enum glyph glyph;
+	enum style style;
+	const char *name; /* NULL where the glyph speaks for itself */
+	const char *help;
+} parts[NR_PARTS] = {
+	[PART_EXPOSED] = { GLYPH_EXPOSED, STYLE_HARM, "exposed",
+			   "exposed: busy while an idle sibling held legacy IBRS" },
+	[PART_MAYBE_EXPOSED] = { GLYPH_UNKNOWN, STYLE_HARM, NULL,
+				 "busy, and perhaps exposed: only bounds are known" },
+	[PART_BUSY] = { GLYPH_BUSY, STYLE_BUSY, "busy", "busy, and not exposed" },
+	[PART_HELD] = { GLYPH_HELD, STYLE_RISK, "idle, IBRS on",
+			"idle with IBRS on, which slows a sibling only if it is legacy IBRS" },
+	[PART_UNKNOWN] = { GLYPH_UNKNOWN, STYLE_FAINT, NULL,
+			   "idle with IBRS on or off, or not measured" },
+	[PART_IDLE] = { GLYPH_IDLE, STYLE_FAINT, "idle, IBRS off", "idle with IBRS off" },
+};
+
+/* Where each part ends, as a share of the interval. */
+static void divide(const struct report *report, int cpu, double ends[NR_PARTS])
+{
+	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	double busy = result->measured ? share_clamp(result->busy) : 0;
+	double known = interval_share(result, result->held);
+	struct span held = isnan(known) ? result->held : span_exactly(known);
+
+	ends[PART_EXPOSED] = fmin(result->exposed.min, busy);
+	ends[PART_MAYBE_EXPOSED] = fmin(result->exposed.max, busy);
+	ends[PART_BUSY] = busy;
+	ends[PART_HELD] = share_clamp(busy + held.min);
+	ends[PART_UNKNOWN] = share_clamp(busy + held.max);
+	ends[PART_IDLE] = 1;
+}
+
+enum style bar_style(const struct report *report, enum part part)
+{
+	return part == PART_HELD && report ? ibrs_style(report, YES) : parts[part].style;
+}
+
+void bar_draw_part(struct pen *pen, const struct report *report, enum part part, int width)
+{
+	pen_repeat(pen, bar_style(report, part), parts[part].glyph, width);
+}
+
+void bar_draw(struct pen *pen, const struct report *report, int cpu, int width)
+{
+	enum part chief = bar_chief_part(report, cpu);
+	double ends[NR_PARTS];
+	int drawn = 0;
+
+	divide(report, cpu, ends);
+	for (enum part part = 0; part < NR_PARTS; part++) {
+		/* However narrow the bar, rounding must not hide what matters most. */
+		int end = MAX((int)lround(ends[part] * width), drawn + (part == chief && !drawn));
+
+		bar_draw_part(pen, report, part, end - drawn);
+		drawn = end;
+	}
+}
+
+enum part bar_chief_part(const struct report *report, int cpu)
+{
+	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	enum answer exposed = over_threshold(report, result->exposed);
+	enum part chief = PART_HELD;
+	double ends[NR_PARTS];
+
+	divide(report, cpu, ends);
+	if (result->measured && exposed != NO)
+		return exposed == YES ? PART_EXPOSED : PART_MAYBE_EXPOSED;
+	if (ends[PART_BUSY] >= WORTH_SHOWING)
+		return PART_BUSY;
+	for (enum part part = PART_UNKNOWN; part < NR_PARTS; part++)
+		if (ends[part] - ends[part - 1] > ends[chief] - ends[chief - 1])
+			chief = part;
+	return chief;
+}
+
+enum part bar_idle_part(enum answer ibrs_on)
+{
+	return ibrs_on == UNKNOWN ? PART_UNKNOWN : ibrs_on == YES ? PART_HELD : PART_IDLE;
+}
+
+void bar_explain_briefly(struct pen *pen, const struct report *report)
+{
+	for (enum part part = 0; part < NR_PARTS; part++) {
+		if (!parts[part].name)
+			continue;
+		bar_draw_part(pen, report, part, 1);
+		pen_print(pen, STYLE_FAINT, " %s  ", parts[part].name);
+	}
+}
+
+void bar_explain(struct pen *pen, const struct report *report)
+{
+	for (enum part part = 0; part < NR_PARTS; part++) {
+		pen->x += 2;
+		bar_draw_part(pen, report, part, 3);
+		pen->x += 2;
+		pen_wrap(pen, STYLE_PLAIN, parts[part].help, INT_MAX);
+	}
+}

@@ -1,0 +1,78 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/screen/history.h"
+
+#include <stdlib.h>
+
+#include "lib/fail.h"
+
+#define AXIS_WIDTH 4
+
+/* Bounds in percent, which is finer than a graph can show. */
+struct exposure {
+	bool online;
+	uint8_t least, most;
+};
+
+void history_add(struct history *history, const struct interval *interval, long number)
+{
+	const struct machine *machine = &interval->machine;
+	struct moment *moment = &history->moments[number % HISTORY_LENGTH];
+
+	free(moment->cpus);
+	*moment = (struct moment){ number, machine->nr_cpus,
+				   must_calloc(machine->nr_cpus, sizeof(*moment->cpus)) };
+	for_each_cpu(cpu, &machine->online) {
+		struct span exposed = interval->cpus[cpu].exposed;
+
+		moment->cpus[cpu] = (struct exposure){ true, lround(100 * exposed.min),
+						       lround(100 * exposed.max) };
+	}
+}
+
+void history_free(struct history *history)
+{
+	for_each_entry(moment, history->moments)
+		free(moment->cpus);
+}
+
+static struct exposure recall(const struct history *history, int cpu, long number)
+{
+	const struct moment *moment = &history->moments[MAX(number, 0) % HISTORY_LENGTH];
+
+	return moment->number == number && cpu < moment->nr_cpus ? moment->cpus[cpu] :
+								   (struct exposure){};
+}
+
+/* Rounded up, so that some is never drawn as none. */
+static int steps_of(int percent, int height)
+{
+	return howmany(percent * height * GRAPH_STEPS, 100);
+}
+
+/* An interval that we lack is blank; one with no exposure has a dot on the floor. */
+static void draw_cell(struct pen *pen, struct exposure exposure, int row, int height)
+{
+	int least = steps_of(exposure.least, height) - row * GRAPH_STEPS;
+	int most = steps_of(exposure.most, height) - row * GRAPH_STEPS;
+
+	if (least > 0)
+		pen_repeat(pen, STYLE_HARM, GLYPH_STEP + MIN(least, GRAPH_STEPS) - 1, 1);
+	else if (most > 0 && exposure.most > exposure.least + 1)
+		pen_repeat(pen, STYLE_HARM, GLYPH_UNKNOWN, 1);
+	else
+		pen_repeat(pen, STYLE_FAINT, exposure.online && !row ? GLYPH_IDLE : GLYPH_BLANK, 1);
+}
+
+void history_draw(const struct history *history, struct pen *pen, int cpu, long number, int height)
+{
+	for (int row = height - 1; row >= 0; row--) {
+		pen_cell(pen, STYLE_FAINT, AXIS_WIDTH,
+			 row == height - 1 ? "100%" :
+			 row		   ? "" :
+					     "0%");
+		pen_repeat(pen, STYLE_FAINT, GLYPH_DIVIDER, 1);
+		for (long n = number - MIN(pen_room(pen), HISTORY_LENGTH) + 1; n <= number; n++)
+			draw_cell(pen, recall(history, cpu, n), row, height);
+		pen_newline(pen);
+	}
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Each CPU's exposure over the latest intervals, and its graph. */
+#ifndef VIEW_SCREEN_HISTORY_H
+#define VIEW_SCREEN_HISTORY_H
+
+#include "view/screen/pen.h"
+
+#define HISTORY_LENGTH 256
+
+/* An interval is kept by its number, so that a replay may visit them in any order. */
+struct history {
+	struct moment {
+		long number;
+		int nr_cpus;
+		struct exposure *cpus;
+	} moments[HISTORY_LENGTH];
+};
+
+void history_add(struct history *history, const struct interval *interval, long number);
+void history_free(struct history *history);
+
+/* One column an interval, with @number at the right. It leaves the pen below the graph. */
+void history_draw(const struct history *history, struct pen *pen, int cpu, long number, int height);
+
+#endif

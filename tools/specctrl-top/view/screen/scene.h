@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What is on the screen: the keys change this, and the views draw it. */
+#ifndef VIEW_SCREEN_SCENE_H
+#define VIEW_SCREEN_SCENE_H
+
+#include "view/screen/cores.h"
+#include "view/screen/history.h"
+#include "view/screen/screen.h"
+
+enum view_id {
+	VIEW_CORES,
+	VIEW_STATES,
+	VIEW_MAP,
+	VIEW_FINDINGS,
+	NR_TABS,
+	VIEW_CORE = NR_TABS, /* these two open over a tab */
+	VIEW_HELP,
+	NR_VIEWS
+};
+
+/* Where a view has scrolled to, and how far the keys go in it, as it was last drawn. */
+struct position {
+	int first;    /* the first line in sight */
+	int per_line; /* cores */
+	int per_page; /* cores, or the lines of a page */
+};
+
+struct scene {
+	const struct playback *playback;
+	const struct report *report; /* NULL until the first interval is over */
+	struct cores cores;
+	struct history history;
+
+	enum view_id tab;
+	bool core_open, help_open;
+	bool typing; /* the filter */
+	struct position positions[NR_VIEWS];
+};
+
+struct view {
+	const char *name;
+	bool is_page; /* text to scroll through, and not cores to choose from */
+	void (*draw)(struct scene *scene, struct pen *pen);
+};
+
+extern const struct view views[NR_VIEWS];
+
+static inline enum view_id scene_view(const struct scene *scene)
+{
+	return scene->help_open ? VIEW_HELP : scene->core_open ? VIEW_CORE : scene->tab;
+}
+
+/* Scrolls no further than it must for @line, of @count, to be among the @height in sight. */
+static inline void position_reveal(struct position *position, int line, int count, int height)
+{
+	int first = MAX(MIN(position->first, line), line - height + 1);
+
+	position->first = MAX(MIN(first, count - height), 0);
+}
+
+/* The views, each in the file of its name. A page leaves the pen below its last line. */
+void rows_draw_cores(struct scene *scene, struct pen *pen);
+void rows_draw_states(struct scene *scene, struct pen *pen);
+void map_draw(struct scene *scene, struct pen *pen);
+void findings_draw(struct scene *scene, struct pen *pen);
+void core_draw(struct scene *scene, struct pen *pen);
+void help_draw(struct scene *scene, struct pen *pen);
+
+/* Parts that one view lends another. */
+void core_draw_preview(struct scene *scene, struct pen *pen);
+void rows_draw_selected(struct scene *scene, struct pen *pen);
+int rows_selected_height(const struct scene *scene, const struct pen *pen);
+void findings_draw_for(const struct report *report, const struct core *core, struct pen *pen);
+
+#endif
