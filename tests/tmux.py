@@ -63,7 +63,9 @@ class Terminal:
 
         A screen is sent in pieces, so one look could catch half of it.
         """
-        shows = re.compile(sign, re.MULTILINE).search if isinstance(sign, str) else sign
+        def shows(text: str) -> object:
+            return re.search(sign, text, re.MULTILINE) if isinstance(sign, str) else sign(text)
+
         deadline = time.monotonic() + patience
         before = None
         while not (shows(text := self.text()) and text == before):
