@@ -44,6 +44,7 @@ def fix(found, name):
     ("none", "Vulnerable: LFENCE"),
     ("none", "Vulnerable, IBPB: disabled, STIBP: disabled"),
     ("none", "Not affected"),
+    ("unknown", "Mitigation: Retpolines + Sticky IBRS; IBPB: conditional"),
     ("unknown", "Mitigation: Quantum fences; IBRS_FW; PBRSB-eIBRS: Not affected; BHI: Vulnerable"),
 ])
 def test_spellings(report, mode, text):

@@ -51,7 +51,7 @@ static void look_at_process(const char *name, void *arg)
 	search->found++;
 	text_set(comm, root_read(search->root, "proc/%ld/comm", pid));
 	text_add(dma->holders, ", ", "%s (pid %ld)", comm, pid);
-	if (!text_is(comm, "tuned"))
+	if (!text_is(comm, "tuned") && pid != 1)
 		text_add(dma->pids, " ", "%ld", pid);
 }
 
@@ -70,6 +70,18 @@ static long read_limit(struct root *root)
 	return limit;
 }
 
+/* Or we would go on advising to kill a process id that is by now somebody else's. */
+static bool a_holder_has_gone(const struct dma_latency *dma, struct root *root)
+{
+	char pids[sizeof(dma->pids)], *rest = pids, *pid;
+
+	text_set(pids, dma->pids);
+	while ((pid = strsep(&rest, " ")))
+		if (*pid && !root_read(root, "proc/%s/comm", pid))
+			return true;
+	return false;
+}
+
 void read_dma_latency(struct machine *machine, struct root *root)
 {
 	struct holder_search search = { .dma = &machine->dma, .root = root };
@@ -77,7 +89,7 @@ void read_dma_latency(struct machine *machine, struct root *root)
 	long limit = read_limit(root);
 
 	/* The search visits every open file of the machine: do it only for news that matters. */
-	if (limit == dma->limit_us)
+	if (limit == dma->limit_us && !a_holder_has_gone(dma, root))
 		return;
 	dma->limit_us = limit;
 	*dma->holders = '\0';

@@ -93,7 +93,7 @@ static inline bool remedy_covers(const struct remedy *remedy, int cpu)
 struct dma_latency {
 	long limit_us;
 	char holders[160]; /* for people: "tuned (pid 812)" */
-	char pids[80];	   /* of the holders other than tuned */
+	char pids[80];	   /* of the holders that could be killed: not tuned, nor init */
 	char tuned_profile[64];
 	long tuned_limit_us;
 };

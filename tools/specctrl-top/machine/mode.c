@@ -65,6 +65,15 @@ static bool has_clause(const char *text, const char *words)
 	return false;
 }
 
+/* Beside retpolines, a use of IBRS that we have no spelling for must not pass for none. */
+static bool mentions_ibrs(const char *text)
+{
+	for (; (text = strstr(text, "IBRS")); text++)
+		if (!text_after(text, "IBRS_FW") && !text_after(text, "IBRS: disabled"))
+			return true;
+	return false;
+}
+
 enum mode mode_parse(const char *spectre_v2, bool amd)
 {
 	char text[256];
@@ -79,9 +88,13 @@ enum mode mode_parse(const char *spectre_v2, bool amd)
 		if (start)
 			*start = '\0';
 	}
-	for_each_entry(spelling, spellings)
-		if (has_clause(text, spelling->start))
-			return spelling->mode == MODE_EIBRS && amd ? MODE_AUTOIBRS : spelling->mode;
+	for_each_entry(spelling, spellings) {
+		if (!has_clause(text, spelling->start))
+			continue;
+		if (spelling->mode == MODE_NONE && mentions_ibrs(text))
+			break;
+		return spelling->mode == MODE_EIBRS && amd ? MODE_AUTOIBRS : spelling->mode;
+	}
 	return MODE_UNKNOWN;
 }
 
