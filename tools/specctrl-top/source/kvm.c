@@ -73,9 +73,13 @@ static bool exists(struct root *root, const char *folder, const char *name)
 /* Each guest holds the vendor's module, which our own hold on kvm.ko does not count towards. */
 static enum answer module_is_held(struct root *root, const char *module)
 {
+	const char *state = root_read(root, "sys/module/%s/initstate", module);
 	uint64_t holders;
 
-	if (text_to_u64(root_read(root, "sys/module/%s/refcnt", module), 10, &holders))
+	/* A module holds itself while it loads. */
+	if (state && !text_is(state, "live"))
+		return NO;
+	if (state && text_to_u64(root_read(root, "sys/module/%s/refcnt", module), 10, &holders))
 		return answer(holders);
 	return exists(root, "sys/module", module) ? UNKNOWN : NO;
 }
