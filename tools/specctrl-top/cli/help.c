@@ -88,6 +88,6 @@ const char *show_version(struct options *options, char *unused)
 const char *show_columns(struct options *options, char *unused)
 {
 	for (int i = 0; i < nr_columns; i++)
-		printf("%-15s%-13s%s\n", columns[i].id, columns[i].heading, columns[i].help);
+		printf("%-17s %-12s %s\n", columns[i].id, columns[i].heading, columns[i].help);
 	finish();
 }

@@ -8,19 +8,25 @@ static bool is_shown(const struct column *column, const struct layout *layout)
 	return (layout->show ?: ~0ULL) & ~layout->hide & column_bit(column);
 }
 
+/* A spreadsheet would run such a cell, and thread names are anybody's. */
+static bool is_formula(const char *cell)
+{
+	return strspn(cell + strspn(cell, " \""), "=+-@");
+}
+
 static void print_text(const char *text, FILE *out)
 {
 	bool quoted = strpbrk(text, ",\";");
 
 	if (quoted)
 		fputc('"', out);
-	/* A spreadsheet would run such a cell as a formula, and thread names are anybody's. */
-	if (text[strspn(text, " ")] && strchr("=+-@", text[strspn(text, " ")]))
-		fputc('\'', out);
-	for (; *text; text++) {
-		if (*text == '"')
+	for (const char *c = text; *c; c++) {
+		/* In many locales a spreadsheet starts a new cell at a semicolon, quoted or not. */
+		if ((c == text || c[-1] == ';') && is_formula(c))
+			fputc('\'', out);
+		if (*c == '"')
 			fputc('"', out);
-		fputc(*text, out);
+		fputc(*c, out);
 	}
 	if (quoted)
 		fputc('"', out);
