@@ -17,7 +17,7 @@ set -g default-terminal tmux-256color
 set -g default-shell /bin/sh
 set -s escape-time 0
 """
-PATIENCE = 20
+PATIENCE = 30
 
 
 class Terminal:

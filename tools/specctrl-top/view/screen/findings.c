@@ -32,7 +32,7 @@ static void write_paragraph(struct reader *reader, enum paragraph_style style, c
 		pen.x++;
 		pen_cell(&pen, *label == ' ' ? STYLE_FAINT : STYLE_ACCENT, -LABEL_WIDTH + 1, label);
 		if (style == PARAGRAPH_COMMAND)
-			pen_wrap_command(&pen, STYLE_STRONG, text);
+			pen_wrap_command(&pen, STYLE_STRONG, text, INT_MAX);
 		else
 			pen_wrap(&pen, STYLE_PLAIN, text, INT_MAX);
 	}

@@ -73,11 +73,30 @@ static void draw_title(const struct scene *scene, struct pen *pen)
 	pen_newline(pen);
 }
 
+static void draw_label(struct pen *pen, const char *label)
+{
+	pen_print(pen, STYLE_FAINT, "%*s  ", BADGE_WIDTH - 1, label);
+}
+
 static void draw_labelled(struct pen *pen, const char *label, const char *text, int most_lines)
 {
-	pen_cell(pen, STYLE_FAINT, BADGE_WIDTH - 1, label);
-	pen->x += 2;
+	draw_label(pen, label);
 	pen_wrap(pen, STYLE_PLAIN, text, most_lines);
+}
+
+static void draw_fix(const struct report *report, struct pen *pen, int most_lines)
+{
+	const char *command;
+	char text[1024];
+
+	if (!explain_first_fix(report, text, sizeof(text)))
+		return;
+	draw_label(pen, "Fix");
+	command = report->findings[0]->fixes[0].command;
+	if (command && text_after(command, text))
+		pen_wrap_command(pen, STYLE_PLAIN, command, most_lines);
+	else
+		pen_wrap(pen, STYLE_PLAIN, text, most_lines);
 }
 
 static void draw_verdict(const struct report *report, struct pen *pen, int most_lines)
@@ -97,13 +116,12 @@ static void draw_verdict(const struct report *report, struct pen *pen, int most_
 static void draw_header(const struct scene *scene, struct pen *pen, int most_lines)
 {
 	const struct report *report = scene->report;
-	char text[1024];
+	char text[256];
 
 	draw_verdict(report, pen, most_lines);
 	if (views[scene_view(scene)].is_page)
 		return;
-	if (explain_first_fix(report, text, sizeof(text)))
-		draw_labelled(pen, "Fix", text, most_lines);
+	draw_fix(report, pen, most_lines);
 	explain_machine(report, text, sizeof(text));
 	draw_labelled(pen, "Machine", text, most_lines);
 	for_each_entry(source, report->interval.sources)

@@ -56,34 +56,36 @@ void pen_cell(struct pen *pen, enum style style, int width, const char *text)
 	pen->x += abs(width);
 }
 
-/* @joint ends each line that another follows. */
+/* A command is broken as a shell would have it, so that it runs when copied from the screen. */
 static void wrap(struct pen *pen, enum style style, const char *text, int most_lines,
-		 const char *joint)
+		 bool is_command)
 {
-	int start = pen->x, room = MAX(pen_room(pen), (int)strlen(joint) + 1);
+	int start = pen->x;
 
 	do {
-		bool last = !--most_lines || (int)strlen(text) <= room;
-		size_t length = last ? strlen(text) : text_fit(text, room - strlen(joint));
+		int room = MAX(pen_room(pen) - (is_command ? (int)strlen(" \\") : 0), 1);
+		bool last = !--most_lines || (int)strlen(text) <= pen_room(pen);
+		size_t length = last ? strlen(text) : text_fit(text, room);
+		bool splits_word = is_command && text[length] && text[length] != ' ';
 
-		pen->x = start;
 		pen_print(pen, style, "%.*s", (int)length, text);
 		text += length + strspn(text + length, " ");
-		if (*text)
-			pen_print(pen, STYLE_FAINT, "%s", joint);
+		if (*text && is_command)
+			pen_print(pen, STYLE_FAINT, splits_word ? "\\" : " \\");
 		pen_newline(pen);
+		if (*text && !splits_word)
+			pen->x = start;
 	} while (*text);
 }
 
 void pen_wrap(struct pen *pen, enum style style, const char *text, int most_lines)
 {
-	wrap(pen, style, text, most_lines, "");
+	wrap(pen, style, text, most_lines, false);
 }
 
-/* So that it still runs when it is copied from the screen. */
-void pen_wrap_command(struct pen *pen, enum style style, const char *command)
+void pen_wrap_command(struct pen *pen, enum style style, const char *command, int most_lines)
 {
-	wrap(pen, style, command, INT_MAX, " \\");
+	wrap(pen, style, command, most_lines, true);
 }
 
 void pen_rule(struct pen *pen, const char *title)

@@ -43,7 +43,7 @@ void pen_cell(struct pen *pen, enum style style, int width, const char *text);
 
 /* These start each line where the pen stands now, and leave it on a new one. */
 void pen_wrap(struct pen *pen, enum style style, const char *text, int most_lines);
-void pen_wrap_command(struct pen *pen, enum style style, const char *command);
+void pen_wrap_command(struct pen *pen, enum style style, const char *command, int most_lines);
 
 /* A line across, with @title near its start unless that is NULL. The pen stays on it. */
 void pen_rule(struct pen *pen, const char *title);
