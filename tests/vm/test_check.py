@@ -1,0 +1,201 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Each cause: the ledger shows IBRS held, `check` names the cause, and the fix it prints works."""
+
+import functools
+
+import pytest
+
+from guest import Guest
+from tool import CPUS, STEADY, check, ids, limit_latency, named
+
+C1 = "intel_idle.max_cstate=1"
+NO_INTEL_IDLE = "intel_idle.max_cstate=0"
+C6_OFF = f"{CPUS}/cpu3/cpuidle/state3/disable"
+RESUME = f"{CPUS}/cpu3/power/pm_qos_resume_latency_us"
+WAKE = "taskset -c 3 true"
+
+
+def held(guest):
+    """The share for which CPU 3 has IBRS on, whether it sleeps or polls."""
+    return guest.ledger(0.5, 3)[3]["ibrs_on"]
+
+
+def assert_fix_and_its_undo_work(guest, fix):
+    guest.run(fix["command"])
+    assert held(guest) < 0.05
+    guest.run(fix["undo"])
+    assert held(guest) > 0.95
+
+
+@functools.cache
+def held_after_boot(kernel, cpu, acpi, cmdline):
+    """Many fixes lead to the same command line."""
+    with Guest(kernel, cpu, cmdline, acpi=acpi) as guest, guest.background(STEADY):
+        return held(guest)
+
+
+def apply(fix, cmdline):
+    removed = (fix["boot_remove"] or "").split()
+    assert set(removed) <= set(cmdline.split())
+    kept = [word for word in cmdline.split() if word not in removed]
+    return " ".join(sorted(kept + (fix["boot_add"] or "").split()))
+
+
+def boot_case(name, cmdline, causes, fixes, kernel="6.12", cpu="skylake", acpi=None, full=False):
+    return pytest.param(kernel, cpu, acpi, cmdline, causes, fixes, id=name,
+                        marks=[pytest.mark.full] * full)
+
+
+@pytest.mark.parametrize("kernel, cpu, acpi, cmdline, causes, fixes", [
+    boot_case("max-cstate", C1, ["max-cstate"],
+              ["ibrs-off-module", "ibrs-off", "allow-deep-state", "retbleed-stuff"]),
+    boot_case("max-cstate-6.1", f"{C1} intel_idle.ibrs_off=1", ["max-cstate"],
+              ["ibrs-off-module", "allow-deep-state", "upgrade-kernel"], kernel="6.1"),
+    boot_case("acpi-idle", f"{NO_INTEL_IDLE} processor.max_cstate=1", ["max-cstate", "no-driver"],
+              ["ibrs-off-module", "use-intel-idle", "allow-deep-state"], acpi="mwait"),
+    boot_case("no-driver", f"{NO_INTEL_IDLE} intel_idle.ibrs_off=1", ["max-cstate", "no-driver"],
+              ["ibrs-off-module", "use-intel-idle"]),
+    boot_case("poll", "idle=poll", ["idle-poll"], ["use-intel-idle", "allow-deep-state"]),
+    boot_case("halt", "idle=halt", ["no-driver"], ["use-intel-idle", "allow-deep-state"]),
+    boot_case("nomwait", "idle=nomwait", ["no-driver"], ["use-intel-idle"]),
+    boot_case("cpuidle-off", "cpuidle.off=1", ["no-driver"], ["use-intel-idle"]),
+    boot_case("states-off", "intel_idle.states_off=8", ["state-disabled"], ["allow-deep-state"]),
+    boot_case("acpi-states", "intel_idle.ibrs_off=1", ["no-clearing-state"], ["ibrs-off-module"],
+              cpu="cannonlake", acpi="mwait"),
+    boot_case("client", "intel_idle.max_cstate=3", ["max-cstate"],
+              ["ibrs-off-module", "ibrs-off", "allow-deep-state"], cpu="client", full=True),
+    boot_case("newest", C1, ["max-cstate"],
+              ["ibrs-off-module", "ibrs-off", "allow-deep-state", "retbleed-stuff"],
+              kernel="newest", full=True),
+    boot_case("5.10", "idle=poll", ["idle-poll"], ["use-intel-idle", "upgrade-kernel"],
+              kernel="5.10", full=True),
+])
+def test_a_boot_parameter(kernel, cpu, acpi, cmdline, causes, fixes):
+    with Guest(kernel, cpu, cmdline, acpi=acpi) as guest, guest.background(STEADY):
+        assert held(guest) > 0.95
+        report, unprivileged = check(guest, "-c 2 -i 0.5"), check(guest, "-c 2 -i 0.5", "nobody")
+        for each in report, unprivileged:
+            [finding] = each["findings"]
+            assert (each["verdict"], finding["id"]) == ("affected", "idle-ibrs")
+            assert (finding["cpus"], finding["holders"]) == ([2], [3])
+            assert ids(finding["causes"]) == causes
+            assert "duty" in finding["victim_text"]
+            assert ("no-effect" in ids(each["notes"])) == ("ibrs_off" in cmdline)
+
+        tried = [fix for fix in report["findings"][0]["fixes"] if fix["id"] in fixes]
+        assert set(ids(tried)) == set(fixes)
+        for fix in tried:
+            if fix["when"] == "now":
+                assert_fix_and_its_undo_work(guest, fix)
+
+    for fix in tried:
+        if fix["when"] == "boot":
+            release = "6.12" if fix["id"] == "upgrade-kernel" else kernel
+            assert held_after_boot(release, cpu, acpi, apply(fix, cmdline)) < 0.05, fix
+
+
+class TestAtRunTime:
+    @pytest.fixture(scope="class")
+    def guest(self):
+        with Guest() as guest, guest.background(f"exec {STEADY}") as load:
+            guest.victim = load.pid
+            yield guest
+
+    def diagnose(self, guest, cause):
+        assert held(guest) > 0.95
+        report = check(guest, "-c 2 -i 0.5")
+        finding = named(report["findings"], "idle-ibrs")
+        assert (report["verdict"], ids(finding["causes"])) == ("affected", [cause])
+        return finding
+
+    def test_healthy_is_clear_and_no_alarm_without_root(self, guest):
+        assert "C6" in check(guest)["summary"]
+        assert check(guest, user="nobody")["verdict"] in ("clear", "unknown")
+
+    @pytest.mark.parametrize("file, value, cause", [
+        (C6_OFF, "1", "state-disabled"), (RESUME, "100", "resume-latency"),
+        (RESUME, "n/a", "resume-latency")])
+    def test_a_limit_on_one_cpu(self, guest, file, value, cause):
+        guest.run(f"echo {value} >{file}; {WAKE}")
+        try:
+            finding = self.diagnose(guest, cause)
+            assert check(guest, "-c 2 -i 0.5", "nobody")["verdict"] == "affected"
+            assert ("ibrs-off-module" in ids(finding["fixes"])) == (value != "n/a")
+            assert_fix_and_its_undo_work(guest, finding["fixes"][0])
+        finally:
+            guest.run(f"echo 0 >{file}; {WAKE}")
+
+    def test_a_process_that_holds_the_latency_limit(self, guest):
+        script = f"({limit_latency(10)}; echo holder $BASHPID; exec tail -f /dev/null); sleep 1000"
+        with guest.background(script, ready="holder") as job:
+            finding = self.diagnose(guest, "dma-latency")
+            assert f"tail (pid {job.out.split()[1]})" in finding["causes"][0]["text"]
+            assert check(guest, user="nobody")["verdict"] in ("affected", "unknown")
+            assert_fix_and_its_undo_work(guest, named(finding["fixes"], "ibrs-off-module"))
+            guest.run(named(finding["fixes"], "allow-deep-state")["command"])
+            assert held(guest) < 0.05
+
+    def test_a_running_tuned_tells_a_user_of_its_limit(self, guest):
+        """A shell stands in for the daemon."""
+        guest.run("mkdir -p /etc/tuned /run/tuned; echo network-latency >/etc/tuned/active_profile")
+        script = f"{limit_latency(3)}; echo $$ >/run/tuned/tuned.pid; echo up; sleep 1000"
+        try:
+            with guest.background(script, ready="up"):
+                report = check(guest, user="nobody")
+            assert report["verdict"] == "affected"
+            assert "network-latency" in named(report["findings"][0]["causes"], "dma-latency")["text"]
+            assert check(guest, user="nobody")["verdict"] in ("clear", "unknown")
+        finally:
+            guest.run("rm -r /etc/tuned /run/tuned")
+
+    def test_short_sleeps(self, guest):
+        with guest.background("taskset -c 3 duty 0 400"):
+            assert guest.ledger(1, 2)[2]["exposed"] > 0.2
+            finding = named(check(guest)["findings"], "idle-ibrs")
+            assert ids(finding["causes"]) == ["short-sleeps"]
+            fix = finding["fixes"][0]
+            guest.run(fix["command"])
+            try:
+                assert guest.ledger(1, 2)[2]["exposed"] < 0.02
+                assert "idle-ibrs" not in ids(check(guest)["findings"])
+            finally:
+                guest.run(fix["undo"])
+
+    def test_a_process_scopes_the_verdict(self, guest):
+        guest.run(f"echo 1 >{C6_OFF}; {WAKE}")
+        try:
+            report = check(guest, f"-p {guest.victim}")
+            assert (report["verdict"], list(report["cpus"])) == ("affected", [2, 3])
+            assert f"duty (pid {guest.victim})" in report["findings"][0]["victim_text"]
+            with guest.background("exec taskset -c 0 sleep 1000") as other:
+                assert check(guest, f"-p {other.pid}")["verdict"] == "clear"
+        finally:
+            guest.run(f"echo 0 >{C6_OFF}; {WAKE}")
+
+    def test_a_host_seen_from_a_container_is_sampled(self, guest):
+        guest.run("mkdir -p /tmp/h/{sys,proc,dev}; for d in sys proc dev; do "
+                  "mount --bind /$d /tmp/h/$d; done")
+        report = check(guest, "--root /tmp/h -c 2")
+        assert report["verdict"] == "clear" and report["cpus"][2]["busy"] > 0.95
+
+    def test_a_tree_saved_from_it_gives_the_same_cause(self, guest):
+        guest.run(f"echo 1 >{C6_OFF}; mkdir /tmp/saved; cp --parents /proc/cmdline /tmp/saved; "
+                  f"cp -r --parents {CPUS} /sys/module/intel_idle /tmp/saved 2>/dev/null; "
+                  f"echo 0 >{C6_OFF}; tar -C /tmp -czf /tmp/saved.tar.gz saved")
+        [finding] = check(guest, "--root /tmp/saved.tar.gz")["findings"]
+        assert (finding["holders"], ids(finding["causes"])) == ([3], ["state-disabled"])
+
+
+def test_look_alikes():
+    with Guest(cpu="cascadelake", cmdline="spectre_v2=retpoline spectre_v2_user=prctl") as guest:
+        with guest.background("exec speculation ssbd stibp -- " + STEADY) as victim, \
+                guest.background("taskset -c 3 duty 1000 0"):
+            for user in None, "nobody":
+                report = check(guest, f"-p {victim.pid}", user)
+                assert report["verdict"] == "clear"
+                assert ids(report["findings"]) == ["task-ssbd", "task-stibp"]
+                assert ids(report["findings"][0]["causes"]) == ["prctl"]
+                assert "CPU 3, running duty" in named(report["notes"], "busy-sibling")["text"]
+        with guest.background(STEADY):
+            report = check(guest)
+            assert not report["findings"] and "busy-sibling" not in ids(report["notes"])

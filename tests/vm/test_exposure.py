@@ -1,0 +1,160 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""What specctrl-top measures, against what the emulated processor recorded."""
+
+import pytest
+
+from guest import Guest
+from tool import (CPUS, PART_TIME, STEADY, beside_ledger, check, ids, limit_latency, observer,
+                  parse)
+
+POINTS = 0.02
+KERNELS = ["6.1", "6.12"]
+C1 = "intel_idle.max_cstate=1"
+C1_CLEARING = f"{C1} intel_idle.ibrs_off=1"
+ISOLATED = "isolcpus=2,3 nohz_full=2,3"
+
+
+def assert_true_to_ledger(report, ledger):
+    victim, sibling = report["cpus"][2], report["cpus"][3]
+    assert victim["exposed"] == pytest.approx(ledger[2]["exposed"], abs=POINTS)
+    assert sibling["idle_ibrs_on"] == pytest.approx(ledger[3]["asleep_ibrs_on"], abs=POINTS)
+    assert_shares_add_up(report)
+
+
+def assert_shares_add_up(report):
+    for cpu in report["cpus"].values():
+        idle = pytest.approx(1 - cpu["busy"], abs=1e-3)
+        assert cpu["idle_ibrs_on"] + cpu["idle_ibrs_off"] == idle
+        assert sum(state["share"] for state in cpu["states"]) == idle
+
+
+@pytest.mark.parametrize("module", [False, True], ids=["bpf", "module"])
+@pytest.mark.parametrize("load", [STEADY, PART_TIME], ids=["steady", "part-time"])
+class TestMachines:
+    @pytest.fixture(scope="class", ids=lambda machine: "-".join(machine), params=[
+        *((kernel, cmdline) for kernel in KERNELS
+          for cmdline in ["", C1, C1_CLEARING, "intel_idle.max_cstate=0", "idle=halt",
+                          "idle=poll"]),
+        *(pytest.param((kernel, cmdline), marks=pytest.mark.full)
+          for kernel in ["5.10", "6.12-rt", "newest"] for cmdline in ["", C1]),
+    ])
+    def machine(self, request):
+        kernel, cmdline = request.param
+        with Guest(kernel, cmdline=cmdline) as guest:
+            # 6.1 has no ibrs_off, and ignores it.
+            yield guest, cmdline, not cmdline or (cmdline == C1_CLEARING and kernel != "6.1")
+
+    def test_exposure(self, machine, load, module):
+        guest, cmdline, healthy = machine
+        with observer(guest, module), guest.background(load):
+            report, ledger = beside_ledger(guest, "sleep 1.5", "-c 2")
+
+        assert report["sources"] == ["sysfs", "bpf"] + ["module"] * module
+        assert report["verdict"] == ("clear" if healthy else "affected")
+        if cmdline == "idle=poll":
+            assert ledger[3]["ibrs_on"] > 0.98
+            busy = 1 if load == STEADY else 1 - ledger[2]["ibrs_on"]
+            assert report["cpus"][2]["exposed"] == pytest.approx(report["cpus"][2]["busy"],
+                                                                 abs=POINTS)
+            assert report["cpus"][2]["busy"] > busy - POINTS
+            assert_shares_add_up(report)
+        else:
+            assert (ledger[2]["exposed"] < POINTS) == healthy
+            assert_true_to_ledger(report, ledger)
+
+
+@pytest.mark.parametrize("kernel", KERNELS, scope="class")
+class TestHealthyMachine:
+    @pytest.fixture(scope="class")
+    def guest(self, kernel):
+        with Guest(kernel) as guest:
+            yield guest
+
+    @pytest.mark.parametrize("module", [False, True], ids=["bpf", "module"])
+    @pytest.mark.parametrize("load", [STEADY, PART_TIME], ids=["steady", "part-time"])
+    def test_a_latency_limit_taken_and_dropped(self, guest, load, module):
+        script = f"sleep 0.6; ({limit_latency(2)}; sleep 1); sleep 0.6"
+        with observer(guest, module), guest.background(load):
+            report, ledger = beside_ledger(guest, f"bash -c '{script}'", "-c 2 -i 0.5")
+        assert 0.15 < ledger[2]["exposed"] < 0.6
+        assert_true_to_ledger(report, ledger)
+        assert ids(report["findings"][0]["causes"]) == ["dma-latency"]
+
+    def test_the_whole_machine_is_clear(self, guest):
+        with guest.background(STEADY):
+            report = check(guest, "")
+        assert (report["verdict"], report["findings"]) == ("clear", [])
+        assert report["cpus"][2]["thread"] == "duty"
+
+    def test_entries_agree_with_cpuidle(self, guest):
+        usage = f"cat {CPUS}/cpu2/cpuidle/state?/usage"
+        # The load runs only between the two readings, and CPU 2 is all but silent otherwise.
+        script = f"{usage}; timeout 1.5 taskset -c 2 duty 500 4000 2>/dev/null; {usage}"
+        result = guest.run(f"specctrl-top --json -c 2 -- sh -c '{script}'")
+        counts = list(map(int, result.out.split()))
+        expected = [after - before for before, after in zip(counts[:4], counts[4:])]
+        cpu = parse(result.err)["cpus"][2]
+        assert sum(expected) > 150
+        assert [state["entries"] for state in cpu["states"]] == pytest.approx(expected, abs=8)
+        assert cpu["idle_entries"] == sum(state["entries"] for state in cpu["states"])
+
+
+@pytest.mark.parametrize("kernel", KERNELS)
+@pytest.mark.parametrize("cpu, cmdline, mode, bit", [
+    ("cascadelake", C1, "eibrs", "on"),
+    ("skylake", f"{C1} spectre_v2=retpoline", "none", "off"),
+    ("epyc", "", "none", "off"),
+    ("no-msr", C1, "none", "off"),
+], ids=["eibrs", "retpolines", "amd", "no-msr"])
+def test_no_alarm(kernel, cpu, cmdline, mode, bit):
+    with Guest(kernel, cpu, cmdline) as guest, observer(guest, True), guest.background(STEADY):
+        report, ledger = beside_ledger(guest, "sleep 1")
+    assert (report["mode"], report["verdict"], report["findings"]) == (mode, "clear", [])
+    assert report["cpus"][2]["exposed"] == 0
+    assert report["cpus"][3][f"idle_ibrs_{bit}"] == pytest.approx(ledger[3][f"asleep_ibrs_{bit}"],
+                                                                  abs=POINTS)
+
+
+@pytest.mark.parametrize("kernel", KERNELS, scope="class")
+class TestIsolatedCore:
+    @pytest.fixture(scope="class")
+    def guest(self, kernel):
+        with Guest(kernel, cmdline=f"{C1} {ISOLATED}") as guest, guest.background(STEADY):
+            yield guest
+
+    @pytest.mark.parametrize("user", ["root", "nobody"])
+    def test_twenty_refreshes_wake_nobody(self, guest, user):
+        with observer(guest, True), guest.background(
+                "exec specctrl-top --json -i 0.1", None if user == "root" else user,
+                ready="\n") as tool:
+            before, first = guest.ledger_raw(3)[3]["sleeps"], tool.out.count("\n")
+            for _ in range(20):
+                guest.run("cat /sys/kernel/debug/x86/spec_ctrl_msrs")
+            while tool.out.count("\n") < first + 20:
+                assert tool.poll(0.1) is None
+            # The kernel has one stray timer of its own.
+            assert guest.ledger_raw(3)[3]["sleeps"] - before <= 2
+
+    def test_a_sleeper_that_attaching_does_not_wake_is_seen(self, guest):
+        """Only the first two probes on a tracepoint patch the kernel's text."""
+        events = "/sys/kernel/tracing/events/power/cpu_idle/enable"
+        guest.run(f"echo 1 >{events}")
+        with guest.background("exec specctrl-top --json -i 0.5", ready="\n"):
+            report, ledger = beside_ledger(guest, "sleep 1", "-c 2")
+        guest.run(f"echo 0 >{events}")
+        assert ledger[2]["exposed"] > 0.98
+        assert_true_to_ledger(report, ledger)
+
+    def test_it_keeps_off_the_core_but_its_command_does_not(self, guest):
+        script = "grep -h Cpus_allowed_list /proc/$PPID/status /proc/$$/status"
+        result = guest.run(f"taskset -c 1,3 specctrl-top -- sh -c '{script}'")
+        assert result.out.split()[1::2] == ["1", "1,3"]
+
+    def test_without_bpf_the_bounds_hold_the_truth(self, guest):
+        report, ledger = beside_ledger(guest, "sleep 1", "-c 2", "setpriv --bounding-set "
+                                       "-bpf,-perfmon,-sys_admin")
+        victim = report["cpus"][2]
+        assert (report["sources"], report["verdict"]) == (["sysfs"], "affected")
+        assert (victim["exposed"], victim["spec_ctrl"]) == (None, None)
+        assert 0.9 < victim["exposed_min"] <= ledger[2]["exposed"] <= victim["exposed_max"] + 0.005
+        assert "no-bpf" in ids(report["notes"])

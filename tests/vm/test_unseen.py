@@ -1,0 +1,134 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""IBRS that no cpu_idle event shows: drift, offline siblings, and siblings busy in the kernel."""
+
+import pytest
+
+from guest import Guest
+from tool import CPUS, PART_TIME, STEADY, beside_ledger, check, ids, named, observer, parse
+
+POINTS = 0.02
+WAKE = "sleep 1.1; taskset -c 3 true"  # past the module's limit on how often it reads
+
+
+@pytest.mark.parametrize("cpu, cmdline, wrong, verdict", [
+    ("skylake", "spectre_v2=retpoline", 1, "affected"),
+    ("cascadelake", "", 0, "at-risk"),
+], ids=["on", "off"])
+def test_drift_is_found_and_goes_with_its_fix(cpu, cmdline, wrong, verdict):
+    def assert_found(report):
+        finding = named(report["findings"], "msr-drift")
+        assert (report["verdict"], finding["holders"]) == (verdict, [3])
+        assert finding["evidence"] == "hardware" and 0 <= finding["age"] < 30
+        assert report["cpus"][2]["exposed"] == pytest.approx(wrong, abs=POINTS)
+        return finding
+
+    with Guest(cpu=cpu, cmdline=cmdline) as guest, guest.background(STEADY):
+        right = guest.ledger(0.1, 3)[3]["spec_ctrl"]
+        guest.run(f"wrmsr -p 3 0x48 {right & ~1 | wrong}")
+        assert guest.ledger(0.1, 3)[3]["spec_ctrl"] & 1 == wrong
+
+        unseen = check(guest, "-c 2 -i 0.3")
+        assert "drift is not looked for" in named(unseen["notes"], "no-module")["text"]
+        assert_found(check(guest, "-c 2 -i 0.3 --hardware"))
+        with observer(guest, True):
+            assert_found(check(guest, "-c 2 -i 0.3 --hardware"))
+            guest.run(assert_found(check(guest, "-c 2 -i 0.3"))["fixes"][0]["command"])
+            assert guest.ledger(0.1, 3)[3]["spec_ctrl"] == right
+            guest.run(WAKE)
+            assert check(guest, "-c 2 -i 0.3")["verdict"] == "clear"
+
+            # This time the module has to come upon it unasked.
+            guest.run(f"wrmsr -p 3 0x48 {right & ~1 | wrong}; {WAKE}")
+            assert_found(check(guest, "-c 2 -i 0.3"))
+
+        refused = guest.run("specctrl-top check --hardware", check=False, user="nobody")
+        assert refused.status == 3 and "needs root" in refused.err
+
+
+@pytest.mark.parametrize("seconds", [4, pytest.param(60, marks=pytest.mark.full)])
+@pytest.mark.parametrize("cpu, cmdline", [
+    ("skylake", ""), ("skylake", "spectre_v2=retpoline"), ("cascadelake", "")],
+    ids=["ibrs", "retpolines", "eibrs"])
+def test_no_false_drift_under_mixed_load(cpu, cmdline, seconds):
+    loads = "; ".join(f"taskset -c 2,3 speculation {bits} -- duty 300 {sleep} & true" for bits, sleep
+                      in [("ssbd", 3000), ("stibp", 5000), ("ssbd stibp", 7000), ("", 4000)])
+    with Guest(cpu=cpu, cmdline=f"{cmdline} spectre_v2_user=prctl") as guest, \
+            guest.background(f"{loads}; wait"):
+        lines = guest.run("specctrl-top --json -i 0.1 -n 10 --hardware").out.splitlines()
+        with observer(guest, True):
+            lines += guest.run(f"specctrl-top --json -i 0.5 -n {2 * seconds}").out.splitlines()
+            lines += guest.run("specctrl-top --json -i 0.1 -n 10 --hardware").out.splitlines()
+    for report in map(parse, lines):
+        assert "msr-drift" not in ids(report["findings"])
+        assert [report["cpus"][cpu]["drift"] for cpu in (2, 3)] == ["none", "none"]
+
+
+def assert_offline_agrees(guest, kernel, victim, holder, module):
+    with observer(guest, module):
+        report, ledger = beside_ledger(guest, "sleep 1.5", f"-c {victim}")
+    assert (ledger[victim]["exposed"] > 0.3) == (kernel == "6.1")
+    assert report["cpus"][victim]["exposed"] == pytest.approx(ledger[victim]["exposed"], abs=POINTS)
+    assert report["cpus"][victim]["siblings"] == [holder]
+    assert (report["cpus"][holder]["online"], report["cpus"][holder]["busy"]) == (False, None)
+    assert report["verdict"] == ("affected" if kernel == "6.1" else "clear")
+    return report
+
+
+@pytest.mark.parametrize("kernel", ["6.1", "6.12"])
+class TestOffline:
+    def test_taken_offline(self, kernel):
+        offline = f"echo 0 >{CPUS}/cpu3/online"
+        with Guest(kernel) as guest, guest.background(PART_TIME):
+            with guest.background("exec specctrl-top --json -i 0.5 -c 2", "nobody", "\n") as tool:
+                guest.run(f"{offline}; sleep 2")
+                followed = parse(tool.out.splitlines()[-2])
+            assert followed["cpus"][2]["siblings"] == [3]
+            assert followed["verdict"] == ("affected" if kernel == "6.1" else "clear")
+
+            for module in False, True:
+                report = assert_offline_agrees(guest, kernel, 2, 3, module)
+            unprivileged = check(guest, user="nobody")
+            assert unprivileged["verdict"] == report["verdict"]
+            assert "unknown-pairing" in ids(unprivileged["notes"])
+
+            if kernel == "6.1":
+                guest.run(named(report["findings"], "offline-ibrs")["fixes"][0]["command"])
+                assert guest.ledger(1, 2)[2]["exposed"] < POINTS
+
+    def test_nosmt(self, kernel):
+        with Guest(kernel, cmdline="nosmt") as guest, guest.background(PART_TIME):
+            report = assert_offline_agrees(guest, kernel, 2, 3, False)
+            assert check(guest, user="nobody")["verdict"] == report["verdict"]
+            if kernel == "6.1":
+                guest.run(named(report["findings"], "offline-ibrs")["fixes"][0]["command"])
+                assert guest.ledger(1, 2)[2]["exposed"] < POINTS
+
+
+def test_a_thread_never_booted_exposes_nobody():
+    with Guest("6.1", cmdline="maxcpus=3") as guest, guest.background(STEADY):
+        report, ledger = beside_ledger(guest, "sleep 1", "-c 2")
+        assert ledger[2]["exposed"] == report["cpus"][2]["exposed"] == 0
+        assert report["verdict"] == "clear"
+        assert check(guest, user="nobody")["verdict"] == "unknown"
+
+
+def test_a_sibling_in_the_kernel_is_named_and_one_in_user_mode_is_not():
+    with Guest() as guest, guest.background(STEADY):
+        with guest.background("exec taskset -c 3 dd if=/dev/zero of=/dev/null bs=4M") as reader:
+            ledger = guest.ledger(1, 3)
+            for user in "nobody", None:
+                report = check(guest, user=user)
+                finding = named(report["findings"], "kernel-ibrs")
+                assert report["verdict"] == "at-risk"
+                assert (finding["cpus"], finding["holders"]) == ([2], [3])
+                assert f"dd (pid {reader.pid})" in finding["holder_text"]
+            assert ledger[3]["ibrs_on"] > 0.9 and finding["share_min"] > 0.9
+            assert report["cpus"][3]["kernel"] > 0.9 and report["cpus"][2]["exposed"] < POINTS
+
+            guest.run(finding["fixes"][0]["command"])
+            assert guest.ledger(1, 3)[3]["ibrs_on"] < 0.05
+
+        # Timer ticks are slow here, and their kernel time is not what this is about.
+        with guest.background("taskset -c 3 duty 1000 0"):
+            report = check(guest, "-c 2 --threshold 25")
+        assert (report["verdict"], report["findings"]) == ("clear", [])

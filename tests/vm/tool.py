@@ -1,0 +1,58 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""Running specctrl-top in a guest, beside the ledger."""
+
+import json
+from contextlib import AbstractContextManager, nullcontext
+from typing import Any, Optional
+
+from guest import Guest
+
+Report = dict[str, Any]
+
+CPUS = "/sys/devices/system/cpu"
+STEADY = "taskset -c 2 duty 1000 0"
+PART_TIME = "taskset -c 2 duty 12000 12000"
+STATUSES = {"clear": 0, "at-risk": 1, "affected": 2, "unknown": 3}
+
+
+def limit_latency(microseconds: int) -> str:
+    """A shell command that takes a latency limit, for as long as its shell lives."""
+    return f"exec 3>/dev/cpu_dma_latency; printf 0x{microseconds:08x} >&3"
+
+
+def observer(guest: Guest, wanted: bool) -> AbstractContextManager[None]:
+    return guest.module("spec_ctrl_msrs") if wanted else nullcontext()
+
+
+def parse(text: str) -> Report:
+    """With its CPUs keyed by number."""
+    report: Report = json.loads(text)
+    report["cpus"] = {cpu["cpu"]: cpu for cpu in report["cpus"]}
+    return report
+
+
+def beside_ledger(guest: Guest, command: str = "sleep 2", options: str = "",
+                  prefix: str = "") -> tuple[Report, dict[int, dict[str, float]]]:
+    """The report and the ledger of CPUs 2 and 3, both over the life of a command."""
+    result = guest.run(f"{prefix} specctrl-top --json {options} -- ledger 2 3 -- {command}")
+    return parse(result.err), {int(cpu): row for cpu, row in json.loads(result.out).items()}
+
+
+def check(guest: Guest, options: str = "-c 2", user: Optional[str] = None) -> Report:
+    """The report, once the exit status has been held to its verdict."""
+    result = guest.run(f"specctrl-top check --json {options}", check=False, user=user)
+    assert not result.err, result.err
+    report = parse(result.out)
+    assert result.status == STATUSES[report["verdict"]]
+    return report
+
+
+def named(items: list[Report], name: str) -> Report:
+    """The one finding, cause, fix or note of that id."""
+    found = [item for item in items if item["id"] == name]
+    assert len(found) == 1, f"no single {name} in {items}"
+    return found[0]
+
+
+def ids(items: list[Report]) -> list[str]:
+    return [item["id"] for item in items]
