@@ -74,6 +74,7 @@ def test_old_switches(report, switch, value, mode):
     (machine(states=trees.CLIENT, model=0x8e), "C6, C7s"),
     (machine(states=[("POLL", 0), ("C1-SKX", 2), ("C6-SKX", 133)]), "C6-SKX"),
     (without(machine(), "modalias"), "C6"),
+    (without(machine(states=[*SERVER[:3], ("C6", 92)]), "modalias"), "C6"),
     (machine(**C1_ONLY, ibrs_off="Y"), "clear IBRS in C1"),
     (machine(**C1_ONLY, threads=1), "no SMT sibling"),
     (machine(offline=[1, 3], cmdline="nosmt"), "no SMT sibling"),

@@ -113,7 +113,7 @@ class TestAtRunTime:
         assert check(guest, user="nobody")["verdict"] in ("clear", "unknown")
 
     @pytest.mark.parametrize("file, value, cause", [
-        (C6_OFF, "1", "state-disabled"), (RESUME, "100", "resume-latency"),
+        (C6_OFF, "1", "state-disabled"), (RESUME, "50", "resume-latency"),
         (RESUME, "n/a", "resume-latency")])
     def test_a_limit_on_one_cpu(self, guest, file, value, cause):
         guest.run(f"echo {value} >{file}; {WAKE}")

@@ -3,6 +3,9 @@
 
 #include "lib/text.h"
 
+/* The server's C6 is this quick where the firmware keeps the package out of it. */
+#define CORE_ONLY_C6_US 92
+
 static const struct clearing_state server_c6 = { 3, 133 }, client_c6 = { 4, 85 };
 
 static const struct {
@@ -52,7 +55,11 @@ static enum answer is_skylake(const struct machine *machine)
 
 	if (machine->model >= 0)
 		return answer(first);
-	return c6 >= 0 && machine->states[c6].latency_us == first->latency_us ? YES : UNKNOWN;
+	if (c6 >= 0 && machine->states[c6].latency_us == first->latency_us)
+		return YES;
+	if (c6 >= 0 && machine->states[c6].latency_us == CORE_ONLY_C6_US && first == &server_c6)
+		return YES;
+	return UNKNOWN;
 }
 
 enum answer state_is_flagged(const struct machine *machine, int state)
