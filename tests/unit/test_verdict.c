@@ -112,6 +112,10 @@ static void a_switch_of_the_remedy_leaves_its_interval_unknown(void **state)
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 	before->machine.remedy = on;
 	assert_int_equal(verdict(), VERDICT_CLEAR);
+
+	/* Reloaded for another CPU, with the same count of changes. */
+	before->machine.remedy.cpus.words[0] = 1;
+	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 }
 
 static void a_limit_dropped_on_the_way_is_still_the_cause(void **state)

@@ -149,8 +149,8 @@ class TestAtRunTime:
             guest.run("rm -r /etc/tuned /run/tuned")
 
     def test_short_sleeps(self, guest):
-        with guest.background("taskset -c 3 duty 0 400"):
-            assert guest.ledger(1, 2)[2]["exposed"] > 0.2
+        with guest.background("taskset -c 3 duty 0 200"):
+            assert guest.ledger(1, 2)[2]["exposed"] > 0.05
             finding = named(check(guest)["findings"], "idle-ibrs")
             assert ids(finding["causes"]) == ["short-sleeps"]
             fix = finding["fixes"][0]

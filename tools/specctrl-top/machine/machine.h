@@ -79,9 +79,11 @@ struct remedy {
 	struct cpuset cpus;
 };
 
+/* The count alone will not do: it starts again when the module is reloaded. */
 static inline bool remedy_unchanged(const struct remedy *a, const struct remedy *b)
 {
-	return a->loaded == b->loaded && a->changes == b->changes;
+	return a->loaded == b->loaded && a->changes == b->changes && a->enabled == b->enabled &&
+	       cpuset_equal(&a->cpus, &b->cpus);
 }
 
 static inline bool remedy_covers(const struct remedy *remedy, int cpu)
