@@ -114,7 +114,8 @@ def test_a_thread_never_booted_exposes_nobody():
 
 def test_a_sibling_in_the_kernel_is_named_and_one_in_user_mode_is_not():
     with Guest() as guest, guest.background(STEADY):
-        with guest.background("exec taskset -c 3 dd if=/dev/zero of=/dev/null bs=4M") as reader:
+        copy = "exec taskset -c 3 dd if=/dev/zero of=/dev/null bs=4M status=progress"
+        with guest.background(copy, ready="copied") as reader:
             ledger = guest.ledger(1, 3)
             for user in "nobody", None:
                 report = check(guest, user=user)
