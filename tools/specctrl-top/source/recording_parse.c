@@ -80,8 +80,15 @@ static bool check_order(const struct sample *sample, const struct sample *earlie
 	for (int cpu = 0; cpu < MIN(sample->machine.nr_cpus, earlier->machine.nr_cpus); cpu++) {
 		const struct cpu_sample *now = &sample->cpus[cpu], *was = &earlier->cpus[cpu];
 
-		if (now->traced && was->traced && now->time_ns <= was->time_ns)
+		if (!now->traced || !was->traced)
+			continue;
+		if (now->time_ns <= was->time_ns)
 			return damaged(damage, "is no later on CPU %d than the one before it", cpu);
+		/* The tracer's counts outlive hotplug and a change of driver. */
+		for_each_state(state, ALL_STATES)
+			if ((int64_t)(now->states[state].entries - was->states[state].entries) < 0)
+				return damaged(damage,
+					       "has fewer idle entries on CPU %d than before", cpu);
 	}
 	return true;
 }
