@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/fixes.h"
 
+#include <ctype.h>
+
 #include "analysis/compose.h"
 #include "lib/text.h"
 
@@ -37,6 +39,15 @@ static const char *write_each(const struct situation *s, const char *value, cons
 				file));
 }
 
+/* A saved tree or a recording may come from anyone, and people paste our commands as root. */
+static const char *plain_or(const char *names, const char *otherwise)
+{
+	for (const char *c = names; *c; c++)
+		if (!isalnum((unsigned char)*c) && !strchr(" ._-,()", *c))
+			return otherwise;
+	return names;
+}
+
 static void lift_dma_limit(const struct situation *s, struct fix *fix, long latency_us)
 {
 	const struct dma_latency *dma = &s->machine->dma;
@@ -44,10 +55,11 @@ static void lift_dma_limit(const struct situation *s, struct fix *fix, long late
 
 	if (tuned)
 		add_step(s, fix, "tuned-adm profile throughput-performance",
-			 say(s->report, "tuned-adm profile %s", dma->tuned_profile));
+			 say(s->report, "tuned-adm profile %s",
+			     plain_or(dma->tuned_profile, "PREVIOUS_PROFILE")));
 	if (*dma->pids)
 		add_step(s, fix, say(s->report, "kill %s", dma->pids),
-			 say(s->report, "start %s again", dma->holders));
+			 say(s->report, "start %s again", plain_or(dma->holders, "the holder")));
 
 	fix->price =
 		say_joined(s->report, fix->price, "; ",
