@@ -39,6 +39,8 @@ format: ## format the C files
 	@scripts/install-packages lint
 	@scripts/lint --format
 
+include tests/fuzz/fuzz.mk
+
 RIG_SRCS := $(wildcard tests/rig/programs/*.c)
 RIG_CPPFLAGS := -D_GNU_SOURCE
 RIG_PROGRAMS := $(RIG_SRCS:tests/rig/programs/%.c=$(O)/rig/%)
