@@ -1,18 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "analysis/barred.h"
 
+#include <stdarg.h>
 #include <stdio.h>
 
 #include "analysis/causes.h"
 #include "lib/text.h"
 
-/* Returns whether there were any. */
-static bool name_states(struct barred *barred, const struct machine *machine, unsigned int states)
+/* Returns how many reasons it has written: none, if there are no such @states. */
+static __printf(4, 5) int give_reason(struct barred *barred, const struct machine *machine,
+				      unsigned int states, const char *format, ...)
 {
+	char reason[96];
+	va_list args;
+
+	if (!states)
+		return 0;
+	va_start(args, format);
+	vsnprintf(reason, sizeof(reason), format, args);
+	va_end(args);
+
 	*barred->text = '\0';
 	for_each_state(state, states)
 		text_add(barred->text, ", ", "%s", machine->states[state].name);
-	return states;
+	text_add(barred->text, ": ", "%s", reason);
+	return 1;
 }
 
 static unsigned int slower_than(const struct machine *machine, unsigned int states, long limit_us)
@@ -53,18 +65,17 @@ int barred_states(const struct interval *interval, int cpu, struct barred barred
 
 	if (!cpuset_has(&machine->online, cpu))
 		return 0;
-	if (name_states(next, machine, states & limits->disabled))
-		text_add(next++->text, ": ", "disabled in sysfs");
-	if (name_states(next, machine, slower_than(machine, states, interval->dma.most_us)))
-		text_add(next++->text, ": ", "over the %ld us limit of /dev/cpu_dma_latency",
-			 interval->dma.most_us);
-	if (name_states(next, machine, slower_than(machine, states, limits->resume_latency_us)))
-		text_add(next++->text, ": ", "over this CPU's resume latency limit of %ld us",
-			 limits->resume_latency_us);
-	if (name_states(next, machine, allowed.possibly & ~allowed.surely))
-		text_add(next++->text, ": ", "perhaps; not every limit could be read");
-	if (left_out_by(machine))
-		snprintf(next++->text, sizeof(next->text), "deeper states: %s",
-			 left_out_by(machine));
+	next += give_reason(next, machine, states & limits->disabled, "disabled in sysfs");
+	next += give_reason(next, machine, slower_than(machine, states, interval->dma.most_us),
+			    "over the %ld us limit of /dev/cpu_dma_latency", interval->dma.most_us);
+	next += give_reason(next, machine, slower_than(machine, states, limits->resume_latency_us),
+			    "over this CPU's resume latency limit of %ld us",
+			    limits->resume_latency_us);
+	next += give_reason(next, machine, allowed.possibly & ~allowed.surely,
+			    "perhaps; not every limit could be read");
+	if (left_out_by(machine)) {
+		snprintf(next->text, sizeof(next->text), "deeper states: %s", left_out_by(machine));
+		next++;
+	}
 	return (int)(next - barred);
 }
