@@ -22,6 +22,7 @@ test: ## run the tests, or those that ARGS selects for pytest
 	@scripts/install-packages build kernels rig test
 	+@$(SUBMAKE) all unit-tests
 	tests/rig/build-qemu
+	tests/rig/get-prometheus >/dev/null
 	tests/rig/build-modules 6.1
 	tests/rig/build-modules 6.12
 	$(PYTEST) $(ARGS)

@@ -42,4 +42,18 @@ const struct command commands[NR_COMMANDS] = {
 		.help = "show a recording as the run that made it would have",
 		.nr_operands = 1,
 	},
+	[COMMAND_DIFF] = {
+		.name = "diff",
+		.run = diff_run,
+		.usage = "BEFORE AFTER [OPTION]...",
+		.help = "compare two recordings: what changed, and whether that fixed it",
+		.nr_operands = 2,
+	},
+	[COMMAND_EXPORT] = {
+		.name = "export",
+		.run = export_run,
+		.usage = "--prometheus FILE [OPTION]...",
+		.help = "keep FILE up to date, for node_exporter's textfile collector",
+		.default_seconds = 15,
+	},
 };

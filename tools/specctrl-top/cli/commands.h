@@ -11,6 +11,8 @@ enum command_id {
 	COMMAND_MEASURE,
 	COMMAND_RECORD,
 	COMMAND_REPLAY,
+	COMMAND_DIFF,
+	COMMAND_EXPORT,
 	NR_COMMANDS
 };
 
@@ -33,5 +35,7 @@ int check_run(const struct options *options);
 int measure_run(const struct options *options);
 int record_run(const struct options *options);
 int replay_run(const struct options *options);
+int diff_run(const struct options *options);
+int export_run(const struct options *options);
 
 #endif

@@ -30,7 +30,7 @@ struct live_feed {
 	int status; /* the command's, once it has ended; 0 if there is none */
 };
 
-/* Starts the command, if any. Every sample goes to @recorder too, unless that is NULL. */
+/* Starts the command, if any. Every new sample goes to @recorder too, unless that is NULL. */
 void live_feed_start(struct live_feed *live, struct watch *watch, const struct options *options,
 		     struct recorder *recorder);
 

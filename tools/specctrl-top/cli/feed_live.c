@@ -38,8 +38,6 @@ void live_feed_start(struct live_feed *live, struct watch *watch, const struct o
 		     struct recorder *recorder)
 {
 	*live = (struct live_feed){ { next, options->count }, watch, recorder };
-	if (recorder)
-		recorder_add(recorder, watch->sample);
 	if (!options->program) {
 		watch_catch_stops(watch);
 		return;

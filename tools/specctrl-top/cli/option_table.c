@@ -12,9 +12,11 @@
 #define MEASURE	 BIT(COMMAND_MEASURE)
 #define RECORD	 BIT(COMMAND_RECORD)
 #define REPLAY	 BIT(COMMAND_REPLAY)
-#define VIEWING	 (TOP | RECORD | REPLAY) /* those that show a stream of reports */
-#define WATCHING (TOP | CHECK | RECORD)	 /* those that sample this machine */
-#define JUDGING	 (WATCHING | REPLAY)
+#define DIFF	 BIT(COMMAND_DIFF)
+#define EXPORT	 BIT(COMMAND_EXPORT)
+#define VIEWING	 (TOP | RECORD | REPLAY)	 /* those that show a stream of reports */
+#define WATCHING (TOP | CHECK | RECORD | EXPORT) /* those that sample this machine */
+#define JUDGING	 (WATCHING | REPLAY | DIFF)
 #define ALL	 (BIT(NR_COMMANDS) - 1)
 
 static bool parse_decimal(const char *text, const char *unit, double least, double most,
@@ -118,6 +120,18 @@ static const char *set_force(struct options *options, char *unused)
 	return NULL;
 }
 
+static const char *set_prometheus(struct options *options, char *argument)
+{
+	options->prometheus = argument;
+	return *argument && !text_is(argument, "-") ? NULL : "the name of a file";
+}
+
+static const char *set_per_cpu(struct options *options, char *unused)
+{
+	options->per_cpu = true;
+	return NULL;
+}
+
 static const char *set_batch(struct options *options, char *unused)
 {
 	options->format = options->format ?: FORMAT_TABLE;
@@ -178,8 +192,8 @@ static const char *set_quiet(struct options *options, char *unused)
 
 const struct option_entry option_table[] = {
 	{ "interval", 'i', "SECONDS", WATCHING | MEASURE, set_interval,
-	  "the length of an interval (2; for check and measure, 1)" },
-	{ "count", 'n', "COUNT", VIEWING | MEASURE, set_count,
+	  "the length of an interval (2; for check and measure, 1; for export, 15)" },
+	{ "count", 'n', "COUNT", VIEWING | MEASURE | EXPORT, set_count,
 	  "stop after so many intervals (for measure, pairs of rounds: 10)" },
 	{ "cpus", 'c', "CPUS", JUDGING | MEASURE, set_cpus,
 	  "judge only these CPUs, and show their siblings" },
@@ -194,11 +208,15 @@ const struct option_entry option_table[] = {
 	  "compare the number that this matches in COMMAND's output, not its run time" },
 	{ "batch", 'b', NULL, VIEWING, set_batch,
 	  "print tables, as when the output is no terminal" },
-	{ "json", 0, NULL, VIEWING | CHECK | MEASURE, set_json,
+	{ "json", 0, NULL, VIEWING | CHECK | MEASURE | DIFF, set_json,
 	  "print one JSON object an interval" },
 	{ "csv", 0, NULL, VIEWING, set_csv, "print one CSV row for each CPU and interval" },
-	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE, set_output, "write to this file" },
+	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE | DIFF, set_output,
+	  "write to this file" },
 	{ "force", 0, NULL, RECORD, set_force, "let record overwrite its file" },
+	{ "prometheus", 0, "FILE", EXPORT, set_prometheus,
+	  "the file of metrics to keep, such as specctrl.prom" },
+	{ "per-cpu", 0, NULL, EXPORT, set_per_cpu, "export the counters of each CPU too" },
 	{ "show", 0, "COLUMNS", VIEWING, set_show, "print only these columns" },
 	{ "hide", 0, "COLUMNS", VIEWING, set_hide, "leave these columns out" },
 	{ "list", 0, NULL, VIEWING, show_columns, "list the columns" },

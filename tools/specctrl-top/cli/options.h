@@ -35,6 +35,9 @@ struct options {
 	struct layout layout;
 	const char *output;
 	bool force;
+
+	const char *prometheus;
+	bool per_cpu;
 };
 
 /* Exits after --help and the like, and with EX_USAGE and one line after a mistake. */

@@ -1,10 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* record: writes this machine's samples to a file, and prints the usual reports if asked to. */
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli/feed.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+
+static const char *stub;
+
+/* A mistyped command would leave a file that is of no use, and is in the way of the next try. */
+static void remove_stub(void)
+{
+	struct stat status;
+
+	if (!text_is(stub, "-") && !lstat(stub, &status) && S_ISREG(status.st_mode))
+		unlink(stub);
+}
 
 static bool wants_reports(const struct options *options)
 {
@@ -44,8 +56,14 @@ int record_run(const struct options *options)
 	reports.output = NULL;
 	output_open(&output, &reports, options->program ? stderr : stdout);
 	recorder = recorder_open(options->output, options->force, &header);
+	if (!recorder_add(recorder, watch.sample))
+		return recorder_close(recorder) ? 0 : EX_OSERR;
 
+	stub = options->output;
+	fail_after(remove_stub);
 	live_feed_start(&live, &watch, options, recorder);
+	fail_after(NULL);
+
 	if (wants_reports(options))
 		feed_print(&live.feed, &options->scope, header.command, &output);
 	else if (!options->program && !options->count && isatty(STDERR_FILENO))
@@ -54,7 +72,6 @@ int record_run(const struct options *options)
 	/* The recording goes on if whoever read the reports has gone. */
 	while (feed_next(&live.feed, &interval))
 		interval_free(&interval);
-	recorder_close(recorder);
 	watch_stop(&watch);
-	return live.status;
+	return recorder_close(recorder) || options->program ? live.status : EX_OSERR;
 }

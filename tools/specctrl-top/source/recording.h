@@ -22,10 +22,12 @@ struct recorder;
 /* "-" is the standard output. A file that exists is a failure, unless we may @overwrite it. */
 struct recorder *recorder_open(const char *path, bool overwrite,
 			       const struct recording_header *header);
-void recorder_close(struct recorder *recorder);
 
-/* Once this returns, a kill cannot lose @sample. It returns false if a pipe has been closed. */
+/* Once this returns true, a kill cannot lose @sample. False means that no more can be written. */
 bool recorder_add(struct recorder *recorder, const struct sample *sample);
+
+/* Returns false if a write has failed, which has been reported. A closed pipe is no failure. */
+bool recorder_close(struct recorder *recorder);
 
 /* The reader. All its functions fail with EX_DATAERR and a line number where they meet damage. */
 struct recording;

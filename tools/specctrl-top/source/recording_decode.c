@@ -124,6 +124,7 @@ static bool read_value(const struct field *field, void *member, struct json_obje
 	case FIELD_SHARE:
 		return read_share(member, value, damage);
 	case FIELD_TEXT:
+		memset(member, 0, field->size);
 		text_copy(member, field->size, string_of(value));
 		return string_of(value) || expected(damage, "a string", value);
 	case FIELD_CPUS:

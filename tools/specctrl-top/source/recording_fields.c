@@ -46,6 +46,7 @@ static const char *const controls[] = {
 	NULL,
 };
 
+/* clang-format off */
 #define OF struct recording_header
 const struct field header_fields[] = {
 	FIELD(version, TEXT),
@@ -72,13 +73,15 @@ static const struct field kernel_fields[] = {
 #undef OF
 #define OF struct boot_param
 static const struct field boot_param_fields[] = {
-	FIELD(given, BOOLEAN), FIELD(number, SIGNED), FIELD(word, TEXT), FIELD(typed, TEXT), {},
+	FIELD(given, BOOLEAN),
+	FIELD(number, SIGNED),
+	FIELD(word, TEXT),
+	FIELD(typed, TEXT),
+	{},
 };
 
-#define BOOT(key, id)                                                                          \
-	{                                                                                      \
-		key, FIELD_STRUCT, (id) * sizeof(OF), sizeof(OF), .members = boot_param_fields \
-	}
+#define BOOT(key, id) \
+	{ key, FIELD_STRUCT, (id) * sizeof(OF), sizeof(OF), .members = boot_param_fields }
 
 static const struct field boot_fields[] = {
 	BOOT("idle", BOOT_IDLE),
@@ -119,8 +122,12 @@ static const struct field dma_fields[] = {
 #undef OF
 #define OF struct remedy
 static const struct field remedy_fields[] = {
-	FIELD(loaded, BOOLEAN),	  FIELD(enabled, BOOLEAN), STATES(states),
-	FIELD(changes, UNSIGNED), FIELD(cpus, CPUS),	   {},
+	FIELD(loaded, BOOLEAN),
+	FIELD(enabled, BOOLEAN),
+	STATES(states),
+	FIELD(changes, UNSIGNED),
+	FIELD(cpus, CPUS),
+	{},
 };
 
 /* @nr_cpus follows from @present, and @cpus has the next table. */
@@ -208,15 +215,23 @@ static const struct field reading_fields[] = {
 #undef OF
 #define OF struct thread
 static const struct field thread_fields[] = {
-	FIELD(pid, SIGNED),	FIELD(tid, SIGNED),	 FIELD(comm, TEXT),
-	CHOICE(ssbd, controls), CHOICE(stibp, controls), {},
+	FIELD(pid, SIGNED),
+	FIELD(tid, SIGNED),
+	FIELD(comm, TEXT),
+	CHOICE(ssbd, controls),
+	CHOICE(stibp, controls),
+	{},
 };
 
 #undef OF
 #define OF struct vcpu
 static const struct field vcpu_fields[] = {
-	FIELD(pid, SIGNED),	FIELD(tid, SIGNED),	     FIELD(id, SIGNED),
-	FIELD(exits, UNSIGNED), FIELD(ibrs_exits, UNSIGNED), {},
+	FIELD(pid, SIGNED),
+	FIELD(tid, SIGNED),
+	FIELD(id, SIGNED),
+	FIELD(exits, UNSIGNED),
+	FIELD(ibrs_exits, UNSIGNED),
+	{},
 };
 
 #undef OF
@@ -259,3 +274,5 @@ const struct field cpu_sample_fields[] = {
 	STRUCT("thread", thread, thread_fields),
 	{},
 };
+
+/* clang-format on */

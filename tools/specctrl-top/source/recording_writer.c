@@ -16,6 +16,7 @@ struct recorder {
 	FILE *file;
 	struct json_object *machine; /* as last written */
 	long samples;
+	int error; /* nothing is written after one, so only the last line can be cut */
 };
 
 static FILE *create(const char *path, bool overwrite)
@@ -35,25 +36,30 @@ static FILE *create(const char *path, bool overwrite)
 	return file;
 }
 
-static __noreturn void cannot_write(const struct recorder *recorder)
+/* It does not end the program, as a command of the user's may be running. */
+static void give_up(struct recorder *recorder)
 {
-	if (recorder->samples < 2)
-		fail(EX_OSERR, "cannot write to %s: %m", recorder->name);
-	fail(EX_OSERR, "cannot write to %s: %m; its first %ld samples can still be replayed",
-	     recorder->name, recorder->samples);
+	char kept[64] = "";
+
+	recorder->error = errno;
+	if (recorder->error == EPIPE)
+		return;
+	if (recorder->samples > 1)
+		text_add(kept, "", "; its first %ld samples can still be replayed",
+			 recorder->samples);
+	fprintf(stderr, "specctrl-top: cannot write to %s: %s%s\n", recorder->name,
+		strerror(recorder->error), kept);
 }
 
-/* Takes over @body. */
+/* Takes over @line and @body. */
 static bool write_line(struct recorder *recorder, struct json_object *line, const char *kind,
 		       struct json_object *body)
 {
 	json_put(line, kind, body);
 	json_print_line(line, recorder->file);
-	if (!fflush(recorder->file) && !ferror(recorder->file))
-		return true;
-	if (errno != EPIPE)
-		cannot_write(recorder);
-	return false;
+	if (fflush(recorder->file) || ferror(recorder->file))
+		give_up(recorder);
+	return !recorder->error;
 }
 
 struct recorder *recorder_open(const char *path, bool overwrite,
@@ -87,7 +93,7 @@ bool recorder_add(struct recorder *recorder, const struct sample *sample)
 {
 	struct json_object *body;
 
-	if (!add_machine(recorder, &sample->machine))
+	if (recorder->error || !add_machine(recorder, &sample->machine))
 		return false;
 	body = fields_write(sample_fields, ROWS(sample, 1));
 	json_put(body, "cpus",
@@ -98,13 +104,16 @@ bool recorder_add(struct recorder *recorder, const struct sample *sample)
 	return true;
 }
 
-void recorder_close(struct recorder *recorder)
+bool recorder_close(struct recorder *recorder)
 {
+	bool whole;
+
 	/* A reboot is often next. Syncing each sample would keep other CPUs at work. */
-	if (fsync(fileno(recorder->file)) && errno != EINVAL && errno != EROFS)
-		fail(EX_OSERR, "cannot write to %s: %m", recorder->name);
-	if (recorder->file != stdout)
-		fclose(recorder->file);
+	if (fsync(fileno(recorder->file)) && errno != EINVAL && errno != EROFS && !recorder->error)
+		give_up(recorder);
+	whole = !recorder->error || recorder->error == EPIPE;
+	fclose(recorder->file);
 	json_object_put(recorder->machine);
 	free(recorder);
+	return whole;
 }

@@ -20,4 +20,7 @@ void table_print(const struct report *report, const struct layout *layout, bool 
 void csv_print(const struct report *report, const struct layout *layout, bool first, FILE *out);
 void json_print(const struct report *report, const struct layout *layout, bool first, FILE *out);
 
+/* The object that json_print() prints. */
+struct json_object *json_report(const struct report *report);
+
 #endif

@@ -119,7 +119,7 @@ static void put_machine(struct json_object *top, const struct interval *interval
 	json_put(top, "driver", json_text(*machine->driver ? machine->driver : NULL));
 }
 
-void json_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
+struct json_object *json_report(const struct report *report)
 {
 	const struct interval *interval = &report->interval;
 	struct json_object *top = must(json_object_new_object()), *array;
@@ -145,5 +145,10 @@ void json_print(const struct report *report, const struct layout *layout, bool f
 		for (int i = 0; i < nr_columns; i++)
 			json_put(object, columns[i].id, cell(&columns[i], report, cpu));
 	}
-	json_print_line(top, out);
+	return top;
+}
+
+void json_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
+{
+	json_print_line(json_report(report), out);
 }

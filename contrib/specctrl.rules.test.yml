@@ -1,0 +1,90 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# promtool test rules specctrl.rules.test.yml
+rule_files: [specctrl.rules.yml]
+evaluation_interval: 1m
+
+tests:
+  - name: only a lasting or recurring exposure, in a fresh file, is an alert
+    interval: 1m
+    input_series:
+      - {series: 'specctrl_verdict{instance="steady", verdict="affected"}', values: 1x30}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="steady"}', values: 0+60x30}
+      - {series: 'specctrl_interval_seconds{instance="steady"}', values: 15x30}
+      - series: 'specctrl_verdict{instance="recurring", verdict="affected"}'
+        values: 1 1 1 0 1 1 1 0 1 1 1 0 1 1 1 0 1 1 1 0 1
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="recurring"}', values: 0+60x30}
+      - {series: 'specctrl_interval_seconds{instance="recurring"}', values: 15x30}
+      - {series: 'specctrl_verdict{instance="blip", verdict="affected"}', values: 0x12 1x2 0x15}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="blip"}', values: 0+60x30}
+      - {series: 'specctrl_interval_seconds{instance="blip"}', values: 15x30}
+      - {series: 'specctrl_verdict{instance="dead", verdict="affected"}', values: 1x30}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="dead"}', values: 0x30}
+      - {series: 'specctrl_interval_seconds{instance="dead"}', values: 15x30}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="hourly"}', values: 0x30}
+      - {series: 'specctrl_interval_seconds{instance="hourly"}', values: 3600x30}
+    alert_rule_test:
+      - {eval_time: 4m, alertname: SpecctrlAffected, exp_alerts: []}
+      - eval_time: 20m
+        alertname: SpecctrlAffected
+        exp_alerts:
+          - exp_labels: {instance: steady, verdict: affected, severity: warning}
+            exp_annotations:
+              summary: Legacy IBRS is slowing busy CPUs on steady.
+              description: &check Run `specctrl-top check` there for the cause and the fixes.
+          - exp_labels: {instance: recurring, verdict: affected, severity: warning}
+            exp_annotations:
+              summary: Legacy IBRS is slowing busy CPUs on recurring.
+              description: *check
+      - {eval_time: 10m, alertname: SpecctrlStale, exp_alerts: []}
+      - eval_time: 11m
+        alertname: SpecctrlStale
+        exp_alerts:
+          - exp_labels: {instance: dead, severity: warning}
+            exp_annotations:
+              summary: The specctrl metrics of dead are no longer updated.
+              description: See `systemctl status specctrl-export` there.
+
+  - name: the milder verdicts wait an hour, and a fix ends an alert
+    interval: 1m
+    input_series:
+      - {series: 'specctrl_verdict{instance="a", verdict="at-risk"}', values: 1x70 0x20}
+      - {series: 'specctrl_verdict{instance="a", verdict="unknown"}', values: 0x90}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="a"}', values: 0+60x90}
+      - {series: 'specctrl_interval_seconds{instance="a"}', values: 15x90}
+      - {series: 'specctrl_verdict{instance="b", verdict="unknown"}', values: 1x90}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="b"}', values: 0+60x90}
+      - {series: 'specctrl_interval_seconds{instance="b"}', values: 15x90}
+    alert_rule_test:
+      - {eval_time: 59m, alertname: SpecctrlAtRisk, exp_alerts: []}
+      - eval_time: 60m
+        alertname: SpecctrlAtRisk
+        exp_alerts:
+          - exp_labels: {instance: a, verdict: at-risk, severity: info}
+            exp_annotations:
+              summary: Legacy IBRS can slow work on a.
+              description: *check
+      - {eval_time: 80m, alertname: SpecctrlAtRisk, exp_alerts: []}
+      - eval_time: 60m
+        alertname: SpecctrlUnknown
+        exp_alerts:
+          - exp_labels: {instance: b, verdict: unknown, severity: info}
+            exp_annotations:
+              summary: Whether legacy IBRS slows b cannot be told.
+              description: Run `specctrl-top check` there to see what is missing.
+
+  - name: drift says which way
+    interval: 1m
+    input_series:
+      - {series: 'specctrl_drifted_cpus{instance="a", ibrs="on"}', values: 0x4 2x10}
+      - {series: 'specctrl_drifted_cpus{instance="a", ibrs="off"}', values: 0x15}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="a"}', values: 0+60x15}
+      - {series: 'specctrl_interval_seconds{instance="a"}', values: 15x15}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: SpecctrlDrift, exp_alerts: []}
+      - eval_time: 10m
+        alertname: SpecctrlDrift
+        exp_alerts:
+          - exp_labels: {instance: a, ibrs: "on", severity: warning}
+            exp_annotations:
+              summary: IBRS is on against the kernel's will on a.
+              description: On slows the core; off loses a mitigation. `specctrl-top check` names the CPUs.

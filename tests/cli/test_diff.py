@@ -1,0 +1,143 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""diff, on composed recordings. Above all, it must not say "fixed" without cause."""
+
+import json
+
+import pytest
+
+from recordings import Load, Recording
+from trees import run
+
+BUSY = Load(busy=1, comm="l2fwd")
+DEEP = Load(state="C6")
+
+
+def limited(loads, **choices):
+    return Recording(max_cstate=1, **choices).run(2, loads)
+
+
+def cleared(loads, **choices):
+    return Recording(ibrs_off=True, **choices).run(2, loads)
+
+
+def untraced(recording):
+    for line in recording.lines[2:]:
+        line["sample"]["bpf"]["on"] = line["sample"]["cpus"]["traced"] = False
+    return recording
+
+
+def narrowed(recording):
+    recording.header["cpus"] = "0"
+    for line in recording.lines[2:]:
+        line["sample"]["cpus"]["watched"] = [True, True, False, False]
+    return recording
+
+
+def with_register_read(recording):
+    for line in recording.lines[2:]:
+        line["sample"]["cpus"]["hardware"] = {"taken": True, "value": 0, "drifted": 0}
+    return recording
+
+
+def in_guest(recording):
+    recording.lines[1]["machine"]["guest"] = "yes"
+    return recording
+
+
+@pytest.fixture
+def diff(tmp_path):
+    def compare(before, after, *arguments):
+        paths = before.write(tmp_path / "before"), after.write(tmp_path / "after")
+        text, data = (run("diff", *paths, *arguments, *view) for view in ([], ["--json"]))
+        assert (text.returncode, data.returncode, text.stderr) == (0, 0, "")
+        result = json.loads(data.stdout)
+        assert text.stdout.endswith(f"\n{result['outcome']}: {result['summary']}\n")
+        return {**result, "text": text.stdout}
+    return compare
+
+
+@pytest.mark.parametrize("after, outcome, reason", [
+    (cleared({2: BUSY}), "fixed", "fixed"),
+    (cleared({2: Load(busy=0.75)}), "fixed", "fixed"),
+    (untraced(cleared({2: BUSY})), "fixed", "fixed"),
+    (Recording().run(2, {2: BUSY, 3: DEEP}), "fixed", "fixed"),
+    (Recording(mode="none").run(2, {2: BUSY, 3: BUSY}), "fixed", "fixed"),
+    (Recording().plug(3, False).run(2, {2: BUSY}), "fixed", "fixed"),
+    (cleared({}), "inconclusive", "not-running"),
+    (cleared({2: Load(busy=0.1)}), "inconclusive", "not-running"),
+    (cleared({0: BUSY}), "inconclusive", "not-running"),
+    (limited({}), "inconclusive", "not-running"),
+    (Recording(mode="none").run(2), "inconclusive", "not-running"),
+    (limited({2: BUSY, 3: BUSY}), "inconclusive", "sibling-busy"),
+    (cleared({}, cpus=2), "inconclusive", "not-measured"),
+    (cleared({2: BUSY}).plug(2, False).run(1), "inconclusive", "not-measured"),
+    (narrowed(cleared({2: BUSY})), "inconclusive", "not-measured"),
+    (in_guest(cleared({2: BUSY})), "inconclusive", "not-clear"),
+    (Recording(mode="unknown").run(2, {2: BUSY}), "inconclusive", "bounds"),
+    (Recording().run(1, {2: BUSY}).run(3, {2: BUSY, 3: DEEP}), "improved", "less-exposed"),
+    (limited({2: BUSY}), "exposed", "still-exposed"),
+    (limited({2: Load(busy=0.2)}), "exposed", "still-exposed"),
+    (limited({2: BUSY, 3: Load(busy=0.8)}), "exposed", "still-exposed"),
+])
+def test_what_became_of_a_victim(diff, after, outcome, reason):
+    result = diff(limited({2: BUSY}), after)
+    assert result["cpus"][2] == {"cpu": 2, "outcome": outcome, "reason": reason}
+    assert result["outcome"] == outcome
+    assert ("fixed" in result["text"]) == (outcome == "fixed")
+
+
+def test_a_lighter_load_that_slips_under_the_threshold_is_no_fix(diff):
+    before, after = (Recording().run(2, {2: Load(busy=busy)}) for busy in (0.06, 0.04))
+    assert diff(before, after)["outcome"] == "exposed"
+
+
+def test_the_other_way_round_is_worse_only_if_it_ran_before(diff):
+    assert diff(cleared({2: BUSY}), limited({2: BUSY}))["outcome"] == "worse"
+    assert diff(cleared({}), limited({2: BUSY}))["cpus"][2]["reason"] == "newly-exposed"
+
+
+def test_without_a_victim_there_is_nothing_to_fix(diff):
+    assert diff(limited({}), cleared({2: BUSY}))["outcome"] == "inconclusive"
+    assert diff(cleared({2: BUSY}), cleared({2: BUSY}))["outcome"] == "unexposed"
+
+
+def test_drift_is_gone_only_if_it_was_looked_for(diff):
+    before = cleared({2: Load(busy=1, drift=True)})
+    assert diff(before, cleared({2: BUSY}))["cpus"][2]["reason"] == "drift-unread"
+    assert diff(before, with_register_read(cleared({2: BUSY})))["outcome"] == "fixed"
+
+
+def test_every_victim_counts_but_a_bystander_does_not(diff):
+    after = cleared({2: BUSY})
+    assert diff(limited({0: BUSY, 2: BUSY}), after)["outcome"] == "inconclusive"
+    assert diff(limited({0: BUSY, 2: BUSY}), after, "-c", "2")["outcome"] == "fixed"
+    assert diff(limited({0: Load(busy=0.1), 2: BUSY}), after)["outcome"] == "fixed"
+
+    partly = Recording().run(2, {0: Load(busy=0.1), 2: BUSY, 3: DEEP})
+    result = diff(limited({0: Load(busy=0.1), 2: BUSY}), partly)
+    assert result["outcome"] == "exposed" and result["summary"].startswith("CPU 0 stayed exposed.")
+
+
+def test_the_figures_are_those_of_the_whole_recordings(diff):
+    result = diff(limited({2: BUSY}).run(2), cleared({2: BUSY}))
+    assert (result["before"]["seconds"], result["before"]["cpus"][2]["exposed"]) == (4, 0.5)
+    assert "2 3 50.0 -> 100.0 50.0 -> 0.0 l2fwd fixed" in " ".join(result["text"].split())
+
+
+def test_it_lists_the_settings_that_changed_and_no_others(diff):
+    after = Recording(ibrs_off=True)
+    after.machine["kernel"]["release"] = "6.13.0"
+    after.machine["cpus"].update(disabled=[0, 8, 12, 8], resume_latency_us=["any", 20, "any", 20])
+    after.machine["remedy"] = {"loaded": True, "enabled": True, "cpus": "3"}
+    del after.machine["dma"]
+    changes = diff(limited({}), after.run(1))["changes"]
+    assert {change["id"]: (change["before"], change["after"]) for change in changes} == {
+        "kernel": ("6.12.0", "6.13.0"),
+        "boot-parameters": ("intel_idle.max_cstate=1", "intel_idle.ibrs_off=1"),
+        "states": ("POLL, C1", "POLL, C1, C1E, C6"),
+        "disabled-states": ("none", "C6 on 1,3; C1E, C6 on 2"),
+        "resume-latency": ("none", "20 us on 1,3"),
+        "dma-latency": ("none", None),
+        "ibrs-off-module": ("not loaded", "enabled on 3"),
+    }
+    assert diff(limited({}), limited({}))["text"].startswith("No setting changed.\n")

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A comparison of two recordings, for people and as JSON. */
+#ifndef VIEW_DIFF_H
+#define VIEW_DIFF_H
+
+#include <stdio.h>
+
+#include "analysis/diff.h"
+
+void diff_print(const struct diff *diff, FILE *out);
+void diff_print_json(const struct diff *diff, FILE *out);
+
+#endif

@@ -1,0 +1,218 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/prometheus.h"
+
+#include <stdlib.h>
+
+#include "analysis/compose.h"
+#include "analysis/exposure.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+
+static const struct {
+	const char *name, *help;
+} counters[NR_TOTALS] = {
+	[TOTAL_MEASURED] = { "measured", "CPU time that was measured." },
+	[TOTAL_BUSY] = { "busy", "Measured CPU time that was not idle." },
+	[TOTAL_EXPOSED_MIN] = { "exposed_min",
+				"Busy time that was surely exposed to legacy IBRS." },
+	[TOTAL_EXPOSED_MAX] = { "exposed_max",
+				"Busy time that may have been exposed to legacy IBRS." },
+};
+
+void totals_add(struct totals *totals, const struct report *report)
+{
+	const struct interval *interval = &report->interval;
+	int nr_cpus = interval->machine.nr_cpus;
+
+	if (nr_cpus > totals->nr_cpus) {
+		totals->cpus = must(reallocarray(totals->cpus, nr_cpus, sizeof(*totals->cpus)));
+		memset(totals->cpus + totals->nr_cpus, 0,
+		       (nr_cpus - totals->nr_cpus) * sizeof(*totals->cpus));
+		totals->nr_cpus = nr_cpus;
+	}
+	for_each_cpu(cpu, &report->victims) {
+		const struct cpu_interval *result = &interval->cpus[cpu];
+		double *seconds = totals->cpus[cpu];
+
+		if (!result->measured)
+			continue;
+		seconds[TOTAL_MEASURED] += interval->seconds;
+		seconds[TOTAL_BUSY] += interval->seconds * result->busy;
+		seconds[TOTAL_EXPOSED_MIN] += interval->seconds * result->exposed.min;
+		seconds[TOTAL_EXPOSED_MAX] += interval->seconds * result->exposed.max;
+	}
+}
+
+void totals_free(struct totals *totals)
+{
+	free(totals->cpus);
+}
+
+/* The series of one name. Its help is printed with the first, so that it may have none. */
+struct family {
+	FILE *out;
+	const char *name, *type, *help;
+	bool begun;
+};
+
+#define GAUGE(name, help) ((struct family){ out, name, "gauge", help })
+
+/* @labels are names and values by turns, up to a NULL. */
+static void put_labelled(struct family *family, const char *const *labels, double value)
+{
+	FILE *out = family->out;
+
+	if (!family->begun)
+		fprintf(out, "# HELP specctrl_%s %s\n# TYPE specctrl_%s %s\n", family->name,
+			family->help, family->name, family->type);
+	family->begun = true;
+
+	fprintf(out, "specctrl_%s", family->name);
+	for (int i = 0; labels[i]; i += 2) {
+		fprintf(out, "%c%s=\"", i ? ',' : '{', labels[i]);
+		for (const char *c = labels[i + 1]; *c; c++)
+			fprintf(out, "%s%c", strchr("\\\"", *c) ? "\\" : "", *c);
+		fputs(labels[i + 2] ? "\"" : "\"}", out);
+	}
+	fprintf(out, " %.*f\n", value == floor(value) ? 0 : 6, value);
+}
+
+#define put(family, value, ...) put_labelled(family, (const char *[]){ __VA_ARGS__, NULL }, value)
+
+static void put_alone(struct family *family, double value)
+{
+	put(family, value, NULL);
+}
+
+/* Every choice has its series at all times, so that a change leaves no gap in a graph. */
+static void print_states(const struct report *report, FILE *out)
+{
+	const struct machine *machine = &report->interval.machine;
+	struct family family = GAUGE("info", "The program, the kernel and its idle driver.");
+
+	put(&family, 1, "version", VERSION, "kernel", machine->kernel.release, "driver",
+	    machine->driver);
+
+	family = GAUGE("source", "1 for each source of data that is in use.");
+	for (enum source_id id = 0; id < NR_SOURCES; id++)
+		put(&family, report->interval.sources[id].on, "source", source_name(id));
+
+	family = GAUGE("mode", "1 for the way in which the kernel uses IBRS.");
+	for (enum mode mode = 0; mode < NR_MODES; mode++)
+		put(&family, mode == machine->mode, "mode", mode_id(mode));
+
+	family = GAUGE("verdict", "1 for the verdict on the last interval.");
+	for (enum verdict verdict = 0; verdict <= VERDICT_AFFECTED; verdict++)
+		put(&family, verdict == report->verdict, "verdict", verdict_name(verdict));
+}
+
+static bool has_cause(const struct finding *finding, const char *id, size_t among)
+{
+	for (size_t i = 0; i < MIN(among, finding->causes.count); i++)
+		if (text_is(finding->causes.items[i].id, id))
+			return true;
+	return false;
+}
+
+/* Whether a finding before number @index has the same id and, unless that is NULL, @cause. */
+static bool said_before(const struct report *report, size_t index, const char *cause)
+{
+	for (size_t i = 0; i < index; i++)
+		if (text_is(report->findings[i]->id, report->findings[index]->id) &&
+		    (!cause || has_cause(report->findings[i], cause, SIZE_MAX)))
+			return true;
+	return false;
+}
+
+/* A report may hold several findings of a kind, and a series that is given twice spoils a file. */
+static void print_findings(const struct report *report, FILE *out)
+{
+	struct family family = GAUGE("finding", "1 for each kind of finding in the last interval.");
+
+	for (size_t i = 0; i < report->nr_findings; i++)
+		if (!said_before(report, i, NULL))
+			put(&family, 1, "finding", report->findings[i]->id);
+
+	family = GAUGE("cause", "1 for each cause of a finding in the last interval.");
+	for (size_t i = 0; i < report->nr_findings; i++) {
+		const struct finding *finding = report->findings[i];
+
+		for (size_t j = 0; j < finding->causes.count; j++) {
+			const char *cause = finding->causes.items[j].id;
+
+			if (!has_cause(finding, cause, j) && !said_before(report, i, cause))
+				put(&family, 1, "finding", finding->id, "cause", cause);
+		}
+	}
+}
+
+static void print_exposed(const struct report *report, FILE *out)
+{
+	int cpus[YES + 1] = {};
+	struct family family =
+		GAUGE("cpus",
+		      "Online CPUs in scope, by whether the last interval reached the threshold.");
+
+	for_each_cpu(cpu, &report->victims)
+		cpus[over_threshold(report, report->interval.cpus[cpu].exposed)]++;
+	put(&family, cpus[YES], "exposed", "yes");
+	put(&family, cpus[NO], "exposed", "no");
+	put(&family, cpus[UNKNOWN], "exposed", "unknown");
+}
+
+/* Where no register was read there is no series, as 0 would say that none has drifted. */
+static void print_drift(const struct report *report, FILE *out)
+{
+	struct family family = GAUGE("drifted_cpus",
+				     "CPUs whose IBRS bit differs from the kernel's cached value.");
+	const struct interval *interval = &report->interval;
+	int cpus[YES + 1] = {};
+
+	for_each_cpu(cpu, &report->shown)
+		if (cpuset_has(&interval->machine.online, cpu) &&
+		    interval->cpus[cpu].last.hardware.taken)
+			cpus[exposure_drift(interval, cpu)]++;
+	if (!cpus[UNKNOWN] && !cpus[YES] && !cpus[NO])
+		return;
+	put(&family, cpus[YES], "ibrs", "on");
+	put(&family, cpus[NO], "ibrs", "off");
+}
+
+static void print_counter(const struct totals *totals, enum total_id id, bool per_cpu, FILE *out)
+{
+	char name[48], number[16];
+	struct family family = { out, name, "counter", counters[id].help };
+	double sum = 0;
+
+	snprintf(name, sizeof(name), "%s%s_seconds_total", per_cpu ? "cpu_" : "",
+		 counters[id].name);
+	for (int cpu = 0; cpu < totals->nr_cpus; cpu++) {
+		sum += totals->cpus[cpu][id];
+		if (!per_cpu || !totals->cpus[cpu][TOTAL_MEASURED])
+			continue;
+		snprintf(number, sizeof(number), "%d", cpu);
+		put(&family, totals->cpus[cpu][id], "cpu", number);
+	}
+	if (!per_cpu)
+		put_alone(&family, sum);
+}
+
+void prometheus_print(const struct report *report, const struct totals *totals, bool per_cpu,
+		      FILE *out)
+{
+	print_states(report, out);
+	print_findings(report, out);
+	print_exposed(report, out);
+	print_drift(report, out);
+	for (enum total_id id = 0; id < NR_TOTALS; id++)
+		print_counter(totals, id, false, out);
+	for (enum total_id id = 0; per_cpu && id < NR_TOTALS; id++)
+		print_counter(totals, id, true, out);
+
+	put_alone(&GAUGE("threshold_ratio", "The share of an interval that counts as exposed."),
+		  report->threshold);
+	put_alone(&GAUGE("interval_seconds", "The length of the last interval."),
+		  report->interval.seconds);
+	put_alone(&GAUGE("last_success_timestamp_seconds", "When the last interval ended."),
+		  (double)report->interval.wall_ns / NSEC_PER_SEC);
+}
