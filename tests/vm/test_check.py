@@ -143,7 +143,8 @@ class TestAtRunTime:
             with guest.background(script, ready="up"):
                 report = check(guest, user="nobody")
             assert report["verdict"] == "affected"
-            assert "network-latency" in named(report["findings"][0]["causes"], "dma-latency")["text"]
+            cause = named(report["findings"][0]["causes"], "dma-latency")
+            assert "network-latency" in cause["text"]
             assert check(guest, user="nobody")["verdict"] in ("clear", "unknown")
         finally:
             guest.run("rm -r /etc/tuned /run/tuned")

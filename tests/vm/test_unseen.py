@@ -50,10 +50,11 @@ def test_drift_is_found_and_goes_with_its_fix(cpu, cmdline, wrong, verdict):
     ("skylake", ""), ("skylake", "spectre_v2=retpoline"), ("cascadelake", "")],
     ids=["ibrs", "retpolines", "eibrs"])
 def test_no_false_drift_under_mixed_load(cpu, cmdline, seconds):
-    loads = "; ".join(f"taskset -c 2,3 speculation {bits} -- duty 300 {sleep} & true" for bits, sleep
-                      in [("ssbd", 3000), ("stibp", 5000), ("ssbd stibp", 7000), ("", 4000)])
+    tasks = [("ssbd", 3000), ("stibp", 5000), ("ssbd stibp", 7000), ("", 4000)]
+    loads = "".join(f"taskset -c 2,3 speculation {bits} -- duty 300 {sleep} & "
+                    for bits, sleep in tasks)
     with Guest(cpu=cpu, cmdline=f"{cmdline} spectre_v2_user=prctl") as guest, \
-            guest.background(f"{loads}; wait"):
+            guest.background(f"{loads} wait"):
         lines = guest.run("specctrl-top --json -i 0.1 -n 10 --hardware").out.splitlines()
         with observer(guest, True):
             lines += guest.run(f"specctrl-top --json -i 0.5 -n {2 * seconds}").out.splitlines()
