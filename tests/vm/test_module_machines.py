@@ -11,8 +11,6 @@ from observer import (BUSY, CPUS, ISOLATED, NAPS, REBUILD_ACPI_IDLE, asleep, cel
 
 OBSERVER = "spec_ctrl_msrs"
 DRIFT = "hardware drift last_drift ibrs evidence"
-PR_SET_SPECULATION_CTRL, PR_SPEC_DISABLE = 53, 4
-PR_SPEC_STORE_BYPASS, PR_SPEC_INDIRECT_BRANCH = 0, 1
 full = pytest.mark.full
 
 
@@ -64,26 +62,6 @@ def test_ibrs_that_is_lost_under_eibrs_and_lockdown(kernel):
         for level in "integrity", "confidentiality":
             guest.run(f"echo {level} >/sys/kernel/security/lockdown")
             assert len(table(guest).rows) == len(table(guest, "_ipi").rows) == 4
-
-
-@full
-@pytest.mark.parametrize("cpu, cmdline", [
-    ("skylake", ""), ("skylake", "spectre_v2=retpoline retbleed=off"), ("cascadelake", "")])
-def test_no_false_drift_in_a_minute_of_tasks_with_ssbd_and_stibp(cpu, cmdline):
-    def task(control):
-        """Under eIBRS the kernel may refuse STIBP, as it is implied."""
-        return (f"python3 -c 'import ctypes, os, sys; ctypes.CDLL(None).prctl("
-                f"{PR_SET_SPECULATION_CTRL}, {control}, {PR_SPEC_DISABLE}, 0, 0); "
-                "os.execvp(sys.argv[1], sys.argv[1:])' duty 2000 3000")
-
-    with Guest(cpu=cpu, cmdline=cmdline) as guest, guest.module(OBSERVER), \
-            guest.background(f"taskset -c 2,3 {task(PR_SPEC_STORE_BYPASS)}"), \
-            guest.background(f"taskset -c 2,3 {task(PR_SPEC_INDIRECT_BRANCH)}"), \
-            guest.background("taskset -c 2,3 duty 500 5000"):
-        seen = guest.run("while ((SECONDS < 60)); do cat /sys/kernel/debug/x86/*_ipi; done").out
-        for bit in ["SSBD"] if cpu == "cascadelake" else ["SSBD", "STIBP"]:
-            assert re.search(f"^CPU .*{bit}", seen, re.MULTILINE)
-        assert {row["mismatches"] for row in table(guest).rows.values()} == {"0"}
 
 
 @full

@@ -4,6 +4,7 @@
 import pytest
 
 from guest import Guest
+from observer import table
 from tool import CPUS, PART_TIME, STEADY, beside_ledger, check, ids, named, observer, parse
 
 POINTS = 0.02
@@ -45,13 +46,15 @@ def test_drift_is_found_and_goes_with_its_fix(cpu, cmdline, wrong, verdict):
         assert refused.status == 3 and "needs root" in refused.err
 
 
-@pytest.mark.parametrize("seconds", [4, pytest.param(60, marks=pytest.mark.full)])
-@pytest.mark.parametrize("cpu, cmdline", [
-    ("skylake", ""), ("skylake", "spectre_v2=retpoline"), ("cascadelake", "")],
-    ids=["ibrs", "retpolines", "eibrs"])
+@pytest.mark.parametrize("cpu, cmdline, seconds", [
+    pytest.param("skylake", "", 4, id="briefly"),
+    pytest.param("skylake", "", 60, id="ibrs", marks=pytest.mark.full),
+    pytest.param("skylake", "spectre_v2=retpoline", 60, id="retpolines", marks=pytest.mark.full),
+    pytest.param("cascadelake", "", 60, id="eibrs", marks=pytest.mark.full),
+])
 def test_no_false_drift_under_mixed_load(cpu, cmdline, seconds):
     tasks = [("ssbd", 3000), ("stibp", 5000), ("ssbd stibp", 7000), ("", 4000)]
-    loads = "".join(f"taskset -c 2,3 speculation {bits} -- duty 300 {sleep} & "
+    loads = "".join(f"taskset -c 2,3 speculation {bits} -- duty 2000 {sleep} & "
                     for bits, sleep in tasks)
     with Guest(cpu=cpu, cmdline=f"{cmdline} spectre_v2_user=prctl") as guest, \
             guest.background(f"{loads} wait"):
@@ -59,7 +62,14 @@ def test_no_false_drift_under_mixed_load(cpu, cmdline, seconds):
         with observer(guest, True):
             lines += guest.run(f"specctrl-top --json -i 0.5 -n {2 * seconds}").out.splitlines()
             lines += guest.run("specctrl-top --json -i 0.1 -n 10 --hardware").out.splitlines()
-    for report in map(parse, lines):
+            assert {row["mismatches"] for row in table(guest).rows.values()} == {"0"}
+
+    reports = list(map(parse, lines))
+    bits = {bit for report in reports for cpu in (2, 3)
+            for bit in report["cpus"][cpu]["bits"].split(",")}
+    # eIBRS implies STIBP, so there the kernel need not set it.
+    assert "SSBD" in bits and ("STIBP" in bits or cpu == "cascadelake")
+    for report in reports:
         assert "msr-drift" not in ids(report["findings"])
         assert [report["cpus"][cpu]["drift"] for cpu in (2, 3)] == ["none", "none"]
 
