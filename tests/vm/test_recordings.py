@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""From an affected machine to a recording, replayed on another."""
+"""From an affected machine to a recording, a comparison across its reboot, and an alert."""
 
 import json
 import re
@@ -8,10 +8,15 @@ import subprocess
 import pytest
 
 from guest import Guest
+from monitoring import CONTRIB, prometheus, promtool, read_metrics
 from rig import BUILD
 
 LOAD = "taskset -c 2 duty 1000 0"
 RECORD = "specctrl-top record -i 1 -n 2 --json -o"
+UNIT = (CONTRIB / "specctrl-export.service").read_text()
+CAPABILITIES = re.search(r"^CapabilityBoundingSet=(.*)", UNIT, re.M)[1].lower().split()
+AS_THE_UNIT = ("setpriv --no-new-privs --bounding-set -all,"
+               + ",".join(name.replace("cap_", "+") for name in CAPABILITIES))
 
 
 def on_host(*arguments):
@@ -39,6 +44,8 @@ def affected(tmp_path_factory):
         with guest.module("spec_ctrl_msrs"), guest.background(LOAD):
             record(guest, folder / "root", "--hardware")
             record(guest, folder / "nobody", user="nobody")
+            guest.run(f"{AS_THE_UNIT} specctrl-top export --prometheus /run/m -i 1 -n 2 --per-cpu")
+            (folder / "specctrl.prom").write_text(guest.run("cat /run/m").out)
         full = guest.run("mkdir /run/small && mount -t tmpfs -o size=8k tmpfs /run/small && "
                          "specctrl-top record -i 0.01 -o /run/small/file", check=False)
         (folder / "full.log").write_text(f"{full.status} {full.err}")
@@ -58,3 +65,40 @@ def test_a_full_disk_costs_no_complete_sample(affected):
     kept = re.fullmatch(r"71 .*No space left.*its first (\d+) samples.*\n",
                         (affected / "full.log").read_text())
     assert on_host("replay", "--json", affected / "full").count("\n") >= int(kept[1]) - 1
+
+
+def test_ibrs_off_fixes_it_if_the_victim_runs(affected, tmp_path):
+    with Guest(cmdline="intel_idle.max_cstate=1 intel_idle.ibrs_off=1") as guest:
+        record(guest, tmp_path / "idle")
+        with guest.background(LOAD):
+            record(guest, tmp_path / "busy")
+
+    diff = json.loads(on_host("diff", "--json", affected / "root", tmp_path / "busy"))
+    assert diff["outcome"] == "fixed", diff["summary"]
+    assert diff["changes"][0] == {"id": "boot-parameters", "before": "intel_idle.max_cstate=1",
+                                  "after": "intel_idle.max_cstate=1 intel_idle.ibrs_off=1"}
+    for side, path in ("before", affected / "root.ledger"), ("after", tmp_path / "busy.ledger"):
+        truth = json.loads(path.read_text())["2"]["exposed"]
+        assert diff[side]["cpus"][2]["exposed"] == pytest.approx(truth, abs=0.05)
+
+    assert "fixed" not in on_host("diff", "-c", "2", affected / "root", tmp_path / "idle")
+
+
+def test_the_units_capabilities_lose_no_source(affected):
+    metrics = read_metrics((affected / "specctrl.prom").read_text())
+    for series in ('source{source="bpf"}', 'source{source="module"}', 'verdict{verdict="affected"}',
+                   'cause{finding="idle-ibrs",cause="max-cstate"}'):
+        assert metrics[f"specctrl_{series}"] == 1
+    truth = json.loads((affected / "root.ledger").read_text())["2"]["exposed"]
+    exposed, measured = (metrics[f'specctrl_cpu_{name}_seconds_total{{cpu="2"}}']
+                         for name in ("exposed_min", "measured"))
+    assert measured > 1.9 and exposed / measured == pytest.approx(truth, abs=0.05)
+
+
+def test_prometheus_raises_the_alert(affected, tmp_path):
+    promtool("check", "metrics", text=(affected / "specctrl.prom").read_text())
+    # The shipped rules, but for their patience. Another guest may have run since the file was made.
+    rules = (CONTRIB / "specctrl.rules.yml").read_text()
+    rules = re.sub(r"for: \w+", "for: 1s", rules).replace("bool 300", "bool 3600")
+    with prometheus(affected, rules, tmp_path) as firing:
+        assert firing() == {"SpecctrlAffected"}
