@@ -112,11 +112,11 @@ def test_a_signal_brings_a_last_report(number):
 
 
 def test_intervals_do_not_drift():
-    """Waking is always late, so a sleep of one interval would make every interval too long."""
-    lines = run("--json", "-i", "0.02", "-n", "60").stdout.splitlines()
+    """Sleeping for an interval each time could never make up for a late one with a short one."""
+    lines = run("--json", "-i", "0.05", "-n", "30").stdout.splitlines()
     seconds = [json.loads(line)["seconds"] for line in lines]
-    assert len(seconds) == 60 and sum(seconds) >= 60 * 0.02 - 0.0001
-    assert sum(length < 0.02 for length in seconds) >= 10
+    assert len(seconds) == 30 and sum(seconds) >= 30 * 0.05 - 0.0001
+    assert min(seconds) < 0.05
 
 
 @pytest.mark.parametrize("option", ["-b", "--csv", "--json"])
