@@ -158,3 +158,24 @@ class TestIsolatedCore:
         assert (victim["exposed"], victim["spec_ctrl"]) == (None, None)
         assert 0.9 < victim["exposed_min"] <= ledger[2]["exposed"] <= victim["exposed_max"] + 0.005
         assert "no-bpf" in ids(report["notes"])
+
+
+def next_report(tool):
+    """Of an interval that begins after this call."""
+    wanted = tool.out.count("\n") + 2
+    while tool.out.count("\n") < wanted:
+        assert tool.poll(0.05) is None
+    return parse(tool.out.splitlines()[wanted - 1])
+
+
+@pytest.mark.parametrize("kernel, cmdline", [("6.1", C1), ("6.12", "intel_idle.max_cstate=0")])
+def test_a_running_viewer_follows_the_remedy(kernel, cmdline):
+    enabled = "/sys/module/ibrs_off/parameters/enabled"
+    with Guest(kernel, cmdline=cmdline) as guest, guest.background(STEADY), \
+            guest.background("exec specctrl-top --json -i 0.5 -c 2", ready="\n") as tool:
+        for command, verdict in [("modprobe ibrs_off cpus=3", "clear"),
+                                 (f"echo N >{enabled}", "affected"),
+                                 (f"echo Y >{enabled}", "clear"), ("rmmod ibrs_off", "affected")]:
+            guest.run(command)
+            assert (guest.ledger(0.3, 2)[2]["exposed"] < POINTS) == (verdict == "clear")
+            assert next_report(tool)["verdict"] == verdict, command
