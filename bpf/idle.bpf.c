@@ -13,26 +13,24 @@ char LICENSE[] SEC("license") = "GPL";
 /* Lockdown refuses a program that can reach bpf_probe_read_kernel(). */
 const volatile int may_read_kernel;
 
-struct {
-	__uint(type, BPF_MAP_TYPE_ARRAY);
-	__uint(map_flags, BPF_F_MMAPABLE);
-	__type(key, __u32);
-	__type(value, struct idle_slot);
-} slots SEC(".maps");
+/*
+ * A variable, as looking two slots up in a map would be a third of our work. The loader cuts it
+ * down to nr_slots; the size here, more than Linux can be built for, takes no memory.
+ */
+struct idle_slot slots[32768];
+const volatile __u64 nr_slots;
 
-static __always_inline __u64 clock_of(__u32 cpu)
+static __always_inline __u64 clock_of(__u64 cpu)
 {
-	struct idle_slot *slot = bpf_map_lookup_elem(&slots, &cpu);
-
-	return slot ? READ_ONCE(slot->clock) : 0;
+	return cpu < nr_slots ? READ_ONCE(slots[cpu].clock) : 0;
 }
 
 /* While cpuidle is paused, the default idle routine reports itself as state 1 too. */
-static __always_inline int is_outside_cpuidle(const struct idle_slot *slot, __u64 state)
+static __always_inline int is_outside_cpuidle(const struct idle_slot *slot)
 {
 	void *idle_state;
 
-	return may_read_kernel && state == 1 && slot->idle_state_field &&
+	return may_read_kernel && slot->idle_state_field &&
 	       !bpf_probe_read_kernel(&idle_state, sizeof(idle_state),
 				      (void *)slot->idle_state_field) &&
 	       !idle_state;
@@ -41,13 +39,21 @@ static __always_inline int is_outside_cpuidle(const struct idle_slot *slot, __u6
 SEC("raw_tp/cpu_idle")
 int on_cpu_idle(struct bpf_raw_tracepoint_args *event)
 {
-	__u32 cpu = event->args[1];
-	struct idle_slot *slot = bpf_map_lookup_elem(&slots, &cpu);
 	/* 64 bits wide, or the verifier loses track of their bounds. */
-	__u64 state = event->args[0], open, now;
+	__u64 cpu = event->args[1], state, open, partner, now;
+	struct idle_slot *slot;
 
-	if (!slot || !slot->watched)
+	if (cpu >= nr_slots)
 		return 0;
+	slot = &slots[cpu];
+	/* Or clang works the address out anew for each field. */
+	barrier_var(slot);
+	if (!slot->watched)
+		return 0;
+
+	state = event->args[0];
+	if (state == 1 && is_outside_cpuidle(slot))
+		state = STATE_DEFAULT;
 
 	/* x86 keeps stores in order, so only the compiler needs a barrier. */
 	slot->seq++;
@@ -55,14 +61,15 @@ int on_cpu_idle(struct bpf_raw_tracepoint_args *event)
 	now = bpf_ktime_get_ns();
 
 	/* Events need not pair up: attaching splits a pair, and the kernel may skip a program. */
-	open = slot->state;
-	if (clock_is_asleep(slot->clock) && open < NR_STATES)
-		slot_exit(slot, open, now, clock_of(slot->partner));
-	if (state < STATE_DEFAULT) {
-		slot->partner = READ_ONCE(slot->sibling);
-		if (is_outside_cpuidle(slot, state))
-			state = STATE_DEFAULT;
-		slot_enter(slot, state, now, clock_of(slot->partner));
+	if (clock_is_asleep(slot->clock)) {
+		open = slot->state;
+		if (open < NR_STATES)
+			slot_exit(slot, open, now, clock_of(slot->partner));
+	}
+	if (state < NR_STATES) {
+		partner = READ_ONCE(slot->sibling);
+		slot->partner = partner;
+		slot_enter(slot, state, now, clock_of(partner));
 	}
 
 	barrier();

@@ -30,9 +30,9 @@ struct idle_sums {
 /* A zeroed slot is that of a CPU that has always been running. */
 struct idle_slot {
 	/*
-	 * How long this CPU has run, as one word that its sibling can read without a lock. Bit 0
-	 * is set while it sleeps, and the rest is then its time spent running; while it runs, the
-	 * rest is its time spent asleep.
+	 * How long this CPU has run, as one word that its sibling can read without a lock. While
+	 * it sleeps, that is the time itself. While it runs, it is that time less the present,
+	 * which stands still too and is negative.
 	 */
 	__u64 clock;
 	__u64 since;   /* when the open sleep began */
@@ -48,27 +48,24 @@ struct idle_slot {
 	struct idle_sums sums[NR_STATES];
 } __attribute__((aligned(128))); /* x86 fetches cache lines in pairs */
 
+/* The kernel's clock may step back by nanoseconds, and so make a first sleep last less than 0. */
+#define CLOCK_SLACK_NS 1000
+
 static inline int clock_is_asleep(__u64 clock)
 {
-	return clock & 1;
+	return (__s64)clock > CLOCK_SLACK_NS;
 }
 
 static inline __u64 clock_ran_ns(__u64 clock, __u64 now)
 {
-	return clock_is_asleep(clock) ? clock >> 1 : now - (clock >> 1);
-}
-
-/* Time running and time asleep add up to now, so each is had from the other in the same way. */
-static inline __u64 clock_flip(__u64 clock, __u64 now)
-{
-	return (2 * now + 1) - clock;
+	return clock_is_asleep(clock) ? clock : clock + now;
 }
 
 static inline void slot_enter(struct idle_slot *slot, __u64 state, __u64 now, __u64 partner_clock)
 {
 	struct idle_sums *sums = &slot->sums[state];
 
-	WRITE_ONCE(slot->clock, clock_flip(slot->clock, now));
+	WRITE_ONCE(slot->clock, slot->clock + now);
 	slot->since = now;
 	slot->state = state;
 	sums->entries++;
@@ -80,7 +77,7 @@ static inline void slot_exit(struct idle_slot *slot, __u64 state, __u64 now, __u
 {
 	struct idle_sums *sums = &slot->sums[state];
 
-	WRITE_ONCE(slot->clock, clock_flip(slot->clock, now));
+	WRITE_ONCE(slot->clock, slot->clock - now);
 	sums->asleep_ns += now;
 	sums->partner_ran_ns += clock_ran_ns(partner_clock, now);
 }

@@ -62,13 +62,16 @@ static int load(struct tracer *tracer)
 	if (!tracer->bpf)
 		return -errno;
 	tracer->bpf->rodata->may_read_kernel = !!tracer->peek;
-	bpf_map__set_max_entries(tracer->bpf->maps.slots, tracer->nr_slots);
-	err = idle_bpf__load(tracer->bpf);
+	tracer->bpf->rodata->nr_slots = tracer->nr_slots;
+	err = bpf_map__set_value_size(tracer->bpf->maps.bss,
+				      tracer->nr_slots * sizeof(*tracer->slots));
+	if (!err)
+		err = idle_bpf__load(tracer->bpf);
 	if (err)
 		return err;
 
-	tracer->slots = program_map(tracer->bpf->maps.slots);
-	return tracer->slots ? idle_bpf__attach(tracer->bpf) : -errno;
+	tracer->slots = tracer->bpf->bss->slots;
+	return idle_bpf__attach(tracer->bpf);
 }
 
 struct tracer *tracer_start(const struct peek *peek, struct source_status *status)
@@ -103,8 +106,6 @@ void tracer_stop(struct tracer *tracer)
 {
 	if (!tracer)
 		return;
-	if (tracer->bpf)
-		program_unmap(tracer->bpf->maps.slots, tracer->slots);
 	idle_bpf__destroy(tracer->bpf);
 	free(tracer->sampled_seq);
 	free(tracer);
