@@ -8,16 +8,16 @@ BPFTOOL ?= $(firstword $(shell PATH="$$PATH:/usr/sbin:/sbin" command -v bpftool)
 CFLAGS ?= -O2 -g
 
 TOOL := tools/specctrl-top
-LIBRARIES := libbpf ncursesw json-c smartcols libarchive
+LIBRARIES := libbpf ncursesw json-c smartcols
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wvla \
 	-Wno-unused-parameter -Wno-missing-field-initializers
 
 TOOL_SRCS := $(wildcard $(TOOL)/*.c $(TOOL)/*/*.c $(TOOL)/*/*/*.c)
 TOOL_OBJS := $(TOOL_SRCS:%.c=$(O)/%.o)
 TOOL_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -I$(TOOL) -Ibpf -isystem $(O)/bpf \
-	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES)))) \
+	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) libarchive))) \
 	-DNCURSES_WIDECHAR
-TOOL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -lm -pthread
+TOOL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 SKELETONS := $(patsubst %.bpf.c,$(O)/%.skel.h,$(wildcard bpf/*.bpf.c))
 
 say = @printf '  %-7s %s\n' $(1) $@; mkdir -p $(@D)
