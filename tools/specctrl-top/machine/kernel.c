@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The kernel: its mitigation mode, its boot parameters, and the remedies that it has. */
 #include <errno.h>
+#include <linux/btf.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -98,12 +99,16 @@ static enum answer btf_mentions(struct root *root, const char *name)
 {
 	int fd = root_open_file(root, "sys/kernel/btf/vmlinux");
 	size_t overlap = strlen(name), kept = 0;
+	struct btf_header header;
 	char buffer[32768];
 	bool found = false;
 	ssize_t got;
 
 	if (fd < 0)
 		return UNKNOWN;
+	/* sysfs gives a page a call, so skip the types, which are most of the file. */
+	if (read(fd, &header, sizeof(header)) == sizeof(header))
+		lseek(fd, (off_t)header.hdr_len + header.str_off, SEEK_SET);
 	while (!found && (got = read(fd, buffer + kept, sizeof(buffer) - kept)) > 0) {
 		size_t size = kept + got;
 
