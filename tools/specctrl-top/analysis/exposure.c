@@ -48,11 +48,13 @@ void exposure_find_hidden_siblings(struct interval *interval)
 static enum answer hidden_sibling_holds(const struct interval *interval, int cpu)
 {
 	enum answer hidden = interval->cpus[cpu].hidden_sibling;
-	enum answer first =
-		interval->cpus[MAX(cpuset_first(&interval->unpaired), 0)].offline_ibrs.on;
-	enum answer last = interval->cpus[MAX(cpuset_last(&interval->unpaired), 0)].offline_ibrs.on;
+	enum answer first, last;
 
-	if (hidden == NO || (first == NO && last == NO))
+	if (hidden == NO)
+		return NO;
+	first = interval->cpus[MAX(cpuset_first(&interval->unpaired), 0)].offline_ibrs.on;
+	last = interval->cpus[MAX(cpuset_last(&interval->unpaired), 0)].offline_ibrs.on;
+	if (first == NO && last == NO)
 		return NO;
 	return hidden == YES && first == YES && last == YES ? YES : UNKNOWN;
 }

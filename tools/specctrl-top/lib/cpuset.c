@@ -11,15 +11,26 @@
 
 #define WORDS (CPU_LIMIT / 64)
 
+/* Most of a set is empty, and memcmp() crosses that many times faster than a loop does. */
+static bool is_empty_from(const struct cpuset *set, int word)
+{
+	static const struct cpuset empty;
+
+	return !memcmp(set->words + word, empty.words, (WORDS - word) * sizeof(*set->words));
+}
+
 int cpuset_next(const struct cpuset *set, int after)
 {
-	for (int cpu = after + 1; cpu < CPU_LIMIT; cpu = (cpu | 63) + 1) {
-		uint64_t rest = set->words[cpu / 64] >> (cpu % 64);
+	int cpu = after + 1, word = cpu / 64;
+	uint64_t rest = word < WORDS ? set->words[word] >> (cpu % 64) : 0;
 
-		if (rest)
-			return cpu + __builtin_ctzll(rest);
-	}
-	return -1;
+	if (rest)
+		return cpu + __builtin_ctzll(rest);
+	if (++word >= WORDS || is_empty_from(set, word))
+		return -1;
+	while (!set->words[word])
+		word++;
+	return word * 64 + __builtin_ctzll(set->words[word]);
 }
 
 int cpuset_last(const struct cpuset *set)
