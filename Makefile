@@ -13,6 +13,7 @@ all: $(O)/specctrl-top ## build specctrl-top
 
 -include tools/specctrl-top/build.mk
 -include tests/tests.mk
+-include tests/bench/bench.mk
 
 modules: ## build the modules for the running kernel, or for the one in KDIR
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules

@@ -1,0 +1,9 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# The benchmarks; included by the top-level Makefile.
+
+.PHONY: bench
+
+bench: ## measure what specctrl costs, or only the sections and tools in ARGS
+	@scripts/install-packages build kernels rig bench
+	+@$(SUBMAKE) all
+	@PYTHONPATH=tests:tests/vm:tests/cli /usr/bin/python3 -m bench $(ARGS)
