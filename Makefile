@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # The entry point for everything; `make help` lists the targets. Kbuild builds the modules.
 
+# dkms.conf, debian/changelog and contrib/specctrl.spec repeat it, and a test compares them.
 VERSION := 0.1.0
 O := build
 KDIR ?= /lib/modules/$(shell uname -r)/build
@@ -14,6 +15,8 @@ all: $(O)/specctrl-top ## build specctrl-top
 -include tools/specctrl-top/build.mk
 -include tests/tests.mk
 -include tests/bench/bench.mk
+include scripts/install.mk
+include scripts/package.mk
 
 modules: ## build the modules for the running kernel, or for the one in KDIR
 	$(MAKE) -C $(KDIR) M=$(CURDIR) modules

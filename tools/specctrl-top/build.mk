@@ -31,6 +31,9 @@ $(O)/$(TOOL)/%.o: $(TOOL)/%.c | $(SKELETONS)
 	$(call say,CC)
 	$(Q)$(CC) $(TOOL_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MD -MP -c -o $@ $<
 
+# These two hold the version.
+$(O)/$(TOOL)/cli/help.o $(O)/$(TOOL)/cli/record.o: Makefile
+
 # The programs declare the few kernel fields that they read, so no kernel's BTF is needed here.
 # -mcpu=v2 keeps to the instructions that Linux 5.10 verifies well.
 $(O)/bpf/%.bpf.o: bpf/%.bpf.c $(wildcard bpf/*.h)

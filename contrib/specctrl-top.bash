@@ -1,0 +1,64 @@
+# SPDX-License-Identifier: GPL-2.0-only
+# shellcheck shell=bash
+# Completion of specctrl-top's command line, for bash-completion.
+
+# _specctrl_top_options COMMAND: the long options that it takes.
+_specctrl_top_options() {
+	local judging='--cpus --threshold' sampling='--interval --housekeeping --hardware'
+	local viewing='--count --batch --json --csv --output --show --hide --list --summary --quiet'
+
+	echo --help --version
+	case $1 in
+	check)   echo "$judging $sampling --pid --root --json --output" ;;
+	measure) echo --cpus --interval --housekeeping --count --metric --json --output ;;
+	record)  echo "$judging $sampling $viewing --force" ;;
+	replay)  echo "$judging $viewing" ;;
+	diff)    echo "$judging --json --output" ;;
+	export)  echo "$judging $sampling --count --prometheus --per-cpu" ;;
+	*)       echo "$judging $sampling $viewing" ;;
+	esac
+}
+
+# _specctrl_top_offer WORDS [PREFIX]
+_specctrl_top_offer() {
+	mapfile -t COMPREPLY < <(compgen -P "${2:-}" -W "$1" -- "${cur#"${2:-}"}")
+}
+
+_specctrl_top() {
+	local cur prev words cword split index
+
+	_init_completion -s || return
+
+	# COMP_WORDS, which _command_offset counts in, is also split at each =.
+	for ((index = 1; index < COMP_CWORD; index++)); do
+		if [[ ${COMP_WORDS[index]} == -- && ${words[1]} == @(-*|measure|record) ]]; then
+			_command_offset $((index + 1))
+			return
+		fi
+	done
+
+	case $prev in
+	--root | --output | --prometheus | -o)
+		_filedir
+		return ;;
+	--pid | -p)
+		_pids
+		return ;;
+	--show | --hide)
+		_specctrl_top_offer "$("$1" --list 2>/dev/null | cut -d ' ' -f 1)" "${cur%"${cur##*,}"}"
+		return ;;
+	--interval | --count | --cpus | --threshold | --housekeeping | --metric | -[incH])
+		return ;;
+	esac
+	[[ $split == false ]] || return
+
+	if [[ $cur == -* ]]; then
+		_specctrl_top_offer "$(_specctrl_top_options "${words[1]}")"
+	elif ((cword == 1)); then
+		_specctrl_top_offer 'check measure record replay diff export'
+	elif [[ ${words[1]} == @(replay|diff) ]]; then
+		_filedir
+	fi
+}
+
+complete -F _specctrl_top specctrl-top
