@@ -125,7 +125,9 @@ def test_the_debian_packages(debs, debian, release):
     for name in "specctrl-top", "specctrl-dkms":
         shutil.copy(*debs.glob(f"{name}_*.deb"), debian / "tmp")
     spy_on(debian, "systemctl", "modprobe", "insmod")
-    inside(debian, "apt-get update; apt-get install -y --no-install-recommends openssl /tmp/*.deb")
+    # DKMS signs only if openssl is already set up.
+    inside(debian, """apt-get update; apt-get install -y --no-install-recommends openssl
+                      apt-get install -y --no-install-recommends /tmp/*.deb""")
 
     assert f"{release}, x86_64: installed" in inside(debian, "dkms status specctrl")
     for module in MODULES:
