@@ -2,7 +2,7 @@
 # Trying, testing and linting; included by the top-level Makefile. A target that installs
 # packages builds in a second make, as the first has read its rules without them.
 
-.PHONY: run demo test test-all lint format clang-tidy rig-programs
+.PHONY: run demo test test-all test-debug lint format clang-tidy rig-programs
 
 SUBMAKE := $(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 PYTEST := /usr/bin/python3 -m pytest --junit-xml=$(O)/tests.xml
@@ -30,7 +30,14 @@ test: ## run the tests, or those that ARGS selects for pytest
 test-all: ## run the tests, on the wider matrix of kernels too
 	@scripts/install-packages build kernels rig test full
 	for kernel in 5.10 6.12-rt newest; do tests/rig/build-modules $$kernel || exit; done
-	@$(MAKE) --no-print-directory test PYTEST='$(PYTEST) -m ""'
+	@$(MAKE) --no-print-directory test PYTEST='$(PYTEST) -m "not debug"'
+
+test-debug: ## mistreat the modules on a kernel with KASAN, lockdep and kmemleak
+	@scripts/install-packages build kernels rig test debug
+	+@$(SUBMAKE) all
+	tests/rig/build-qemu
+	tests/rig/build-modules debug
+	$(PYTEST) -m debug $(or $(ARGS),tests/debug)
 
 lint: ## run the linters, or those named in ARGS
 	@scripts/install-packages build kernels lint
