@@ -4,7 +4,7 @@
 
 #include "analysis/compose.h"
 #include "analysis/findings.h"
-#include "analysis/fixes.h"
+#include "analysis/idle_fixes.h"
 #include "lib/fail.h"
 
 /* Like cores, gathered into one finding. */

@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The changes that would stop an idle sibling holding IBRS, on this kernel and this driver. */
+/* The fixes that findings of several kinds have in common. */
 #ifndef ANALYSIS_FIXES_H
 #define ANALYSIS_FIXES_H
 
-#include "analysis/causes.h"
+#include "analysis/report.h"
 
-void add_idle_fixes(struct report *report, struct finding *finding,
-		    const struct obstacles *obstacles);
+#define UNDO_BOOT "boot with the command line as it is now"
 
 /* Offers another mitigation in place of legacy IBRS, if this kernel and processor have one. */
 void add_mitigation_fix(struct report *report, struct finding *finding);

@@ -3,7 +3,6 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 
 #include "lib/text.h"
 #include "machine/spec_ctrl.h"
@@ -304,116 +303,14 @@ unsigned int column_states(const struct report *report, int cpu)
 	return machine_states(machine, cpu);
 }
 
+struct value column_state_share(const struct report *report, int cpu, int state)
+{
+	struct span share = of(report, cpu)->states[state].share;
+
+	return share_or_bounds(report, cpu, interval_share(of(report, cpu), share), share);
+}
+
 const char *column_on_off(enum answer on)
 {
 	return on == UNKNOWN ? NULL : on == YES ? "on" : "off";
-}
-
-static void format_siblings(const struct machine *machine, int cpu, char *cell)
-{
-	struct cpuset siblings = {};
-	char *list;
-
-	for_each_sibling(sibling, machine, cpu)
-		cpuset_add(&siblings, sibling);
-	list = cpuset_format(&siblings);
-	text_copy(cell, CELL_SIZE, *list ? list : "-");
-	free(list);
-}
-
-static void format_states(const struct report *report, int cpu, char *cell)
-{
-	const struct cpu_interval *result = of(report, cpu);
-
-	if (!is_online(report, cpu))
-		snprintf(cell, CELL_SIZE, "offline (IBRS %s)",
-			 column_on_off(result->offline_ibrs.on) ?: "?");
-	for_each_state(state, column_states(report, cpu)) {
-		const struct state_interval *in = &result->states[state];
-		double share = interval_share(result, in->share);
-
-		if (in->share.max < 0.0005)
-			continue;
-		text_append(cell, CELL_SIZE, ", ", "%s",
-			    report->interval.machine.states[state].name);
-		if (isnan(share))
-			text_append(cell, CELL_SIZE, " ", "?");
-		else
-			text_append(cell, CELL_SIZE, " ", "%.1f%%", 100 * share);
-		text_append(cell, CELL_SIZE, " ", "(IBRS %s)", column_on_off(in->ibrs.on) ?: "?");
-	}
-	if (!*cell)
-		text_copy(cell, CELL_SIZE, "-");
-}
-
-static void format_value(struct value value, const struct report *report, int cpu, char *cell)
-{
-	*cell = '\0';
-	switch (value.type) {
-	case VALUE_UNKNOWN:
-		text_copy(cell, CELL_SIZE, "?");
-		break;
-	case VALUE_ABSENT:
-		text_copy(cell, CELL_SIZE, "-");
-		break;
-	case VALUE_BOOLEAN:
-		text_copy(cell, CELL_SIZE, value.number ? "yes" : "no");
-		break;
-	case VALUE_COUNT:
-		snprintf(cell, CELL_SIZE, "%.0f", value.number);
-		break;
-	case VALUE_SHARE:
-		snprintf(cell, CELL_SIZE, "%.1f", 100 * value.number);
-		break;
-	case VALUE_BOUNDS:
-		snprintf(cell, CELL_SIZE, "%.0f-%.0f", floor(100 * value.bounds.min),
-			 ceil(100 * value.bounds.max));
-		break;
-	case VALUE_TEXT:
-		text_copy(cell, CELL_SIZE, value.text);
-		break;
-	case VALUE_SIBLINGS:
-		format_siblings(&report->interval.machine, cpu, cell);
-		break;
-	case VALUE_STATES:
-		format_states(report, cpu, cell);
-		break;
-	}
-}
-
-void column_format(const struct column *column, const struct report *report, int cpu,
-		   char cell[CELL_SIZE])
-{
-	format_value(column->get(report, cpu), report, cpu, cell);
-}
-
-void column_format_count(double count, int width, char cell[CELL_SIZE])
-{
-	const char *prefix = "kMGTPE";
-
-	snprintf(cell, CELL_SIZE, isnan(count) ? "?" : "%.0f", count);
-	while ((int)strlen(cell) > width && *prefix) {
-		count /= 1000;
-		snprintf(cell, CELL_SIZE, "%.0f%c", count, *prefix++);
-	}
-}
-
-void column_format_within(const struct column *column, const struct report *report, int cpu,
-			  int width, char cell[CELL_SIZE])
-{
-	struct value value = column->get(report, cpu);
-
-	if (value.type == VALUE_COUNT)
-		column_format_count(value.number, width, cell);
-	else
-		format_value(value, report, cpu, cell);
-}
-
-void column_format_state(const struct report *report, int cpu, int state, char cell[CELL_SIZE])
-{
-	const struct cpu_interval *result = of(report, cpu);
-	struct span share = result->states[state].share;
-
-	format_value(share_or_bounds(report, cpu, interval_share(result, share), share), report,
-		     cpu, cell);
 }

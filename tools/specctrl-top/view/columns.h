@@ -5,8 +5,6 @@
 
 #include "analysis/report.h"
 
-#define CELL_SIZE 256
-
 enum value_type {
 	VALUE_UNKNOWN,
 	VALUE_ABSENT, /* there is none, as with the shares of an offline CPU */
@@ -51,20 +49,9 @@ static inline column_mask column_bit(const struct column *column)
 
 /* The states that are listed for a CPU. */
 unsigned int column_states(const struct report *report, int cpu);
+struct value column_state_share(const struct report *report, int cpu, int state);
 
 /* "on", "off", or NULL for unknown. */
 const char *column_on_off(enum answer on);
-
-/* A cell as people read it: percentages, "?" for unknown and "-" for none. */
-void column_format(const struct column *column, const struct report *report, int cpu,
-		   char cell[CELL_SIZE]);
-
-/* The same, but a count that is wider than @width is rounded, as in "1250k". */
-void column_format_within(const struct column *column, const struct report *report, int cpu,
-			  int width, char cell[CELL_SIZE]);
-void column_format_count(double count, int width, char cell[CELL_SIZE]);
-
-/* The time that a CPU spent in one idle state. */
-void column_format_state(const struct report *report, int cpu, int state, char cell[CELL_SIZE]);
 
 #endif

@@ -7,6 +7,7 @@
 #include "lib/json.h"
 #include "lib/text.h"
 #include "view/batch.h"
+#include "view/cell.h"
 
 /* The columns of a report that are shown for both runs. */
 static const char *const compared[] = { "busy", "exposed", "thread" };
@@ -28,7 +29,7 @@ static void format_cell(const struct column *column, const struct report *report
 			char cell[CELL_SIZE])
 {
 	if (cpuset_has(&report->shown, cpu))
-		column_format(column, report, cpu, cell);
+		cell_of(column, report, cpu, cell);
 	else
 		text_copy(cell, CELL_SIZE, "-");
 }
@@ -41,9 +42,9 @@ static void add_row(struct libscols_table *table, const struct diff *diff, int c
 	char before[CELL_SIZE], after[CELL_SIZE], both[2 * CELL_SIZE + 4];
 	size_t position = 0;
 
-	column_format(column_find("cpu"), either, cpu, before);
+	cell_of(column_find("cpu"), either, cpu, before);
 	scols_line_set_data(line, position++, before);
-	column_format(column_find("siblings"), either, cpu, before);
+	cell_of(column_find("siblings"), either, cpu, before);
 	scols_line_set_data(line, position++, before);
 
 	for_each_entry(id, compared) {

@@ -6,6 +6,7 @@
 #include "lib/fail.h"
 #include "view/batch.h"
 #include "view/explain.h"
+#include "view/cell.h"
 
 static column_mask choose_columns(const struct layout *layout)
 {
@@ -48,7 +49,7 @@ static void add_row(struct libscols_table *table, const struct report *report, c
 
 		if (!(shown & column_bit(column)))
 			continue;
-		column_format_within(column, report, cpu, width, cell);
+		cell_within(column, report, cpu, width, cell);
 		/* As top does. Only text can be that long, and the last column has all it needs. */
 		if (column->width < 0 && !is_last(column, shown) && (int)strlen(cell) > width)
 			memcpy(cell + width - 1, "+", sizeof("+"));

@@ -6,6 +6,7 @@
 #include "view/screen/fields.h"
 #include "view/screen/frame.h"
 #include "view/screen/marks.h"
+#include "view/cell.h"
 
 #define LEAST_PANEL  38
 #define ROOMY_PANEL  44
@@ -69,7 +70,7 @@ static void draw_figures(struct panel *panel)
 
 		if ((figure->if_known && !known) || (figure->if_guest && !guest))
 			continue;
-		column_format(column, panel->report, panel->cpu, cell);
+		cell_of(column, panel->report, panel->cpu, cell);
 		text_add(cell, "", "%s", known ? figure->unit : "");
 		if (figure->new_line ||
 		    (int)(strlen(figure->label) + strlen(cell)) >= pen_room(pen))
@@ -107,9 +108,9 @@ static void draw_states(struct panel *panel)
 		char cell[CELL_SIZE];
 
 		pen_cell(pen, style, -LABEL_WIDTH, interval->machine.states[state].name);
-		column_format_count(result->states[state].entries, 7, cell);
+		cell_of_count(result->states[state].entries, 7, cell);
 		pen_cell(pen, style, 8, cell);
-		column_format_state(panel->report, panel->cpu, state, cell);
+		cell_of_state(panel->report, panel->cpu, state, cell);
 		pen_cell(pen, style, 7, cell);
 		draw_claim(panel, result->states[state].ibrs);
 	}

@@ -7,6 +7,7 @@
 #include "lib/text.h"
 #include "view/screen/bar.h"
 #include "view/screen/marks.h"
+#include "view/cell.h"
 
 #define SMALLEST_BAR 6
 #define GOOD_BAR     10 /* what a figure that can be spared must leave, at least */
@@ -195,7 +196,7 @@ void fields_draw_figure(struct pen *pen, const struct report *report, int cpu, c
 {
 	char cell[CELL_SIZE];
 
-	column_format_within(column_find(id), report, cpu, abs(width), cell);
+	cell_within(column_find(id), report, cpu, abs(width), cell);
 	pen_cell(pen, fields_style(report, cpu, id), width, cell);
 }
 
@@ -211,7 +212,7 @@ static void draw_states(const struct fields *fields, const struct report *report
 		enum answer on;
 
 		if (has)
-			column_format_state(report, cpu, state, cell);
+			cell_of_state(report, cpu, state, cell);
 		pen_cell(pen, has && in->share.max >= 0.0005 ? style : STYLE_FAINT,
 			 state_width(report, state) - 1, cell);
 		if (has && !is_unanimous(fields, state, &on))

@@ -4,6 +4,7 @@
 #include "view/screen/fields.h"
 #include "view/screen/frame.h"
 #include "view/screen/marks.h"
+#include "view/cell.h"
 
 #define LABEL_WIDTH 6
 
@@ -39,7 +40,7 @@ static void draw_cell(const struct report *report, const struct core *core, int 
 		mask |= marks_of(report, core->cpus[i]);
 	}
 	if (width == EXPOSED_WIDTH && part < PART_BUSY) {
-		column_format(column_find("exposed"), report, core->worst, cell);
+		cell_of(column_find("exposed"), report, core->worst, cell);
 		pen_cell(pen, part == PART_EXPOSED ? STYLE_AFFECTED : STYLE_AT_RISK, width, cell);
 		return;
 	}
