@@ -40,6 +40,14 @@ def bpf_objects(guest):
             if not item.get("name", "").startswith("libbpf_")]
 
 
+@pytest.mark.full
+@pytest.mark.parametrize("kernel", ["6.1", "6.12"])
+def test_a_kernel_booted_with_debugfs_off(kernel):
+    with Guest(kernel, cmdline="intel_idle.max_cstate=1 debugfs=off") as guest, \
+            guest.module("spec_ctrl_msrs"), guest.background(STEADY):
+        assert_exact(guest, ["sysfs", "bpf", "module"])
+
+
 def test_cap_bpf_and_cap_perfmon_are_enough(guest):
     report = report_with_only(guest, "bpf", "perfmon")
     assert report["sources"] == ["sysfs", "bpf"]

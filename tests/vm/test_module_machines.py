@@ -77,9 +77,7 @@ def test_idle_without_a_driver(cmdline):
 
 
 def test_no_register_and_no_debugfs():
-    # As with debugfs=off, there is then no x86 directory; but the guest can still mount debugfs.
-    with Guest(cpu="no-msr", cmdline="initcall_blacklist=arch_kdebugfs_init") as guest, \
-            guest.module(OBSERVER):
+    with Guest(cpu="no-msr", cmdline="debugfs=off") as guest, guest.module(OBSERVER):
         log = guest.run("dmesg | tail").out
         assert "no SPEC_CTRL register" in log and "debugfs is off" in log
         *values, entries = guest.run(f"{NAPS}; cd {CPUS}/cpu3/spec_ctrl; cat cached hardware age "
