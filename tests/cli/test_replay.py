@@ -209,3 +209,19 @@ def test_memory_does_not_grow_with_length(path):
 
     # 200 more samples would be 6 MB as text, and 20 MB as structs.
     assert peak_kb(210) < peak_kb(10) + 2000
+
+
+@pytest.mark.parametrize("machine, causes, first_fix", [
+    ({"ibrs_off": True}, ["poll-state"], "disable-poll"),
+    ({"max_cstate": 1}, ["max-cstate", "poll-state"], "ibrs-off-module")])
+def test_every_idle_fix_for_a_sibling_that_polls_disables_poll(path, machine, causes, first_fix):
+    recording = Recording(**machine).run(1, {2: Load(busy=1), 3: Load(busy=0.8, state="POLL")})
+    [report] = reports(recording.write(path), "-c", "2")
+    finding = report["findings"][0]
+    assert (ids(finding["causes"]), finding["fixes"][0]["id"]) == (causes, first_fix)
+    assert "20%" in finding["causes"][-1]["text"]
+    *idle_fixes, other = finding["fixes"]
+    assert (other["id"], other["command"]) == ("retbleed-stuff", None)
+    for fix in idle_fixes:
+        assert "echo 1 > /sys/devices/system/cpu/cpu3/cpuidle/state0/disable" in fix["command"]
+        assert "echo 0 > /sys/devices/system/cpu/cpu3/cpuidle/state0/disable" in fix["undo"]

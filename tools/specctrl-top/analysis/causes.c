@@ -4,6 +4,9 @@
 #include "analysis/compose.h"
 #include "lib/text.h"
 
+/* Less than this share of an interval, spent in some states, is not worth a cause. */
+#define NOTABLE_SHARE 0.01
+
 bool max_cstate_bars(const struct machine *machine)
 {
 	const struct boot_param *max_cstate = &machine->boot[BOOT_MAX_CSTATE];
@@ -61,6 +64,14 @@ static void add_limits(struct obstacles *obstacles, const struct interval *inter
 	}
 }
 
+/* The share for which the governor chose to poll, though it was allowed to sleep. */
+static double polled_by_choice(const struct interval *interval, int cpu, struct allowed allowed)
+{
+	if (!text_is(interval->machine.states[0].name, "POLL") || !(allowed.surely & ~BIT(0)))
+		return 0;
+	return interval->cpus[cpu].states[0].share.min;
+}
+
 struct obstacles obstacles_of(const struct interval *interval, int cpu)
 {
 	const struct machine *machine = &interval->machine;
@@ -68,10 +79,12 @@ struct obstacles obstacles_of(const struct interval *interval, int cpu)
 	struct allowed allowed = states_allowed(machine, cpu, interval->dma);
 	unsigned int clearing = interval_states_where(interval, cpu, NO);
 	unsigned int doubtful = interval_states_where(interval, cpu, UNKNOWN);
+	double polled = polled_by_choice(interval, cpu, allowed);
 	struct obstacles obstacles = {
 		.can_clear = clearing & allowed.surely		      ? YES :
 			     (clearing | doubtful) & allowed.possibly ? UNKNOWN :
 									NO,
+		.causes = polled >= NOTABLE_SHARE ? BIT(CAUSE_POLL_STATE) : 0,
 		.target_exists = clearing,
 		.deepest = deepest_state(allowed.possibly),
 		.resume_latency_us = LATENCY_ANY,
@@ -87,11 +100,12 @@ struct obstacles obstacles_of(const struct interval *interval, int cpu)
 	}
 
 	if (obstacles.can_clear == YES) {
-		obstacles.causes = BIT(CAUSE_SHORT_SLEEPS);
+		if (!obstacles.causes || interval->cpus[cpu].held.max - polled >= NOTABLE_SHARE)
+			obstacles.causes |= BIT(CAUSE_SHORT_SLEEPS);
 		return obstacles;
 	}
 	if (!clearing)
-		obstacles.causes = missing_state_causes(machine);
+		obstacles.causes |= missing_state_causes(machine);
 	if (clearing || first)
 		add_limits(&obstacles, interval, cpu);
 	return obstacles;
@@ -225,6 +239,16 @@ static const char *explain_short_sleeps(const struct facts *f)
 				 say(f->report, "; CPU %d woke %.0f times a second", cpu, rate));
 }
 
+static const char *explain_poll_state(const struct facts *f)
+{
+	int cpu = cpuset_first(&f->finding->holders);
+
+	return say(f->report,
+		   "CPU %d spent %s of the time in POLL, which the governor picks for the shortest "
+		   "sleeps, and where nothing can clear IBRS.",
+		   cpu, say_share(f->report, f->report->interval.cpus[cpu].states[0].share));
+}
+
 static const struct {
 	const char *id;
 	const char *(*explain)(const struct facts *facts);
@@ -237,6 +261,7 @@ static const struct {
 	[CAUSE_DMA_LATENCY] = { "dma-latency", explain_dma_latency },
 	[CAUSE_RESUME_LATENCY] = { "resume-latency", explain_resume_latency },
 	[CAUSE_SHORT_SLEEPS] = { "short-sleeps", explain_short_sleeps },
+	[CAUSE_POLL_STATE] = { "poll-state", explain_poll_state },
 };
 
 void add_causes(struct report *report, struct finding *finding, const struct obstacles *obstacles)

@@ -137,7 +137,8 @@ static bool needs_intel_idle(const struct situation *s)
 
 static bool only_limits_bar(const struct obstacles *obstacles)
 {
-	return obstacles->target_exists && obstacles->causes && obstacles->can_clear != YES;
+	return obstacles->target_exists && obstacles->causes & ~BIT(CAUSE_POLL_STATE) &&
+	       obstacles->can_clear != YES;
 }
 
 static void offer_cpu_limits(const struct situation *s)
@@ -291,6 +292,16 @@ static void offer_upgrade(const struct situation *s)
 	add_fix(s->finding, fix);
 }
 
+/* No other fix reaches the time in POLL, so each of them takes this step too. */
+static void stop_polling(const struct situation *s, struct fix *fix)
+{
+	static const char file[] = "cpuidle/state0/disable";
+
+	add_step(s, fix, write_each(s, "1", file), write_each(s, "0", file));
+	fix->price = say_joined(s->report, fix->price, "; ",
+				"without POLL, the shortest sleeps take about 2 us longer to end");
+}
+
 void add_idle_fixes(struct report *report, struct finding *finding,
 		    const struct obstacles *obstacles)
 {
@@ -302,7 +313,16 @@ void add_idle_fixes(struct report *report, struct finding *finding,
 	const struct situation situation = { report, &report->interval.machine, finding,
 					     obstacles };
 
-	for_each_entry(offer, offers)
-		(*offer)(&situation);
+	if (obstacles->causes == BIT(CAUSE_POLL_STATE))
+		add_fix(finding,
+			(struct fix){ .id = "disable-poll",
+				      .text = "Have the sibling sleep instead of polling." });
+	else
+		for_each_entry(offer, offers)
+			(*offer)(&situation);
+
+	if (has_cause(obstacles, CAUSE_POLL_STATE))
+		for (size_t i = 0; i < finding->nr_fixes; i++)
+			stop_polling(&situation, &finding->fixes[i]);
 	add_mitigation_fix(report, finding);
 }
