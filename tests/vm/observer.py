@@ -5,8 +5,6 @@ import re
 from contextlib import contextmanager
 from typing import Iterator
 
-import pytest
-
 from guest import Guest
 
 TABLE = "/sys/kernel/debug/x86/spec_ctrl_msrs"
@@ -17,13 +15,6 @@ BUSY = "taskset -c 2 duty 1000 0"
 NAPS = "taskset -c 3 bash -c 'exec <> <(:); for i in {1..20}; do read -t 0.01 || :; done'"
 REBUILD_ACPI_IDLE = "modprobe rebuild_acpi_idle && rmmod rebuild_acpi_idle"
 LOOKS = 50
-KERNELS = ["6.1", "6.12", "5.10", "6.12-rt", "newest"]
-
-
-def kernels(*quick: str) -> list[object]:
-    """Every kernel, as parameters; all but these belong to the full matrix."""
-    return [pytest.param(name, marks=() if name in quick else pytest.mark.full)
-            for name in KERNELS]
 
 
 class Table:

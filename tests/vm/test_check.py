@@ -50,18 +50,20 @@ def boot_case(name, cmdline, causes, fixes, kernel="6.12", cpu="skylake", acpi=N
     boot_case("max-cstate", C1, ["max-cstate"],
               ["ibrs-off-module", "ibrs-off", "allow-deep-state", "retbleed-stuff"]),
     boot_case("max-cstate-6.1", f"{C1} intel_idle.ibrs_off=1", ["max-cstate"],
-              ["ibrs-off-module", "allow-deep-state", "upgrade-kernel"], kernel="6.1"),
+              ["ibrs-off-module", "allow-deep-state", "upgrade-kernel"], kernel="6.1", full=True),
     boot_case("acpi-idle", f"{NO_INTEL_IDLE} processor.max_cstate=1", ["max-cstate", "no-driver"],
               ["ibrs-off-module", "use-intel-idle", "allow-deep-state"], acpi="mwait"),
     boot_case("no-driver", f"{NO_INTEL_IDLE} intel_idle.ibrs_off=1", ["max-cstate", "no-driver"],
-              ["ibrs-off-module", "use-intel-idle"]),
+              ["ibrs-off-module", "use-intel-idle"], full=True),
     boot_case("poll", "idle=poll", ["idle-poll"], ["use-intel-idle", "allow-deep-state"]),
-    boot_case("halt", "idle=halt", ["no-driver"], ["use-intel-idle", "allow-deep-state"]),
-    boot_case("nomwait", "idle=nomwait", ["no-driver"], ["use-intel-idle"]),
-    boot_case("cpuidle-off", "cpuidle.off=1", ["no-driver"], ["use-intel-idle"]),
-    boot_case("states-off", "intel_idle.states_off=8", ["state-disabled"], ["allow-deep-state"]),
+    boot_case("halt", "idle=halt", ["no-driver"], ["use-intel-idle", "allow-deep-state"],
+              full=True),
+    boot_case("nomwait", "idle=nomwait", ["no-driver"], ["use-intel-idle"], full=True),
+    boot_case("cpuidle-off", "cpuidle.off=1", ["no-driver"], ["use-intel-idle"], full=True),
+    boot_case("states-off", "intel_idle.states_off=8", ["state-disabled"], ["allow-deep-state"],
+              full=True),
     boot_case("acpi-states", "intel_idle.ibrs_off=1", ["no-clearing-state"], ["ibrs-off-module"],
-              cpu="cannonlake", acpi="mwait"),
+              cpu="cannonlake", acpi="mwait", full=True),
     boot_case("client", "intel_idle.max_cstate=3", ["max-cstate"],
               ["ibrs-off-module", "ibrs-off", "allow-deep-state"], cpu="client", full=True),
     boot_case("newest", C1, ["max-cstate"],
@@ -114,7 +116,7 @@ class TestAtRunTime:
 
     @pytest.mark.parametrize("file, value, cause", [
         (C6_OFF, "1", "state-disabled"), (RESUME, "50", "resume-latency"),
-        (RESUME, "n/a", "resume-latency")])
+        pytest.param(RESUME, "n/a", "resume-latency", marks=pytest.mark.full)])
     def test_a_limit_on_one_cpu(self, guest, file, value, cause):
         guest.run(f"echo {value} >{file}; {WAKE}")
         try:
@@ -153,7 +155,8 @@ class TestAtRunTime:
         with guest.background("taskset -c 3 duty 0 200"):
             assert guest.ledger(1, 2)[2]["exposed"] > 0.05
             finding = named(check(guest)["findings"], "idle-ibrs")
-            assert ids(finding["causes"]) == ["short-sleeps"]
+            # The emulator wakes so slowly that a timer is often due at once, and is polled for.
+            assert ids(finding["causes"]) in (["short-sleeps"], ["short-sleeps", "poll-state"])
             fix = finding["fixes"][0]
             guest.run(fix["command"])
             try:

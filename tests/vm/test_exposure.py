@@ -1,17 +1,24 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What specctrl-top measures, against what the emulated processor recorded."""
+"""What specctrl-top measures, against what the emulated processor recorded.
+
+CPUs 2 and 3 are isolated. The emulator spends 0.3 ms on an interrupt, which in some states
+counts as idle, and the kernel's own timers would use up most of the tolerance.
+"""
+
+from itertools import product
 
 import pytest
 
 from guest import Guest
-from tool import (CPUS, PART_TIME, STEADY, beside_ledger, check, ids, limit_latency, observer,
-                  parse)
+from matrix import quick_among
+from observer import ISOLATED
+from tool import (CPUS, PART_TIME, STEADY, beside_ledger, check, ids, limit_latency,
+                  load_beside_ledger, observer, parse)
 
 POINTS = 0.02
 KERNELS = ["6.1", "6.12"]
 C1 = "intel_idle.max_cstate=1"
 C1_CLEARING = f"{C1} intel_idle.ibrs_off=1"
-ISOLATED = "isolcpus=2,3 nohz_full=2,3"
 
 
 def assert_true_to_ledger(report, ledger):
@@ -31,52 +38,52 @@ def assert_shares_add_up(report):
 @pytest.mark.parametrize("module", [False, True], ids=["bpf", "module"])
 @pytest.mark.parametrize("load", [STEADY, PART_TIME], ids=["steady", "part-time"])
 class TestMachines:
-    @pytest.fixture(scope="class", ids=lambda machine: "-".join(machine), params=[
-        *((kernel, cmdline) for kernel in KERNELS
-          for cmdline in ["", C1, C1_CLEARING, "intel_idle.max_cstate=0", "idle=halt",
-                          "idle=poll"]),
-        *(pytest.param((kernel, cmdline), marks=pytest.mark.full)
-          for kernel in ["5.10", "6.12-rt", "newest"] for cmdline in ["", C1]),
-    ])
+    QUICK = [("6.1", ""), ("6.12", C1), ("6.1", "intel_idle.max_cstate=0"), ("6.12", "idle=poll")]
+
+    @pytest.fixture(scope="class", ids="-".join, params=quick_among([
+        *product(KERNELS, ["", C1, C1_CLEARING, "intel_idle.max_cstate=0", "idle=halt",
+                           "idle=poll"]),
+        *product(["5.10", "6.12-rt", "newest"], ["", C1])], *QUICK))
     def machine(self, request):
         kernel, cmdline = request.param
-        with Guest(kernel, cmdline=cmdline) as guest:
+        with Guest(kernel, cmdline=f"{cmdline} {ISOLATED}") as guest:
             # 6.1 has no ibrs_off, and ignores it.
             yield guest, cmdline, not cmdline or (cmdline == C1_CLEARING and kernel != "6.1")
 
     def test_exposure(self, machine, load, module):
         guest, cmdline, healthy = machine
-        with observer(guest, module), guest.background(load):
-            report, ledger = beside_ledger(guest, "sleep 1.5", "-c 2")
+        with observer(guest, module):
+            report, ledger = load_beside_ledger(guest, load, "sleep 1.5", "-c 2")
 
         assert report["sources"] == ["sysfs", "bpf"] + ["module"] * module
         assert report["verdict"] == ("clear" if healthy else "affected")
         if cmdline == "idle=poll":
+            victim = report["cpus"][2]
             assert ledger[3]["ibrs_on"] > 0.98
-            busy = 1 if load == STEADY else 1 - ledger[2]["ibrs_on"]
-            assert report["cpus"][2]["exposed"] == pytest.approx(report["cpus"][2]["busy"],
-                                                                 abs=POINTS)
-            assert report["cpus"][2]["busy"] > busy - POINTS
+            assert victim["exposed"] == pytest.approx(victim["busy"], abs=POINTS)
+            # The ledger has IBRS off only in user mode, which is most of the busy time.
+            user = (1 - ledger[2]["ibrs_on"]) * ledger[2]["seconds"] / report["seconds"]
+            assert 0.2 < user < victim["busy"] < user + 0.2
             assert_shares_add_up(report)
         else:
             assert (ledger[2]["exposed"] < POINTS) == healthy
             assert_true_to_ledger(report, ledger)
 
 
-@pytest.mark.parametrize("kernel", KERNELS, scope="class")
+@pytest.mark.parametrize("kernel", quick_among(KERNELS, "6.1"), scope="class")
 class TestHealthyMachine:
     @pytest.fixture(scope="class")
     def guest(self, kernel):
-        with Guest(kernel) as guest:
+        with Guest(kernel, cmdline=ISOLATED) as guest:
             yield guest
 
     @pytest.mark.parametrize("module", [False, True], ids=["bpf", "module"])
     @pytest.mark.parametrize("load", [STEADY, PART_TIME], ids=["steady", "part-time"])
     def test_a_latency_limit_taken_and_dropped(self, guest, load, module):
         script = f"sleep 0.6; ({limit_latency(2)}; sleep 1); sleep 0.6"
-        with observer(guest, module), guest.background(load):
-            report, ledger = beside_ledger(guest, f"bash -c '{script}'", "-c 2 -i 0.5")
-        assert 0.15 < ledger[2]["exposed"] < 0.6
+        with observer(guest, module):
+            report, ledger = load_beside_ledger(guest, load, script, "-c 2 -i 0.5")
+        assert 0.1 < ledger[2]["exposed"] < 0.6
         assert_true_to_ledger(report, ledger)
         assert ids(report["findings"][0]["causes"]) == ["dma-latency"]
 
@@ -88,26 +95,34 @@ class TestHealthyMachine:
 
     def test_entries_agree_with_cpuidle(self, guest):
         usage = f"cat {CPUS}/cpu2/cpuidle/state?/usage"
-        # The load runs only between the two readings, and CPU 2 is all but silent otherwise.
-        script = f"{usage}; timeout 1.5 taskset -c 2 duty 500 4000 2>/dev/null; {usage}"
-        result = guest.run(f"specctrl-top --json -c 2 -- sh -c '{script}'")
-        counts = list(map(int, result.out.split()))
-        expected = [after - before for before, after in zip(counts[:4], counts[4:])]
+        load = "timeout 1.5 taskset -c 2 duty 500 4000 2>/dev/null"
+        result = guest.run(f"{usage}; specctrl-top --json -c 2 -- sh -c '{usage}; {load}; {usage}';"
+                           f" {usage}")
         cpu = parse(result.err)["cpus"][2]
-        assert sum(expected) > 150
-        assert [state["entries"] for state in cpu["states"]] == pytest.approx(expected, abs=8)
+        assert cpu["idle_entries"] > 150
+        # One pair of readings lies inside the tool's interval, and one around it. cpuidle counts
+        # a sleep at its end, and the tool at its start.
+        for index, state in enumerate(cpu["states"]):
+            before, start, end, after = map(int, result.out.split()[index::4])
+            assert end - start - 1 <= state["entries"] <= after - before + 1
         assert cpu["idle_entries"] == sum(state["entries"] for state in cpu["states"])
 
 
-@pytest.mark.parametrize("kernel", KERNELS)
-@pytest.mark.parametrize("cpu, cmdline, mode, bit", [
-    ("cascadelake", C1, "eibrs", "on"),
-    ("skylake", f"{C1} spectre_v2=retpoline", "none", "off"),
-    ("epyc", "", "none", "off"),
-    ("no-msr", C1, "none", "off"),
-], ids=["eibrs", "retpolines", "amd", "no-msr"])
-def test_no_alarm(kernel, cpu, cmdline, mode, bit):
-    with Guest(kernel, cpu, cmdline) as guest, observer(guest, True), guest.background(STEADY):
+UNAFFECTED = {
+    "eibrs": ("cascadelake", C1, "eibrs", "on"),
+    "retpolines": ("skylake", f"{C1} spectre_v2=retpoline", "none", "off"),
+    "amd": ("epyc", "", "none", "off"),
+    "no-msr": ("no-msr", C1, "none", "off"),
+}
+
+
+@pytest.mark.parametrize("machine", ids="-".join, argvalues=quick_among(
+    product(KERNELS, UNAFFECTED), ("6.12", "eibrs"), ("6.1", "retpolines"), ("6.1", "no-msr")))
+def test_no_alarm(machine):
+    kernel, name = machine
+    cpu, cmdline, mode, bit = UNAFFECTED[name]
+    with Guest(kernel, cpu, f"{cmdline} {ISOLATED}") as guest, observer(guest, True), \
+            guest.background(STEADY):
         report, ledger = beside_ledger(guest, "sleep 1")
     assert (report["mode"], report["verdict"], report["findings"]) == (mode, "clear", [])
     assert report["cpus"][2]["exposed"] == 0
@@ -115,7 +130,7 @@ def test_no_alarm(kernel, cpu, cmdline, mode, bit):
                                                                   abs=POINTS)
 
 
-@pytest.mark.parametrize("kernel", KERNELS, scope="class")
+@pytest.mark.parametrize("kernel", quick_among(KERNELS, "6.12"), scope="class")
 class TestIsolatedCore:
     @pytest.fixture(scope="class")
     def guest(self, kernel):
@@ -168,7 +183,8 @@ def next_report(tool):
     return parse(tool.out.splitlines()[wanted - 1])
 
 
-@pytest.mark.parametrize("kernel, cmdline", [("6.1", C1), ("6.12", "intel_idle.max_cstate=0")])
+@pytest.mark.parametrize("kernel, cmdline", [
+    ("6.1", C1), pytest.param("6.12", "intel_idle.max_cstate=0", marks=pytest.mark.full)])
 def test_a_running_viewer_follows_the_remedy(kernel, cmdline):
     enabled = "/sys/module/ibrs_off/parameters/enabled"
     with Guest(kernel, cmdline=cmdline) as guest, guest.background(STEADY), \

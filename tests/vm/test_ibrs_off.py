@@ -4,8 +4,9 @@
 import pytest
 
 from guest import Guest
+from matrix import kernels
 from observer import (BUSY, CPUS, ISOLATED, REBUILD_ACPI_IDLE, asleep, cells,
-                      counts_during, kernels, ledger_ibrs, offline, only_state, setting, table)
+                      counts_during, ledger_ibrs, offline, only_state, setting, table)
 
 OBSERVER = "spec_ctrl_msrs"
 PARAMETERS = "/sys/module/ibrs_off/parameters"

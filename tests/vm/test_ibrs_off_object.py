@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 
 import pytest
 
-from observer import KERNELS
+from matrix import KERNELS
 from rig import BUILD, RIG
 
 SECTION = ".noinstr.text"

@@ -4,6 +4,7 @@
 import pytest
 
 from guest import Guest
+from matrix import quick_among
 
 WITH_MODULE = "scripts/with-module /lib/modules/*/updates/spec_ctrl_msrs.ko"
 LOADED = "test -d /sys/module/spec_ctrl_msrs"
@@ -25,7 +26,7 @@ def test_the_command_gets_the_module_and_its_input_and_sets_the_status(guest):
     assert not is_loaded(guest)
 
 
-@pytest.mark.parametrize("signal", [1, 2, 15])
+@pytest.mark.parametrize("signal", quick_among([1, 2, 15], 2))
 @pytest.mark.parametrize("target", ["script", "group"])
 def test_a_signal_ends_the_command_and_unloads(guest, signal, target):
     command = f"exec {WITH_MODULE} sh -c 'echo open; exec sleep 100'"

@@ -49,6 +49,7 @@ def test_its_own_loop_finds_no_difference(guest):
         assert ledger[3][f"asleep_ibrs_{side}"] * ledger[3]["seconds"] > 6 * 0.2
 
 
+@pytest.mark.full
 def test_a_known_slowdown_is_recovered_from_the_run_time(guest):
     result = json.loads(guest.run(f"{MEASURE} --json -n 6 -- slowed 2 3 25 600").out)
     assert result["found"] and result["change"] == pytest.approx(0.25, abs=0.03)

@@ -6,8 +6,9 @@ import re
 import pytest
 
 from guest import Guest
+from matrix import kernels
 from observer import (BUSY, CPUS, ISOLATED, NAPS, TABLE, Table, asleep, cells, counts_during,
-                      kernels, ledger_ibrs, offline, only_state, setting, table)
+                      ledger_ibrs, offline, only_state, setting, table)
 
 OBSERVER = "spec_ctrl_msrs"
 STATES = ["POLL", "C1", "C1E", "C6"]

@@ -19,7 +19,8 @@ def write_register(guest, cpu, value):
     guest.run(f"taskset -c {cpu} true; sleep 0.3; wrmsr -p {cpu} 0x48 {value}")
 
 
-@pytest.mark.parametrize("kernel", ["6.12", pytest.param("6.1", marks=full)])
+@full
+@pytest.mark.parametrize("kernel", ["6.1", "6.12"])
 def test_ibrs_that_leaks_in_under_retpolines(kernel):
     with Guest(kernel, cmdline=f"{ISOLATED} spectre_v2=retpoline retbleed=off") as guest, \
             guest.module(OBSERVER), only_state(guest, 3):

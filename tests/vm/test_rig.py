@@ -4,6 +4,7 @@
 import pytest
 
 from guest import Guest
+from matrix import kernels
 from rig import RigError
 
 BUSY = "taskset -c 2 duty 1000 0"
@@ -84,8 +85,7 @@ def test_a_kernel_warning_fails_the_guest():
             guest.run("modprobe warn_on_load && dmesg -C")
 
 
-@pytest.mark.parametrize("kernel", ["6.1", "6.12", *(
-    pytest.param(kernel, marks=pytest.mark.full) for kernel in ["5.10", "6.12-rt", "newest"])])
+@pytest.mark.parametrize("kernel", kernels("6.12"))
 def test_c6_clears_ibrs_and_shallower_states_hold_it(kernel):
     with Guest(kernel) as guest:
         assert idle_states(guest) == ["intel_idle", "POLL", "C1", "C1E", "C6"]
@@ -94,6 +94,7 @@ def test_c6_clears_ibrs_and_shallower_states_hold_it(kernel):
         assert exposure(guest) > 0.95
 
 
+@pytest.mark.full
 @pytest.mark.parametrize("cpu, cmdline, driver, states", [
     ("skylake", "intel_idle.max_cstate=0", "acpi_idle", ["C1", "C2", "C3"]),
     ("cannonlake", "intel_idle.ibrs_off=1", "intel_idle", ["C1_ACPI", "C2_ACPI", "C3_ACPI"]),

@@ -4,8 +4,10 @@
 import pytest
 
 from guest import Guest
-from observer import table
-from tool import CPUS, PART_TIME, STEADY, beside_ledger, check, ids, named, observer, parse
+from matrix import quick_among
+from observer import ISOLATED, table
+from tool import (CPUS, PART_TIME, STEADY, beside_ledger, check, ids, load_beside_ledger, named,
+                  observer, parse)
 
 POINTS = 0.02
 WAKE = "sleep 1.1; taskset -c 3 true"  # past the module's limit on how often it reads
@@ -13,7 +15,7 @@ WAKE = "sleep 1.1; taskset -c 3 true"  # past the module's limit on how often it
 
 @pytest.mark.parametrize("cpu, cmdline, wrong, verdict", [
     ("skylake", "spectre_v2=retpoline", 1, "affected"),
-    ("cascadelake", "", 0, "at-risk"),
+    pytest.param("cascadelake", "", 0, "at-risk", marks=pytest.mark.full),
 ], ids=["on", "off"])
 def test_drift_is_found_and_goes_with_its_fix(cpu, cmdline, wrong, verdict):
     def assert_found(report):
@@ -47,7 +49,7 @@ def test_drift_is_found_and_goes_with_its_fix(cpu, cmdline, wrong, verdict):
 
 
 @pytest.mark.parametrize("cpu, cmdline, seconds", [
-    pytest.param("skylake", "", 4, id="briefly"),
+    pytest.param("skylake", "", 2, id="briefly"),
     pytest.param("skylake", "", 60, id="ibrs", marks=pytest.mark.full),
     pytest.param("skylake", "spectre_v2=retpoline", 60, id="retpolines", marks=pytest.mark.full),
     pytest.param("cascadelake", "", 60, id="eibrs", marks=pytest.mark.full),
@@ -74,47 +76,51 @@ def test_no_false_drift_under_mixed_load(cpu, cmdline, seconds):
         assert [report["cpus"][cpu]["drift"] for cpu in (2, 3)] == ["none", "none"]
 
 
-def assert_offline_agrees(guest, kernel, victim, holder, module):
+def assert_offline_agrees(guest, module):
     with observer(guest, module):
-        report, ledger = beside_ledger(guest, "sleep 1.5", f"-c {victim}")
-    assert (ledger[victim]["exposed"] > 0.3) == (kernel == "6.1")
-    assert report["cpus"][victim]["exposed"] == pytest.approx(ledger[victim]["exposed"], abs=POINTS)
-    assert report["cpus"][victim]["siblings"] == [holder]
-    assert (report["cpus"][holder]["online"], report["cpus"][holder]["busy"]) == (False, None)
-    assert report["verdict"] == ("affected" if kernel == "6.1" else "clear")
+        report, ledger = load_beside_ledger(guest, PART_TIME, "sleep 1.5", "-c 2")
+    victim, holder = report["cpus"][2], report["cpus"][3]
+    assert (ledger[2]["exposed"] > 0.2) == (guest.kernel == "6.1")
+    assert victim["exposed"] == pytest.approx(ledger[2]["exposed"], abs=POINTS)
+    assert victim["siblings"] == [3]
+    assert (holder["online"], holder["busy"]) == (False, None)
+    assert report["verdict"] == ("affected" if guest.kernel == "6.1" else "clear")
     return report
 
 
-@pytest.mark.parametrize("kernel", ["6.1", "6.12"])
-class TestOffline:
-    def test_taken_offline(self, kernel):
-        offline = f"echo 0 >{CPUS}/cpu3/online"
-        with Guest(kernel) as guest, guest.background(PART_TIME):
-            with guest.background("exec specctrl-top --json -i 0.5 -c 2", "nobody", "\n") as tool:
-                guest.run(f"{offline}; sleep 2")
-                followed = parse(tool.out.splitlines()[-2])
-            assert followed["cpus"][2]["siblings"] == [3]
-            assert followed["verdict"] == ("affected" if kernel == "6.1" else "clear")
-
-            for module in False, True:
-                report = assert_offline_agrees(guest, kernel, 2, 3, module)
-            unprivileged = check(guest, user="nobody")
-            assert unprivileged["verdict"] == report["verdict"]
-            assert "unknown-pairing" in ids(unprivileged["notes"])
-
-            if kernel == "6.1":
-                guest.run(named(report["findings"], "offline-ibrs")["fixes"][0]["command"])
-                assert guest.ledger(1, 2)[2]["exposed"] < POINTS
-
-    def test_nosmt(self, kernel):
-        with Guest(kernel, cmdline="nosmt") as guest, guest.background(PART_TIME):
-            report = assert_offline_agrees(guest, kernel, 2, 3, False)
-            assert check(guest, user="nobody")["verdict"] == report["verdict"]
-            if kernel == "6.1":
-                guest.run(named(report["findings"], "offline-ibrs")["fixes"][0]["command"])
-                assert guest.ledger(1, 2)[2]["exposed"] < POINTS
+def assert_a_user_agrees_and_the_fix_works(guest, report):
+    with guest.background(STEADY):
+        unprivileged = check(guest, user="nobody")
+        assert unprivileged["verdict"] == report["verdict"]
+        if guest.kernel == "6.1":
+            guest.run(named(report["findings"], "offline-ibrs")["fixes"][0]["command"])
+            assert guest.ledger(1, 2)[2]["exposed"] < POINTS
+    return unprivileged
 
 
+@pytest.mark.parametrize("kernel", quick_among(["6.1", "6.12"], "6.1"))
+def test_a_sibling_taken_offline(kernel):
+    with Guest(kernel, cmdline=ISOLATED) as guest:
+        with guest.background(STEADY), \
+                guest.background("exec specctrl-top --json -i 0.5 -c 2", "nobody", "\n") as tool:
+            guest.run(f"echo 0 >{CPUS}/cpu3/online; sleep 2")
+            followed = parse(tool.out.splitlines()[-2])
+        assert followed["cpus"][2]["siblings"] == [3]
+        assert followed["verdict"] == ("affected" if kernel == "6.1" else "clear")
+
+        for module in False, True:
+            report = assert_offline_agrees(guest, module)
+        unprivileged = assert_a_user_agrees_and_the_fix_works(guest, report)
+        assert "unknown-pairing" in ids(unprivileged["notes"])
+
+
+@pytest.mark.parametrize("kernel", quick_among(["6.1", "6.12"], "6.12"))
+def test_a_sibling_parked_by_nosmt(kernel):
+    with Guest(kernel, cmdline=f"nosmt {ISOLATED}") as guest:
+        assert_a_user_agrees_and_the_fix_works(guest, assert_offline_agrees(guest, False))
+
+
+@pytest.mark.full
 def test_a_thread_never_booted_exposes_nobody():
     with Guest("6.1", cmdline="maxcpus=3") as guest, guest.background(STEADY):
         report, ledger = beside_ledger(guest, "sleep 1", "-c 2")

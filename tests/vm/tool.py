@@ -2,6 +2,7 @@
 """Running specctrl-top in a guest, beside the ledger."""
 
 import json
+import shlex
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any, Optional
 
@@ -11,7 +12,7 @@ Report = dict[str, Any]
 
 CPUS = "/sys/devices/system/cpu"
 STEADY = "taskset -c 2 duty 1000 0"
-PART_TIME = "taskset -c 2 duty 12000 12000"
+PART_TIME = "taskset -c 2 duty 50000 50000"
 STATUSES = {"clear": 0, "at-risk": 1, "affected": 2, "unknown": 3}
 
 
@@ -36,6 +37,19 @@ def beside_ledger(guest: Guest, command: str = "sleep 2", options: str = "",
     """The report and the ledger of CPUs 2 and 3, both over the life of a command."""
     result = guest.run(f"{prefix} specctrl-top --json {options} -- ledger 2 3 -- {command}")
     return parse(result.err), {int(cpu): row for cpu, row in json.loads(result.out).items()}
+
+
+def load_beside_ledger(guest: Guest, load: str, script: str,
+                       options: str) -> tuple[Report, dict[int, dict[str, float]]]:
+    """As beside_ledger, with a load on CPU 2 for the script's life.
+
+    The tool's interval is the longer, by the ledger's start and exit. CPU 2 is idle then, so
+    both see the same time exposed, and the ledger's is given as a share of the tool's interval.
+    """
+    script = f"{load} 2>/dev/null & {script}; kill $! && {{ wait; }} 2>/dev/null"
+    report, ledger = beside_ledger(guest, f"bash -c {shlex.quote(script)}", options)
+    ledger[2]["exposed"] *= ledger[2]["seconds"] / report["seconds"]
+    return report, ledger
 
 
 def check(guest: Guest, options: str = "-c 2", user: Optional[str] = None) -> Report:
