@@ -17,6 +17,7 @@ causes on an idle SMT sibling.
 
 %package top
 Summary:        Shows when an idle SMT sibling holds IBRS and slows a core
+Requires:       libarchive.so.13()(64bit)
 
 %description top
 specctrl-top measures for how long each CPU ran beside a sibling that held

@@ -14,10 +14,17 @@ $(O)/static/libsmartcols.a:
 	@mkdir -p $(@D)
 	$(Q)library=$$(CC='$(CC)' scripts/build-smartcols) && cp "$$library" $@
 
-$(O)/static/specctrl-top: $(TOOL_OBJS) $(O)/static/libsmartcols.a
+# See machine/libarchive.h.
+$(O)/static/tarball.o: $(TOOL)/machine/tarball.c $(O)/$(TOOL)/machine/tarball.o
+	$(call say,CC)
+	$(Q)$(CC) $(TOOL_CPPFLAGS) -DSTATIC_BINARY $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -c -o $@ $<
+
+STATIC_OBJS := $(filter-out %/tarball.o %/libarchive.o,$(TOOL_OBJS)) $(O)/static/tarball.o
+
+$(O)/static/specctrl-top: $(STATIC_OBJS) $(O)/static/libsmartcols.a
 	$(call say,LINK)
-	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $(TOOL_OBJS) -L$(@D) \
-		$(shell $(PKG_CONFIG) --static --libs $(LIBRARIES)) -lm -pthread $(LDLIBS)
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $(STATIC_OBJS) -L$(@D) \
+		$(shell $(PKG_CONFIG) --static --libs $(LIBRARIES) libarchive) -lm -pthread $(LDLIBS)
 
 # It leaves out what .gitignore names, but needs no git, so that an archive can make its like.
 dist: ## pack the sources as build/specctrl-VERSION.tar.gz

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
+import trees
 from guest import Guest
 from installing import files_in, make, output
 from rig import CACHE, PROJECT, RIG
-from tool import STEADY, check, ids, named
+from tool import STEADY, check, ids, named, parse
 
 pytestmark = pytest.mark.full
 
@@ -212,6 +213,15 @@ def test_the_static_binary_alone_and_under_lockdown(elsewhere):
         assert "bpf" in diagnose(guest)["sources"]
         guest.run("echo confidentiality >/sys/kernel/security/lockdown")
         assert check(guest)["verdict"] == "affected"
+
+
+@pytest.mark.parametrize("suffix", ["gz", "bz2", "xz", "zst"])
+def test_the_static_binary_reads_archives_with_no_library_at_hand(elsewhere, suffix, tmp_path):
+    trees.write(tmp_path, trees.machine(4))
+    output("tar", "-C", tmp_path, "-caf", elsewhere / f"bare/saved.tar.{suffix}", ".")
+    report = output("/usr/sbin/chroot", elsewhere / "bare", "/specctrl-top", "check", "--json",
+                    "--root", f"/saved.tar.{suffix}")
+    assert list(parse(report)["cpus"]) == [0, 1, 2, 3]
 
 
 def test_rpmbuild_accepts_the_spec(tmp_path):

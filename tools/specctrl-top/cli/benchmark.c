@@ -33,7 +33,7 @@ static unsigned int rotate(unsigned int x)
 	return x << 5 | x >> 27;
 }
 
-/* IBRS restricts indirect branch prediction, so the loop is indirect calls that are easy to predict. */
+/* IBRS restricts indirect branch prediction, so the loop makes predictable indirect calls. */
 static void *run_loop(void *argument)
 {
 	static unsigned int (*volatile steps[])(unsigned int) = { add, rotate, rotate, add };
@@ -87,7 +87,7 @@ static double number_in(char *line, const regex_t *pattern)
 		return NAN;
 	line[match->rm_eo] = '\0';
 	for (line += match->rm_so; *line; line++) {
-		if (!isdigit((unsigned char)line[strchr("-.", *line) != NULL]))
+		if (!isdigit((unsigned char)line[*line == '-' || *line == '.']))
 			continue;
 		number = strtod(line, &end);
 		if (*end == ',' && isdigit((unsigned char)end[1]))

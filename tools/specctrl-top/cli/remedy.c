@@ -41,7 +41,7 @@ static bool apply(bool enabled, const struct cpuset *cpus)
 }
 
 /* Out of reach of what ends its parent: the terminal, the process group and the name. */
-static __noreturn void guard(const struct remedy *found, int line)
+static __noreturn void stand_guard(const struct remedy *found, int line)
 {
 	sigset_t all;
 	char byte;
@@ -73,7 +73,7 @@ void remedy_guard(const struct remedy *found)
 
 	if (lock < 0)
 		fail(EX_OSERR, "cannot switch ibrs_off (%m): measure needs root");
-	/* The guardian inherits the lock, so a second measure cannot take our setting for the user's. */
+	/* The guardian inherits the lock, so no second measure takes our setting for the user's. */
 	if (flock(lock, LOCK_EX | LOCK_NB))
 		fail(EX_OSERR, "another measure is switching ibrs_off; wait for it to end");
 
@@ -82,7 +82,7 @@ void remedy_guard(const struct remedy *found)
 		fail(EX_OSERR, "cannot start the process that restores ibrs_off: %m");
 	if (!guardian) {
 		close(ends[1]);
-		guard(found, ends[0]);
+		stand_guard(found, ends[0]);
 	}
 	close(ends[0]);
 	lifeline = ends[1];

@@ -7,22 +7,17 @@
 
 #define SONAME "libarchive.so.13"
 
-struct libarchive libarchive;
-
-static void *or_fail(void *found, const char *path)
+void *libarchive_find(const char *function)
 {
+	static void *library;
+	void *found;
+
+	library = library ?: dlopen(SONAME, RTLD_LAZY);
+	found = library ? dlsym(library, function) : NULL;
 	if (!found)
 		fail(EX_DATAERR,
-		     "cannot read %s without libarchive (%s): install that, or unpack the archive "
-		     "and name the folder",
-		     path, dlerror());
+		     "cannot read an archive without libarchive (%s): install that, or unpack the "
+		     "archive and name the folder",
+		     dlerror());
 	return found;
-}
-
-void libarchive_load(const char *path)
-{
-	void *library = or_fail(dlopen(SONAME, RTLD_LAZY), path);
-
-#define FIND(name) libarchive.name = or_fail(dlsym(library, "archive_" #name), path);
-	LIBARCHIVE_FUNCTIONS(FIND)
 }

@@ -9,33 +9,14 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#define LIBARCHIVE_FUNCTIONS(F)      \
-	F(entry_filetype)            \
-	F(entry_hardlink)            \
-	F(entry_pathname)            \
-	F(entry_size)                \
-	F(entry_symlink)             \
-	F(error_string)              \
-	F(file_count)                \
-	F(read_data)                 \
-	F(read_free)                 \
-	F(read_new)                  \
-	F(read_next_header)          \
-	F(read_open_filename)        \
-	F(read_support_filter_bzip2) \
-	F(read_support_filter_gzip)  \
-	F(read_support_filter_xz)    \
-	F(read_support_filter_zstd)  \
-	F(read_support_format_tar)
+/* libarchive(read_new) is archive_read_new. A static binary cannot load it, and so links it in. */
+#ifdef STATIC_BINARY
+#define libarchive(name) archive_##name
+#else
+#define libarchive(name) ((__typeof__(archive_##name) *)libarchive_find("archive_" #name))
+#endif
 
-#define LIBARCHIVE_POINTER(name) __typeof__(archive_##name) *(name);
-
-/* libarchive.read_new() is archive_read_new(), and so on. */
-extern struct libarchive {
-	LIBARCHIVE_FUNCTIONS(LIBARCHIVE_POINTER)
-} libarchive;
-
-/* Fills in libarchive, or fails with a message about @path, the archive. */
-void libarchive_load(const char *path);
+/* Fails, saying what to do instead, if the library is not installed. */
+void *libarchive_find(const char *function);
 
 #endif

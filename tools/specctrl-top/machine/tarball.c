@@ -106,15 +106,15 @@ static void keep(struct tarball *tarball, const char *path, const char *data, si
 static __noreturn void damaged(const struct tarball *tarball, struct archive *archive)
 {
 	fail(EX_DATAERR, "cannot read %s as a tar archive: %s", tarball->name,
-	     libarchive.error_string(archive) ?: "it is corrupt or cut short");
+	     libarchive(error_string)(archive) ?: "it is corrupt or cut short");
 }
 
 static void read_entry(struct tarball *tarball, struct archive *archive,
 		       struct archive_entry *header, char *buffer)
 {
-	const char *path = skip_dots(libarchive.entry_pathname(header) ?: "");
-	const char *link = libarchive.entry_symlink(header);
-	const char *twin = libarchive.entry_hardlink(header);
+	const char *path = skip_dots(libarchive(entry_pathname)(header) ?: "");
+	const char *link = libarchive(entry_symlink)(header);
+	const char *twin = libarchive(entry_hardlink)(header);
 	ssize_t size;
 
 	if (!locate(tarball, path) && !link)
@@ -127,8 +127,8 @@ static void read_entry(struct tarball *tarball, struct archive *archive,
 			twin = strchrnul(twin, '/');
 		snprintf(buffer, MAX_FILE, "/%s", twin);
 		keep(tarball, path, buffer, strlen(buffer), true);
-	} else if (libarchive.entry_filetype(header) == AE_IFREG) {
-		size = libarchive.read_data(archive, buffer, MAX_FILE);
+	} else if (libarchive(entry_filetype)(header) == AE_IFREG) {
+		size = libarchive(read_data)(archive, buffer, MAX_FILE);
 		if (size < 0)
 			damaged(tarball, archive);
 		keep(tarball, path, buffer, size, false);
@@ -142,16 +142,16 @@ static void read_entries(struct tarball *tarball, struct archive *archive)
 	uint64_t unpacked = 0;
 	int status;
 
-	while ((status = libarchive.read_next_header(archive, &header)) != ARCHIVE_EOF) {
+	while ((status = libarchive(read_next_header)(archive, &header)) != ARCHIVE_EOF) {
 		if (status != ARCHIVE_OK && status != ARCHIVE_WARN)
 			damaged(tarball, archive);
-		unpacked += libarchive.entry_size(header);
+		unpacked += libarchive(entry_size)(header);
 		if (unpacked >> 30 >= MAX_UNPACKED_GIB)
 			fail(EX_DATAERR,
 			     "%s unpacks to %d GiB or more, which is the limit: unpack it, and "
 			     "name the folder",
 			     tarball->name, MAX_UNPACKED_GIB);
-		if (libarchive.file_count(archive) > MAX_ENTRIES)
+		if (libarchive(file_count)(archive) > MAX_ENTRIES)
 			fail(EX_DATAERR,
 			     "%s has over %d entries, which is the limit: unpack it, and name the "
 			     "folder",
@@ -201,18 +201,17 @@ struct tarball *tarball_load(const char *path)
 	struct tarball *tarball = must_calloc(1, sizeof(*tarball));
 	struct archive *archive;
 
-	libarchive_load(path);
-	archive = must(libarchive.read_new());
+	archive = must(libarchive(read_new)());
 	tarball->name = path;
-	libarchive.read_support_filter_gzip(archive);
-	libarchive.read_support_filter_bzip2(archive);
-	libarchive.read_support_filter_xz(archive);
-	libarchive.read_support_filter_zstd(archive);
-	libarchive.read_support_format_tar(archive);
-	if (libarchive.read_open_filename(archive, path, 65536) != ARCHIVE_OK)
+	libarchive(read_support_filter_gzip)(archive);
+	libarchive(read_support_filter_bzip2)(archive);
+	libarchive(read_support_filter_xz)(archive);
+	libarchive(read_support_filter_zstd)(archive);
+	libarchive(read_support_format_tar)(archive);
+	if (libarchive(read_open_filename)(archive, path, 65536) != ARCHIVE_OK)
 		damaged(tarball, archive);
 	read_entries(tarball, archive);
-	libarchive.read_free(archive);
+	libarchive(read_free)(archive);
 
 	strip_top(tarball);
 	if (tarball->count)
