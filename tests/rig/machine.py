@@ -61,6 +61,11 @@ def _favour(pid: int) -> None:
         Path(f"/proc/{pid}/autogroup").write_text(str(NICE))
 
 
+def _image(kernel: str) -> Path:
+    """A bare vmlinux boots faster, but by way of PVH, whose entry code crashes under KASAN."""
+    return CACHE / "kernels" / kernel / ("bzImage" if kernel == "debug" else "vmlinux")
+
+
 @functools.cache
 def prepare(kernel: str) -> None:
     """Fetches and builds whatever a guest with this kernel still lacks."""
@@ -118,7 +123,7 @@ class Machine:
                 ["setpriv", "--pdeathsig", "KILL", f"{CACHE}/qemu-system-x86_64",
                  "-M", "q35", "-accel", "tcg", "-m", "1G",
                  "-nodefaults", "-display", "none", "-no-reboot", "-serial", "file:console",
-                 "-kernel", f"{CACHE}/kernels/{self._kernel}/vmlinux", "-initrd", "initrd",
+                 "-kernel", _image(self._kernel), "-initrd", "initrd",
                  "-chardev", f"socket,id=agent,fd={far_end.fileno()}",
                  "-device", "virtio-serial-pci,max_ports=2",
                  "-device", "virtserialport,chardev=agent,nr=1",
