@@ -122,7 +122,7 @@ def test_intervals_do_not_drift():
 @pytest.mark.parametrize("option", ["-b", "--csv", "--json"])
 def test_a_closed_pipe_ends_it_quietly(option):
     with running(option, "-i", "0.02") as tool:
-        tool.stdout.readline()
+        assert tool.stdout.readline()
         tool.stdout.close()
         assert (tool.wait(30), tool.stderr.read()) == (0, "")
 

@@ -79,6 +79,7 @@ def test_a_command_gives_one_report(path):
 def test_harmless_changes_read_the_same(path, change):
     recording = Recording().run(2, VICTIM)
     expected = reports(recording.write(path))
+    assert [report["cpus"][2]["exposed"] for report in expected] == [0.5, 0.5]
     path.write_bytes(change(recording.text()).encode())
     assert reports(path) == expected
 

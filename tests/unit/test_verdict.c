@@ -139,6 +139,18 @@ static void an_offline_sibling_exposes_if_it_kept_ibrs(void **state)
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 }
 
+static void c6_keeps_ibrs_while_no_core_has_two_threads(void **state)
+{
+	after->cpus[0].states[C6] = (struct state_counts){ 1, NSEC_PER_SEC, NSEC_PER_SEC };
+	verdict();
+	assert_true(report->interval.cpus[0].held.max == 0);
+
+	take_offline(before);
+	take_offline(after);
+	assert_int_equal(verdict(), VERDICT_CLEAR);
+	assert_true(report->interval.cpus[0].held.min == 1);
+}
+
 /* To the tracer, a CPU that is offline looks as if it were running. */
 static void a_cpu_that_was_offline_for_a_while_has_no_figures(void **state)
 {
@@ -223,6 +235,8 @@ int main(void)
 						finish),
 		cmocka_unit_test_setup_teardown(a_cpu_that_was_offline_for_a_while_has_no_figures,
 						start, finish),
+		cmocka_unit_test_setup_teardown(c6_keeps_ibrs_while_no_core_has_two_threads, start,
+						finish),
 		cmocka_unit_test_setup_teardown(drift_decides_by_its_direction, start, finish),
 		cmocka_unit_test_setup_teardown(kernel_time_is_bounded_and_kept_apart, start,
 						finish),
