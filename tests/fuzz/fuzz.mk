@@ -21,6 +21,7 @@ $(O)/fuzz/%.o: %.c | $(SKELETONS)
 
 $(O)/fuzz/fuzzer: $(FUZZ_OBJS)
 	$(call say,LINK)
-	$(Q)$(CLANG) $(FUZZ_SANITIZE) -fsanitize=fuzzer -Wl,--wrap=exit -o $@ $^ $(TOOL_LDLIBS)
+	$(Q)$(CLANG) $(FUZZ_SANITIZE) -fsanitize=fuzzer -Wl,--wrap=exit -o $@ $^ $(TOOL_LDLIBS) \
+		$(shell $(PKG_CONFIG) --libs libarchive)
 
 -include $(FUZZ_OBJS:.o=.d)
