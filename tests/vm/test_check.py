@@ -77,7 +77,9 @@ def test_a_boot_parameter(kernel, cpu, acpi, cmdline, causes, fixes):
         assert held(guest) > 0.95
         report, unprivileged = check(guest, "-c 2 -i 0.5"), check(guest, "-c 2 -i 0.5", "nobody")
         for each in report, unprivileged:
-            [finding] = each["findings"]
+            finding, *others = each["findings"]
+            # A polling CPU keeps its tick, which takes the emulator up to a tenth of the time.
+            assert not others or (cmdline, ids(others)) == ("idle=poll", ["kernel-ibrs"])
             assert (each["verdict"], finding["id"]) == ("affected", "idle-ibrs")
             assert (finding["cpus"], finding["holders"]) == ([2], [3])
             assert ids(finding["causes"]) == causes

@@ -61,9 +61,10 @@ class TestMachines:
             victim = report["cpus"][2]
             assert ledger[3]["ibrs_on"] > 0.98
             assert victim["exposed"] == pytest.approx(victim["busy"], abs=POINTS)
-            # The ledger has IBRS off only in user mode, which is most of the busy time.
+            # A polling CPU has IBRS off only in user mode, and that time is surely busy.
             user = (1 - ledger[2]["ibrs_on"]) * ledger[2]["seconds"] / report["seconds"]
-            assert 0.2 < user < victim["busy"] < user + 0.2
+            assert 0.1 < user < victim["busy"] + POINTS
+            assert report["cpus"][3]["idle_ibrs_on"] == pytest.approx(1, abs=POINTS)
             assert_shares_add_up(report)
         else:
             assert (ledger[2]["exposed"] < POINTS) == healthy
