@@ -15,6 +15,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
+#include "machine/libarchive.h"
 
 #define MOST_BLOCKS 65536
 
@@ -55,6 +56,7 @@ static __attribute__((constructor)) void prepare(void)
 	setenv("TZ", "UTC0", 1);
 	tzset();
 	iconv_close(iconv_open(nl_langinfo(CODESET), "UTF-8"));
+	libarchive_find("archive_read_new");
 	__sanitizer_install_malloc_and_free_hooks(allocated, freed);
 }
 

@@ -6,6 +6,7 @@
 
 #include "fuzz.h"
 #include "lib/fail.h"
+#include "lib/text.h"
 #include "view/batch.h"
 #include "view/explain.h"
 
@@ -61,8 +62,10 @@ static void assert_json(const char *text)
 
 	assert(object);
 	json_object_put(object);
-	/* json-c takes these for numbers, though JSON does not. */
-	assert(!strstr(text, "\":nan") && !strstr(text, "\":-nan") && !strstr(text, "\":inf"));
+	/* json-c takes these for numbers, though JSON does not. An escaped quote ends no key. */
+	for (const char *at = text; (at = strstr(at, "\":")); at++)
+		assert(at[-1] == '\\' || (!text_after(at, "\":nan") && !text_after(at, "\":-nan") &&
+					  !text_after(at, "\":inf")));
 }
 
 void fuzz_show(struct interval *interval)
