@@ -19,6 +19,13 @@
 #define LONG_AFTER (1000 * NSEC_PER_SEC) /* so that no search is held back for its cost */
 
 static int opened;
+static pid_t own_pid;
+
+/* Takes the place of the C library's, so that a test can be one of the composed processes. */
+pid_t getpid(void)
+{
+	return own_pid;
+}
 
 /* Takes the place of the C library's, to count what a search costs. */
 int openat(int directory, const char *path, int flags, ...)
@@ -80,6 +87,7 @@ struct search {
 
 static void begin(struct search *search, const char *folder)
 {
+	own_pid = 1;
 	*search = (struct search){ folder, root_open(folder), .threads = threads_new(),
 				   .ns = clock_now() };
 	fixture_machine(&search->machine, NR_CPUS, 2);
@@ -140,6 +148,20 @@ static void one_that_is_never_seen_running_is_found_by_its_time_in_two(void **st
 	end(&search);
 }
 
+static void the_searcher_is_not_named_for_running_while_it_looks(void **state)
+{
+	struct search search;
+
+	begin(&search, *state);
+	own_pid = BUSY_PID;
+	for (int i = 0; i < WHOLE_WALK; i++) {
+		take_sample(&search, LONG_AFTER, 'R');
+		assert_int_equal(search.found.tid, 0);
+	}
+	find_within(&search, WHOLE_WALK, 'R');
+	end(&search);
+}
+
 static void an_idle_machine_is_not_searched(void **state)
 {
 	struct search search;
@@ -172,6 +194,7 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(a_running_thread_is_found_in_one_walk_and_then_costs_one_file),
 		cmocka_unit_test(one_that_is_never_seen_running_is_found_by_its_time_in_two),
+		cmocka_unit_test(the_searcher_is_not_named_for_running_while_it_looks),
 		cmocka_unit_test(an_idle_machine_is_not_searched),
 		cmocka_unit_test(
 			searching_takes_a_small_share_of_the_time_however_short_the_interval),

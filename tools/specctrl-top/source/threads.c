@@ -3,6 +3,7 @@
 
 #include <search.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/fail.h"
@@ -96,7 +97,8 @@ static void visit_thread(struct threads *threads, struct root *root, int pid, in
 	if (earlier)
 		nominate(threads, &task,
 			 share_of(task.ticks, (*earlier)->ticks, now - (*earlier)->time_ns));
-	if (task.runnable)
+	/* We are always running when we look, which says nothing. */
+	if (task.runnable && pid != getpid())
 		nominate(threads, &task, RUNNABLE);
 	if (*(struct visit **)must(tsearch(visit, &threads->this_walk, compare_visits)) != visit)
 		free(visit);
