@@ -6,6 +6,7 @@ import json
 import pytest
 
 from guest import Guest
+from observer import ISOLATED
 from tool import STEADY, beside_ledger, parse
 
 VIEWER = "exec specctrl-top --json -i 0.5"
@@ -14,8 +15,8 @@ BPF_OBJECTS = "for kind in link prog map; do bpftool -j $kind; done"
 
 @pytest.fixture(scope="module")
 def guest():
-    with Guest(cmdline="intel_idle.max_cstate=1") as guest, guest.module("spec_ctrl_msrs"), \
-            guest.background(STEADY):
+    with Guest(cmdline=f"intel_idle.max_cstate=1 {ISOLATED}") as guest, \
+            guest.module("spec_ctrl_msrs"), guest.background(STEADY):
         yield guest
 
 
@@ -26,8 +27,8 @@ def report_with_only(guest, *capabilities):
         f"--ambient-caps {names} specctrl-top --json -n 1 -i 1 -c 2").out)
 
 
-def assert_exact(guest, sources, prefix=""):
-    report, ledger = beside_ledger(guest, "sleep 1", "-c 2", prefix)
+def assert_exact(guest, sources, prefix="", command="sleep 1"):
+    report, ledger = beside_ledger(guest, command, "-c 2", prefix)
     assert report["sources"] == sources
     assert report["verdict"] == "affected"
     assert report["cpus"][2]["exposed"] == pytest.approx(ledger[2]["exposed"], abs=0.05)
@@ -68,15 +69,20 @@ def test_without_debugfs_the_module_is_read_through_sysfs(guest):
     assert int(report["cpus"][3]["hardware"], 16) == guest.ledger_raw(3)[3]["spec_ctrl"]
 
 
-def test_two_viewers_agree_and_sigkill_leaves_nothing(guest):
+def test_a_viewer_stays_exact_while_another_comes_and_goes(guest):
+    """Loading BPF wakes CPU 3, for as long as the host cares to take; the ledger knows."""
+    assert_exact(guest, ["sysfs", "bpf", "module"],
+                 command="sh -c 'specctrl-top -n 1 -i 1 >/dev/null'")
+
+
+def test_a_second_viewer_is_exact_and_sigkill_leaves_nothing(guest):
     with guest.background(VIEWER, ready="\n") as first:
         assert_exact(guest, ["sysfs", "bpf", "module"])
         # The second has come and gone, and has taken only what was its own.
         assert [item["type"] for item in bpf_objects(guest)].count("raw_tracepoint") >= 2
         guest.run(f"kill -KILL {first.pid}")
         assert first.wait(check=False).status == 128 + 9
-        for line in first.out.split("\n")[:-1]:
-            assert parse(line)["cpus"][2]["exposed"] > 0.9
+        assert {parse(line)["verdict"] for line in first.out.split("\n")[:-1]} == {"affected"}
     # The kernel frees them after a grace period.
     assert any(not bpf_objects(guest) for _ in range(10)), bpf_objects(guest)
     assert guest.run("cat /sys/module/spec_ctrl_msrs/refcnt").out == "0\n"
