@@ -52,7 +52,7 @@ def boot_case(name, cmdline, causes, fixes, kernel="6.12", cpu="skylake", acpi=N
     boot_case("max-cstate-6.1", f"{C1} intel_idle.ibrs_off=1", ["max-cstate"],
               ["ibrs-off-module", "allow-deep-state", "upgrade-kernel"], kernel="6.1", full=True),
     boot_case("acpi-idle", f"{NO_INTEL_IDLE} processor.max_cstate=1", ["max-cstate", "no-driver"],
-              ["ibrs-off-module", "use-intel-idle", "allow-deep-state"], acpi="mwait"),
+              ["ibrs-off-module", "use-intel-idle", "allow-deep-state"], acpi="mwait", full=True),
     boot_case("no-driver", f"{NO_INTEL_IDLE} intel_idle.ibrs_off=1", ["max-cstate", "no-driver"],
               ["ibrs-off-module", "use-intel-idle"], full=True),
     boot_case("poll", "idle=poll", ["idle-poll"], ["use-intel-idle", "allow-deep-state"]),
@@ -117,7 +117,8 @@ class TestAtRunTime:
         assert check(guest, user="nobody")["verdict"] in ("clear", "unknown")
 
     @pytest.mark.parametrize("file, value, cause", [
-        (C6_OFF, "1", "state-disabled"), (RESUME, "50", "resume-latency"),
+        (C6_OFF, "1", "state-disabled"),
+        pytest.param(RESUME, "50", "resume-latency", marks=pytest.mark.full),
         pytest.param(RESUME, "n/a", "resume-latency", marks=pytest.mark.full)])
     def test_a_limit_on_one_cpu(self, guest, file, value, cause):
         guest.run(f"echo {value} >{file}; {WAKE}")
@@ -153,6 +154,7 @@ class TestAtRunTime:
         finally:
             guest.run("rm -r /etc/tuned /run/tuned")
 
+    @pytest.mark.full
     def test_short_sleeps(self, guest):
         with guest.background("taskset -c 3 duty 0 200"):
             assert guest.ledger(1, 2)[2]["exposed"] > 0.05
@@ -192,6 +194,7 @@ class TestAtRunTime:
         assert (finding["holders"], ids(finding["causes"])) == ([3], ["state-disabled"])
 
 
+@pytest.mark.full
 def test_look_alikes():
     with Guest(cpu="cascadelake", cmdline="spectre_v2=retpoline spectre_v2_user=prctl") as guest:
         with guest.background("exec speculation ssbd stibp -- " + STEADY) as victim, \

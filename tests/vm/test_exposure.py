@@ -38,7 +38,7 @@ def assert_shares_add_up(report):
 @pytest.mark.parametrize("module", [False, True], ids=["bpf", "module"])
 @pytest.mark.parametrize("load", [STEADY, PART_TIME], ids=["steady", "part-time"])
 class TestMachines:
-    QUICK = [("6.1", ""), ("6.12", C1), ("6.1", "intel_idle.max_cstate=0"), ("6.12", "idle=poll")]
+    QUICK = [("6.1", ""), *product(["5.10", "6.12", "6.12-rt", "newest"], [C1])]
 
     @pytest.fixture(scope="class", ids="-".join, params=quick_among([
         *product(KERNELS, ["", C1, C1_CLEARING, "intel_idle.max_cstate=0", "idle=halt",
@@ -118,7 +118,7 @@ UNAFFECTED = {
 
 
 @pytest.mark.parametrize("machine", ids="-".join, argvalues=quick_among(
-    product(KERNELS, UNAFFECTED), ("6.12", "eibrs"), ("6.1", "retpolines"), ("6.1", "no-msr")))
+    product(KERNELS, UNAFFECTED), ("6.12", "eibrs"), ("6.1", "retpolines")))
 def test_no_alarm(machine):
     kernel, name = machine
     cpu, cmdline, mode, bit = UNAFFECTED[name]
@@ -138,7 +138,7 @@ class TestIsolatedCore:
         with Guest(kernel, cmdline=f"{C1} {ISOLATED}") as guest, guest.background(STEADY):
             yield guest
 
-    @pytest.mark.parametrize("user", ["root", "nobody"])
+    @pytest.mark.parametrize("user", quick_among(["root", "nobody"], "root"))
     def test_twenty_refreshes_wake_nobody(self, guest, user):
         with observer(guest, True), guest.background(
                 "exec specctrl-top --json -i 0.1", None if user == "root" else user,
@@ -184,8 +184,8 @@ def next_report(tool):
     return parse(tool.out.splitlines()[wanted - 1])
 
 
-@pytest.mark.parametrize("kernel, cmdline", [
-    ("6.1", C1), pytest.param("6.12", "intel_idle.max_cstate=0", marks=pytest.mark.full)])
+@pytest.mark.full
+@pytest.mark.parametrize("kernel, cmdline", [("6.1", C1), ("6.12", "intel_idle.max_cstate=0")])
 def test_a_running_viewer_follows_the_remedy(kernel, cmdline):
     enabled = "/sys/module/ibrs_off/parameters/enabled"
     with Guest(kernel, cmdline=cmdline) as guest, guest.background(STEADY), \

@@ -4,7 +4,7 @@
 import pytest
 
 from guest import Guest
-from matrix import kernels
+from matrix import KERNELS, kernels
 from observer import (BUSY, CPUS, ISOLATED, REBUILD_ACPI_IDLE, asleep, cells,
                       counts_during, ledger_ibrs, offline, only_state, setting, table)
 
@@ -56,7 +56,8 @@ def check_switching(guest, states, state, unloaded=None):
         assert {row["mismatches"] for row in table(guest, "_ipi").rows.values()} == {"0"}
 
 
-@pytest.mark.parametrize("kernel", kernels("5.10", "6.12-rt", "newest"))
+@full
+@pytest.mark.parametrize("kernel", KERNELS)
 def test_switching_with_intel_idle(kernel):
     with Guest(kernel, cmdline=C1_ONLY) as guest:
         check_switching(guest, "1", "C1")

@@ -3,6 +3,8 @@
 
 import shlex
 
+import pytest
+
 from rig import PROJECT
 from tmux import Terminal
 
@@ -20,6 +22,7 @@ specctrl-top -i 0.5
 """
 
 
+@pytest.mark.full
 def test_the_screen_follows_hotplug(tmp_path):
     """Linux 6.12 clears IBRS on a CPU that it takes offline, which ends the exposure."""
     command = shlex.join([str(PROJECT / "scripts/in-guest"), "-a", "intel_idle.max_cstate=1",

@@ -63,6 +63,7 @@ def test_and_from_a_printed_number(guest):
     assert result["cleared"]["value"] == pytest.approx(10, abs=0.1)
 
 
+@pytest.mark.full
 def test_it_refuses_what_it_cannot_measure(guest):
     assert "needs root" in refusal(guest, user="nobody")
     with guest.background("taskset -c 3 duty 1000 0"):

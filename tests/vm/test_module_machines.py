@@ -47,7 +47,8 @@ def test_ibrs_that_leaks_in_under_retpolines(kernel):
             assert cells(table(guest, "_ipi").rows[2], "drift ibrs") == "+IBRS,+SSBD on"
 
 
-@pytest.mark.parametrize("kernel", ["6.1", pytest.param("6.12", marks=full)])
+@full
+@pytest.mark.parametrize("kernel", ["6.1", "6.12"])
 def test_ibrs_that_is_lost_under_eibrs_and_lockdown(kernel):
     with Guest(kernel, cpu="cascadelake", cmdline=ISOLATED) as guest, guest.module(OBSERVER), \
             only_state(guest, 3):
@@ -77,6 +78,7 @@ def test_idle_without_a_driver(cmdline):
         assert counts["idle_entries_ibrs"] == counts["idle_entries"] >= 20
 
 
+@full
 def test_no_register_and_no_debugfs():
     with Guest(cpu="no-msr", cmdline="debugfs=off") as guest, guest.module(OBSERVER):
         log = guest.run("dmesg | tail").out

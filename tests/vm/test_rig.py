@@ -4,7 +4,7 @@
 import pytest
 
 from guest import Guest
-from matrix import kernels
+from matrix import KERNELS
 from rig import RigError
 
 BUSY = "taskset -c 2 duty 1000 0"
@@ -85,7 +85,8 @@ def test_a_kernel_warning_fails_the_guest():
             guest.run("modprobe warn_on_load && dmesg -C")
 
 
-@pytest.mark.parametrize("kernel", kernels("6.12"))
+@pytest.mark.full
+@pytest.mark.parametrize("kernel", KERNELS)
 def test_c6_clears_ibrs_and_shallower_states_hold_it(kernel):
     with Guest(kernel) as guest:
         assert idle_states(guest) == ["intel_idle", "POLL", "C1", "C1E", "C6"]

@@ -114,7 +114,8 @@ def test_a_sibling_taken_offline(kernel):
         assert "unknown-pairing" in ids(unprivileged["notes"])
 
 
-@pytest.mark.parametrize("kernel", quick_among(["6.1", "6.12"], "6.12"))
+@pytest.mark.full
+@pytest.mark.parametrize("kernel", ["6.1", "6.12"])
 def test_a_sibling_parked_by_nosmt(kernel):
     with Guest(kernel, cmdline=f"nosmt {ISOLATED}") as guest:
         assert_a_user_agrees_and_the_fix_works(guest, assert_offline_agrees(guest, False))
