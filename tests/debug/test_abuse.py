@@ -7,8 +7,8 @@ from contextlib import contextmanager
 import pytest
 
 from guest import Guest
-from observer import CPUS, TABLE, Table
-from tool import parse
+from observer import TABLE, Table
+from tool import CPUS, parse
 
 pytestmark = pytest.mark.debug
 

@@ -6,11 +6,9 @@ from contextlib import contextmanager
 from typing import Iterator
 
 from guest import Guest
+from tool import CPUS
 
 TABLE = "/sys/kernel/debug/x86/spec_ctrl_msrs"
-CPUS = "/sys/devices/system/cpu"
-ISOLATED = "isolcpus=2,3 nohz_full=2,3"
-BUSY = "taskset -c 2 duty 1000 0"
 # Twenty sleeps on CPU 3, each long enough for any state.
 NAPS = "taskset -c 3 bash -c 'exec <> <(:); for i in {1..20}; do read -t 0.01 || :; done'"
 REBUILD_ACPI_IDLE = "modprobe rebuild_acpi_idle && rmmod rebuild_acpi_idle"

@@ -6,8 +6,7 @@ import json
 import pytest
 
 from guest import Guest
-from observer import ISOLATED
-from tool import STEADY, beside_ledger, parse
+from tool import ISOLATED, STEADY, beside_ledger, parse
 
 VIEWER = "exec specctrl-top --json -i 0.5"
 BPF_OBJECTS = "for kind in link prog map; do bpftool -j $kind; done"

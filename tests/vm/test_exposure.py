@@ -11,8 +11,7 @@ import pytest
 
 from guest import Guest
 from matrix import quick_among
-from observer import ISOLATED
-from tool import (CPUS, PART_TIME, STEADY, beside_ledger, check, ids, limit_latency,
+from tool import (CPUS, ISOLATED, PART_TIME, STEADY, beside_ledger, check, ids, limit_latency,
                   load_beside_ledger, observer, parse)
 
 POINTS = 0.02

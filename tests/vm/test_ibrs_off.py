@@ -5,8 +5,9 @@ import pytest
 
 from guest import Guest
 from matrix import KERNELS, kernels
-from observer import (BUSY, CPUS, ISOLATED, REBUILD_ACPI_IDLE, asleep, cells,
-                      counts_during, ledger_ibrs, offline, only_state, setting, table)
+from observer import (REBUILD_ACPI_IDLE, asleep, cells, counts_during, ledger_ibrs, offline,
+                      only_state, setting, table)
+from tool import CPUS, ISOLATED, STEADY
 
 OBSERVER = "spec_ctrl_msrs"
 PARAMETERS = "/sys/module/ibrs_off/parameters"
@@ -41,7 +42,7 @@ def check_switching(guest, states, state, unloaded=None):
         assert exposed(guest) < 0.02
         assert cells(asleep(guest, state), "cached ibrs evidence") == "0x0 off observed"
 
-    with guest.module(OBSERVER), guest.background(BUSY):
+    with guest.module(OBSERVER), guest.background(STEADY):
         holds(unloaded or state)
         with guest.module("ibrs_off"):
             assert get(guest, "states") == states
@@ -200,5 +201,5 @@ def test_200_switches_and_50_loads_under_load_and_hotplug(kernel, cmdline, acpi)
             done; touch /tmp/done""", timeout=600)
             assert job.wait().out.count("cycle") >= 5
         assert {row["mismatches"] for row in table(guest, "_ipi").rows.values()} == {"0"}
-        with guest.background(BUSY):
+        with guest.background(STEADY):
             assert exposed(guest) > 0.9

@@ -10,6 +10,7 @@ import pytest
 
 from guest import Guest
 from rig import BUILD
+from tool import STEADY
 
 full = pytest.mark.full
 POLL_NS = 50_000_000  # longer than kvmguest ever stays halted
@@ -24,7 +25,7 @@ def kvm_host(kernel, cmdline=""):
     with Guest(kernel=kernel, cpu="epyc", cmdline=cmdline) as host:
         if kernel in ("5.10", "6.1"):
             host.run(PAIR_CPUS)
-        with host.background("exec taskset -c 2 duty 1000 0"):
+        with host.background(f"exec {STEADY}"):
             yield host
 
 

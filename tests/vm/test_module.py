@@ -7,8 +7,9 @@ import pytest
 
 from guest import Guest
 from matrix import kernels
-from observer import (BUSY, CPUS, ISOLATED, NAPS, TABLE, Table, asleep, cells, counts_during,
-                      ledger_ibrs, offline, only_state, setting, table)
+from observer import (NAPS, TABLE, Table, asleep, cells, counts_during, ledger_ibrs, offline,
+                      only_state, setting, table)
+from tool import CPUS, ISOLATED, STEADY
 
 OBSERVER = "spec_ctrl_msrs"
 STATES = ["POLL", "C1", "C1E", "C6"]
@@ -85,7 +86,7 @@ def test_the_ibrs_column_and_the_counts_in_each_state(guest, index, ibrs):
 
 
 def test_a_running_cpu_is_unknown(guest):
-    with guest.background(BUSY):
+    with guest.background(STEADY):
         assert cells(table(guest).rows[2], "now cached bits ibrs evidence") == \
             "running 0x1 IBRS ? -"
 
@@ -118,7 +119,7 @@ def test_reading_wakes_nobody(guest):
 
 
 def test_the_ipi_file_reads_each_register_once_an_open(guest):
-    with guest.background(BUSY):
+    with guest.background(STEADY):
         result, ledger = guest.ledger_during(f"dd if={TABLE}_ipi bs=1", 2)
         assert Table(result.out).rows[2]["hardware"] == "0x1"
         # Entering the kernel only writes the register; an NMI would read it.

@@ -6,8 +6,9 @@ import re
 import pytest
 
 from guest import Guest
-from observer import (BUSY, CPUS, ISOLATED, NAPS, REBUILD_ACPI_IDLE, asleep, cells, counts_during,
-                      ledger_ibrs, only_state, table)
+from observer import (NAPS, REBUILD_ACPI_IDLE, asleep, cells, counts_during, ledger_ibrs,
+                      only_state, table)
+from tool import CPUS, ISOLATED, STEADY
 
 OBSERVER = "spec_ctrl_msrs"
 DRIFT = "hardware drift last_drift ibrs evidence"
@@ -40,7 +41,7 @@ def test_ibrs_that_leaks_in_under_retpolines(kernel):
         assert int(row["mismatches"]) >= 20
 
         # A CPU that never idles is read only on request, and its reading ages.
-        with guest.background(BUSY):
+        with guest.background(STEADY):
             guest.run("wrmsr -p 2 0x48 5; sleep 0.5")
             row = table(guest).rows[2]
             assert row["drift"] == "-" and float(row["age"].removesuffix("s")) >= 0.5

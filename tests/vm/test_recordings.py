@@ -10,8 +10,8 @@ import pytest
 from guest import Guest
 from monitoring import CONTRIB, prometheus, promtool, read_metrics
 from rig import BUILD
+from tool import STEADY
 
-LOAD = "taskset -c 2 duty 1000 0"
 RECORD = "specctrl-top record -i 1 -n 2 --json -o"
 UNIT = (CONTRIB / "specctrl-export.service").read_text()
 CAPABILITIES = re.search(r"^CapabilityBoundingSet=(.*)", UNIT, re.M)[1].lower().split()
@@ -41,7 +41,7 @@ def affected(tmp_path_factory):
     folder = tmp_path_factory.mktemp("affected")
     with Guest(cmdline="intel_idle.max_cstate=1 password=swordfish") as guest:
         guest.run("echo secret-host >/proc/sys/kernel/hostname")
-        with guest.module("spec_ctrl_msrs"), guest.background(LOAD):
+        with guest.module("spec_ctrl_msrs"), guest.background(STEADY):
             record(guest, folder / "root", "--hardware")
             record(guest, folder / "nobody", user="nobody")
             guest.run(f"{AS_THE_UNIT} specctrl-top export --prometheus /run/m -i 1 -n 2 --per-cpu")
@@ -70,7 +70,7 @@ def test_a_full_disk_costs_no_complete_sample(affected):
 def test_ibrs_off_fixes_it_if_the_victim_runs(affected, tmp_path):
     with Guest(cmdline="intel_idle.max_cstate=1 intel_idle.ibrs_off=1") as guest:
         record(guest, tmp_path / "idle")
-        with guest.background(LOAD):
+        with guest.background(STEADY):
             record(guest, tmp_path / "busy")
 
     diff = json.loads(on_host("diff", "--json", affected / "root", tmp_path / "busy"))

@@ -6,9 +6,8 @@ import pytest
 from guest import Guest
 from matrix import KERNELS
 from rig import RigError
+from tool import CPUS, ISOLATED, STEADY
 
-BUSY = "taskset -c 2 duty 1000 0"
-CPUS = "/sys/devices/system/cpu"
 STATES = f"{CPUS}/cpu3/cpuidle"
 
 
@@ -18,14 +17,14 @@ def idle_states(guest):
 
 
 def exposure(guest):
-    with guest.background(BUSY):
+    with guest.background(STEADY):
         return guest.ledger(2, 2)[2]["exposed"]
 
 
 class TestHarness:
     @pytest.fixture(scope="class")
     def guest(self):
-        with Guest(cmdline="intel_idle.max_cstate=1 isolcpus=2,3 nohz_full=2,3") as guest:
+        with Guest(cmdline=f"intel_idle.max_cstate=1 {ISOLATED}") as guest:
             yield guest
 
     def test_status_and_both_streams_come_back(self, guest):

@@ -5,9 +5,9 @@ import pytest
 
 from guest import Guest
 from matrix import quick_among
-from observer import ISOLATED, table
-from tool import (CPUS, PART_TIME, STEADY, beside_ledger, check, ids, load_beside_ledger, named,
-                  observer, parse)
+from observer import table
+from tool import (CPUS, ISOLATED, PART_TIME, STEADY, beside_ledger, check, ids, load_beside_ledger,
+                  named, observer, parse)
 
 POINTS = 0.02
 WAKE = "sleep 1.1; taskset -c 3 true"  # past the module's limit on how often it reads
