@@ -60,9 +60,10 @@ class TestMachines:
             victim = report["cpus"][2]
             assert ledger[3]["ibrs_on"] > 0.98
             assert victim["exposed"] == pytest.approx(victim["busy"], abs=POINTS)
-            # A polling CPU has IBRS off only in user mode, and that time is surely busy.
+            # A polling CPU has IBRS off only in user mode, which is most of its busy time.
             user = (1 - ledger[2]["ibrs_on"]) * ledger[2]["seconds"] / report["seconds"]
             assert 0.1 < user < victim["busy"] + POINTS
+            assert victim["busy"] < user + 0.2
             assert report["cpus"][3]["idle_ibrs_on"] == pytest.approx(1, abs=POINTS)
             assert_shares_add_up(report)
         else:
