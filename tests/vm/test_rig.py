@@ -64,6 +64,10 @@ class TestHarness:
     def test_a_shallow_sleeper_exposes_its_sibling(self, guest):
         assert exposure(guest) > 0.95
 
+    def test_the_ledgers_fields_are_of_one_instant(self, guest):
+        """CPU 3 never leaves the kernel, so any other share is skew between two reads."""
+        assert [guest.ledger(0.01, 3)[3]["ibrs_on"] for _ in range(3)] == [1, 1, 1]
+
     def test_the_ledger_can_span_a_command(self, guest):
         result, ledger = guest.ledger_during("sh -c 'sleep 1; exit 3'", 3, check=False)
         assert result.status == 3

@@ -13,7 +13,7 @@
 #define LEDGER_CPUS 256
 
 enum {
-	NOW,
+	NOW, /* reading it latches the totals below */
 	SPEC_CTRL,
 	SLEEPS,
 	ASLEEP_ON,
