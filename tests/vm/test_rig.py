@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The rig and its harness, on which every other guest test rests."""
 
+import textwrap
+
 import pytest
 
 from guest import Guest
@@ -80,6 +82,21 @@ class TestHarness:
 
     def test_the_kernels_own_modules_are_installed(self, guest):
         assert "dummy" in guest.run("modprobe dummy && ls /sys/module").out.split()
+
+
+@pytest.mark.full
+def test_a_device_is_reached_while_the_memory_map_changes():
+    """As it does in each boot. Here the unused SATA controller's memory comes and goes."""
+    toggle = textwrap.dedent("""
+        import os
+        config = os.open('/sys/bus/pci/devices/0000:00:1f.2/config', os.O_RDWR)
+        print('toggling', flush=True)
+        while True:
+            for command in 0, 2:
+                os.pwrite(config, bytes([command]), 4)""")
+    with Guest(cmdline="iomem=relaxed") as guest, \
+            guest.background(f'exec python3 -c "{toggle}"', ready="toggling"):
+        assert guest.run("taskset -c 2 misread").out == "0\n"
 
 
 def test_a_kernel_warning_fails_the_guest():
