@@ -37,11 +37,12 @@
 #define __max_threads_per_core smp_num_siblings
 #endif
 
-/* Kernels with the old name clear the buffers inside __mwait(). */
-#ifdef HAVE_mds_idle_clear
-static __always_inline void x86_idle_clear_cpu_buffers(void)
-{
-}
+/*
+ * The old name does not say whether __mwait() clears the buffers too: SUSE's does not. A second
+ * VERW is harmless, so we call the function on every kernel.
+ */
+#ifndef HAVE_x86_idle_clear_cpu_buffers
+#define x86_idle_clear_cpu_buffers mds_idle_clear_cpu_buffers
 #endif
 
 #if !defined(HAVE_ct_cpuidle_enter) && defined(HAVE_ct_idle_enter)

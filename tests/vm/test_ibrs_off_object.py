@@ -8,6 +8,7 @@ paths that static keys can patch in included. The build fails on any warning fro
 import re
 import subprocess
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 import pytest
 
@@ -127,7 +128,9 @@ def test_nothing_unsafe_runs_with_ibrs_clear(kernel):
         assert any(name.startswith("j") and name != "jmp"
                    for name in names[names.index("monitor"):names.index("mwait")])
         assert ecx_after(window[:names.index("mwait")]) == "$0x1"
-    assert any({"verw", "clflush"} <= {step.name for step in window} for window in sleeps)
+    # Only some kernels' __mwait() clears the CPU's buffers, so our own VERW comes before MONITOR.
+    assert any({"verw", "clflush"} <= set(takewhile("monitor".__ne__, (s.name for s in window)))
+               for window in sleeps)
 
     everywhere = subprocess.check_output(["objdump", "-d", module], text=True).count("\twrmsr")
     assert everywhere == sum(step.name == "wrmsr" for step in code.values())
