@@ -5,6 +5,7 @@ import json
 
 import pytest
 
+import released
 from guest import Guest
 from tool import CPUS
 
@@ -52,6 +53,7 @@ def test_its_own_loop_finds_no_difference(guest):
 @pytest.mark.full
 def test_a_known_slowdown_is_recovered_from_the_run_time(guest):
     result = json.loads(guest.run(f"{MEASURE} --json -n 6 -- slowed 2 3 25 600").out)
+    assert released.fields(released.objects("measure.json")[0]) <= released.fields(result)
     assert result["found"] and result["change"] == pytest.approx(0.25, abs=0.03)
     assert result["held"]["exposed"] > 0.9 and result["cleared"]["exposed"] < 0.02
 

@@ -7,10 +7,12 @@ import subprocess
 
 import pytest
 
+import released
 from guest import Guest
 from monitoring import CONTRIB, prometheus, promtool, read_metrics
+from observer import TABLE, Table
 from rig import BUILD
-from tool import STEADY
+from tool import CPUS, STEADY
 
 RECORD = "specctrl-top record -i 1 -n 2 --json -o"
 UNIT = (CONTRIB / "specctrl-export.service").read_text()
@@ -46,6 +48,10 @@ def affected(tmp_path_factory):
             record(guest, folder / "nobody", user="nobody")
             guest.run(f"{AS_THE_UNIT} specctrl-top export --prometheus /run/m -i 1 -n 2 --per-cpu")
             (folder / "specctrl.prom").write_text(guest.run("cat /run/m").out)
+            (folder / "table").write_text(guest.run(f"cat {TABLE}_ipi").out)
+            with guest.module("ibrs_off", "enabled=N"):
+                (folder / "files").write_text(
+                    guest.run(f"ls {CPUS}/cpu3/spec_ctrl /sys/module/ibrs_off/parameters").out)
         full = guest.run("mkdir /run/small && mount -t tmpfs -o size=8k tmpfs /run/small && "
                          "specctrl-top record -i 0.01 -o /run/small/file", check=False)
         (folder / "full.log").write_text(f"{full.status} {full.err}")
@@ -59,6 +65,27 @@ def test_another_machine_replays_what_the_run_printed(affected, user):
     assert on_host("replay", "--json", affected / user) == live
     assert [json.loads(line)["verdict"] for line in live.splitlines()] == ["affected"] * 2
     assert not re.search("swordfish|secret-host|console=|1000 0", (affected / user).read_text())
+
+
+def test_the_names_of_the_release_are_kept(affected):
+    def paths(file):
+        lines = [json.loads(line) for line in file.read_text().splitlines()]
+        return {path.removesuffix("[]") for path, _ in released.fields(lines)}
+
+    old, new = (Table(path.read_text()) for path in (released.DATA / "spec_ctrl_msrs",
+                                                     affected / "table"))
+    assert new.columns == old.columns
+    for line in "format", "mode", "idle driver", "enter functions":
+        assert new.header[line].split()[0] == old.header[line].split()[0]
+    assert set((affected / "files").read_text().split()) >= (released.CPU_FILES
+                                                             | released.IBRS_OFF_PARAMETERS)
+
+    old, new = (read_metrics((folder / "specctrl.prom").read_text())
+                for folder in (released.DATA, affected))
+    assert {series for series in old if "_info" not in series} <= set(new)
+    # This guest isolates no CPU, and the rest are left out of a sample in which they are 0.
+    lacking = paths(released.DATA / "affected.jsonl") - paths(affected / "root")
+    assert not [path for path in lacking if not re.search("isolated|age_ns|seen_", path)]
 
 
 def test_a_full_disk_costs_no_complete_sample(affected):
