@@ -14,8 +14,8 @@ $(O)/static/libsmartcols.a:
 	@mkdir -p $(@D)
 	$(Q)library=$$(CC='$(CC)' scripts/build-smartcols) && cp "$$library" $@
 
-# See machine/libarchive.h.
-$(O)/static/tarball.o: $(TOOL)/machine/tarball.c $(O)/$(TOOL)/machine/tarball.o
+# See lib/libarchive.h.
+$(O)/static/tarball.o: $(TOOL)/probe/saved/tarball.c $(O)/$(TOOL)/probe/saved/tarball.o
 	$(call say,CC)
 	$(Q)$(CC) $(TOOL_CPPFLAGS) -DSTATIC_BINARY $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -c -o $@ $<
 

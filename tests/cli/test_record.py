@@ -125,13 +125,13 @@ def test_mistakes_get_one_line(arguments, status, words):
 
 def test_every_member_of_a_recorded_struct_has_a_field():
     """The compiler's list of members, against the table that stands under each struct's name."""
-    folder = "tools/specctrl-top/source"
+    folder = "tools/specctrl-top/record"
     apart = {"machine": {"nr_cpus", "cpus"}, "sample": {"machine", "cpus"}}
     _, *parts = re.split(r"#define OF struct (\w+)",
-                         (PROJECT / folder / "recording_fields.c").read_text())
+                         (PROJECT / folder / "fields.c").read_text())
     tables = dict(zip(parts[::2], parts[1::2]))
     layouts = subprocess.check_output(
-        ["pahole", "-C", ",".join(tables), BUILD / folder / "recording_reader.o"], text=True)
+        ["pahole", "-C", ",".join(tables), BUILD / folder / "reader.o"], text=True)
     structs = dict(re.findall(r"^struct (\w+) {(.*?)^}", layouts, re.M | re.S))
     assert set(structs) == set(tables)
     for name, body in structs.items():

@@ -2,10 +2,10 @@
 /* The targets for single files of a running machine. A form feed parts one file from the next. */
 #include "fuzz.h"
 #include "lib/text.h"
-#include "machine/read.h"
-#include "source/module.h"
-#include "source/sysfs.h"
-#include "source/task.h"
+#include "probe/live/sysfs.h"
+#include "probe/live/task.h"
+#include "probe/module.h"
+#include "probe/read.h"
 
 static void write_next(const char *path, char **rest)
 {
@@ -47,14 +47,14 @@ static void show_between(const char *path, char **rest,
 {
 	struct sample *ends[] = { blank_sample(), blank_sample() };
 	struct root *root = root_open(".");
-	struct interval interval;
+	struct account interval;
 
 	for (int i = 0; i < ARRAY_SIZE(ends); i++) {
 		write_next(path, rest);
 		take(ends[i], root);
 		ends[i]->time_ns = ends[i]->wall_ns = (i + 1) * NSEC_PER_SEC;
 	}
-	interval_between(&interval, ends[0], ends[1]);
+	account_between(&interval, ends[0], ends[1]);
 	fuzz_show(&interval);
 	for_each_entry(end, ends)
 		sample_free(*end);

@@ -5,8 +5,8 @@
 
 #include <assert.h>
 
-#include "analysis/interval.h"
-#include "machine/root.h"
+#include "account/account.h"
+#include "probe/root.h"
 
 /* A target may change @input, which has a NUL after its @size bytes. */
 typedef void fuzz_target(char *input, size_t size);
@@ -25,7 +25,7 @@ void fuzz_allow_refusal(bool allow);
 const char *fuzz_write(const char *path, const char *data, size_t size);
 
 /* Judges @interval, which it takes over, and checks what each batch view makes of that. */
-void fuzz_show(struct interval *interval);
+void fuzz_show(struct account *interval);
 
 void fuzz_assert_printable(const char *text);
 

@@ -3,7 +3,7 @@
 
 FUZZ_SANITIZE := $(SANITIZE) -fsanitize=float-cast-overflow -gline-tables-only
 FUZZ_COVERAGE := -fsanitize=fuzzer-no-link
-FUZZ_SRCS := $(filter-out $(TOOL)/main.c,$(TOOL_SRCS)) $(wildcard tests/fuzz/*.c)
+FUZZ_SRCS := $(filter-out $(TOOL)/cli/main.c,$(TOOL_SRCS)) $(wildcard tests/fuzz/*.c)
 FUZZ_OBJS := $(FUZZ_SRCS:%.c=$(O)/fuzz/%.o)
 
 .PHONY: fuzz

@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #include "fuzz.h"
-#include "machine/libarchive.h"
+#include "lib/libarchive.h"
 
 #define MOST_BLOCKS 65536
 

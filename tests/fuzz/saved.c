@@ -3,22 +3,23 @@
 #include <archive.h>
 #include <archive_entry.h>
 
-#include "cli/feed.h"
 #include "fuzz.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "probe/describe.h"
+#include "run/feed.h"
 
 #define ARCHIVE "machine.tar"
 
 static void check_archive(void)
 {
 	struct root *root = root_open(ARCHIVE);
-	struct interval interval;
+	struct account interval;
 	struct machine machine;
 
 	machine_read(&machine, root);
 	root_close(root);
-	interval_of_saved(&interval, &machine);
+	account_of_saved(&interval, &machine);
 	machine_free(&machine);
 	fuzz_show(&interval);
 }
@@ -70,7 +71,7 @@ void fuzz_recording(char *input, size_t size)
 {
 	static const struct options options = { .scope.all_cpus = true };
 	struct recorded_feed recorded;
-	struct interval interval;
+	struct account interval;
 
 	recorded_feed_open(&recorded, fuzz_write("recording", input, size), &options);
 	while (feed_next(&recorded.feed, &interval))

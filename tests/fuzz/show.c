@@ -33,7 +33,7 @@ static void assert_span(struct span span)
 	assert(!(span.min > span.max + 1e-9));
 }
 
-static void assert_shares(const struct interval *interval)
+static void assert_shares(const struct account *interval)
 {
 	for_each_cpu(number, &interval->machine.present) {
 		const struct cpu_interval *cpu = &interval->cpus[number];
@@ -68,7 +68,7 @@ static void assert_json(const char *text)
 					  !text_after(at, "\":inf")));
 }
 
-void fuzz_show(struct interval *interval)
+void fuzz_show(struct account *interval)
 {
 	static view *const views[] = { table_print, csv_print, json_print, explain };
 	static const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
@@ -76,7 +76,7 @@ void fuzz_show(struct interval *interval)
 	struct report *report;
 
 	if (cpuset_count(&interval->machine.present) > MOST_CPUS) {
-		interval_free(interval);
+		account_free(interval);
 		return;
 	}
 	fuzz_allow_refusal(false);

@@ -6,6 +6,8 @@
 #include "cli/options.h"
 #include "fuzz.h"
 #include "lib/text.h"
+#include "probe/cmdline.h"
+#include "probe/spectre_v2.h"
 
 #define MOST_ARGUMENTS 32
 

@@ -64,9 +64,9 @@ struct sample *fixture_sample(const struct machine *machine, uint64_t ns, bool t
 struct report *fixture_report(const struct sample *before, const struct sample *after)
 {
 	static const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
-	struct interval interval;
+	struct account interval;
 
-	interval_between(&interval, before, after);
+	account_between(&interval, before, after);
 	return report_new(&interval, &scope);
 }
 

@@ -10,8 +10,8 @@
 
 #include <cmocka.h>
 
-#include "analysis/report.h"
-#include "machine/root.h"
+#include "advise/report.h"
+#include "probe/root.h"
 
 enum {
 	POLL,

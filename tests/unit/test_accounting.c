@@ -6,7 +6,7 @@
 #include <stdlib.h>
 
 #include "fixture.h"
-#include "source/slots.h"
+#include "probe/live/idle_slots.h"
 
 #define STEP_NS	     NSEC_PER_MSEC
 #define SEEDS	     300
@@ -176,7 +176,7 @@ static void run_history(bool traced)
 
 	for (int i = 0; i < INTERVALS; i++) {
 		int steps = 500 + roll(1500);
-		struct interval interval;
+		struct account interval;
 		struct sample *after;
 
 		for (struct thread_model *t = threads; t < threads + MOST_THREADS; t++)
@@ -184,14 +184,14 @@ static void run_history(bool traced)
 		for (int left = steps; left; left--)
 			step();
 		after = take_sample(traced);
-		interval_between(&interval, before, after);
+		account_between(&interval, before, after);
 
 		for (int cpu = 0; cpu < machine.nr_cpus; cpu++) {
 			assert_within(interval.cpus[cpu].exposed,
 				      (double)threads[cpu].exposed / steps);
 			(traced ? assert_traced : assert_counted)(&interval.cpus[cpu], cpu, steps);
 		}
-		interval_free(&interval);
+		account_free(&interval);
 		sample_free(before);
 		before = after;
 	}

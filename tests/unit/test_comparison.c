@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The statistics of measure, against printed tables and sums done by hand. */
-#include "analysis/comparison.h"
+#include "advise/comparison.h"
 #include "fixture.h"
 
 #define PAIR(held, cleared)                \

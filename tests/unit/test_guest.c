@@ -4,7 +4,7 @@
  * CPU 0 is busy throughout, and CPU 1 runs the guests.
  */
 #include "fixture.h"
-#include "source/kvm_sampler.h"
+#include "probe/live/kvm_sampler.h"
 
 #define MS(ms) (NSEC_PER_SEC + (ms)*NSEC_PER_MSEC)
 #define PID    4711
@@ -88,7 +88,7 @@ static enum verdict verdict(void)
 
 static const struct guest_time *guest(void)
 {
-	return &report->interval.cpus[1].guest;
+	return &report->account.cpus[1].guest;
 }
 
 static bool has_note(const char *id)
@@ -113,7 +113,7 @@ static void a_guest_with_ibrs_is_named_on_either_host(void **state)
 		assert_int_equal(report->findings[0]->cpus.words[0], BIT(0));
 		assert_int_equal(report->findings[0]->holders.words[0], BIT(1));
 		assert_share(report->findings[0]->share.min, 0.98);
-		assert_share(report->interval.cpus[0].exposed.max, 0);
+		assert_share(report->account.cpus[0].exposed.max, 0);
 	}
 }
 
@@ -268,20 +268,20 @@ static void halt_polling_is_the_kernels_ibrs(void **state)
 static void a_long_run_remembers_a_guest_that_has_gone(void **state)
 {
 	struct sample *later;
-	struct interval first, whole;
+	struct account first, whole;
 
 	run_with_ibrs_for(1000);
 	later = sample_copy(after);
 	later->time_ns = later->cpus[0].time_ns = later->cpus[1].time_ns = MS(4000);
 	read_slot(later);
-	interval_between(&first, before, after);
-	interval_between(&whole, after, later);
+	account_between(&first, before, after);
+	account_between(&whole, after, later);
 	interval_extend_back(&whole, &first);
 	assert_share(whole.cpus[1].guest.share, 0.25);
 	assert_share(whole.cpus[0].guest.beside.min, 0.25);
 	assert_int_equal(whole.cpus[1].guest.vcpu.pid, PID);
-	interval_free(&first);
-	interval_free(&whole);
+	account_free(&first);
+	account_free(&whole);
 	sample_free(later);
 }
 

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "fixture.h"
-#include "source/module.h"
+#include "probe/cmdline.h"
+#include "probe/module.h"
 
 static void assert_list(const struct cpuset *set, const char *expected)
 {

@@ -2,12 +2,12 @@
 /* Recordings: every member is carried, any sample can be found, and no damage is fatal. */
 #include <stdlib.h>
 
-#include "analysis/diff.h"
+#include "advise/diff.h"
 #include "fixture.h"
 #include "lib/text.h"
-#include "source/recording.h"
-#include "source/recording_fields.h"
-#include "source/recording_parse.h"
+#include "record/fields.h"
+#include "record/parse.h"
+#include "record/recording.h"
 #include "view/batch.h"
 #include "view/diff.h"
 
@@ -40,7 +40,7 @@ static void assert_struck_out(const char *name, const char *bytes, size_t size)
 	const char *left = memmem(bytes, size, "\xff\xff\xff\xff\xff\xff\xff\xff", 8);
 
 	if (left)
-		fail_msg("recording_fields.c lacks byte %td of struct %s", left - bytes, name);
+		fail_msg("record/fields.c lacks byte %td of struct %s", left - bytes, name);
 }
 
 /* The last arguments are statements that clear what has no field. */
@@ -151,7 +151,7 @@ static void assert_next_is(struct recording *recording, long number)
 
 	assert_non_null(sample);
 	assert_int_equal(sample->time_ns, number + 1);
-	assert_int_equal(sample->machine.remedy.changes, number / 7);
+	assert_int_equal(sample->machine.ibrs_off_module.changes, number / 7);
 	assert_int_equal(recording_tell(recording), number + 1);
 	sample_free(sample);
 }
@@ -172,7 +172,7 @@ static void a_seek_finds_the_sample_and_its_machine(void **state)
 	recorder = recorder_open(path, false, &header);
 	for (long number = 0; number < count; number++) {
 		sample->time_ns = number + 1;
-		sample->machine.remedy.changes = number / 7;
+		sample->machine.ibrs_off_module.changes = number / 7;
 		assert_true(recorder_add(recorder, sample));
 	}
 	assert_true(recorder_close(recorder));
@@ -241,11 +241,11 @@ static struct sample *scrambled(const struct sample *model, const struct sample 
 static void show(const struct sample *before, const struct sample *after, FILE *out)
 {
 	const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
-	struct interval forth, back;
+	struct account forth, back;
 	struct diff *diff;
 
-	interval_between(&forth, before, after);
-	interval_between(&back, after, before);
+	account_between(&forth, before, after);
+	account_between(&back, after, before);
 	interval_extend_back(&back, &forth);
 	diff = diff_new(&forth, &back, &scope);
 	table_print(diff->before, &(struct layout){}, true, out);

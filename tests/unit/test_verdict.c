@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The verdict's rules, on one composed core over one second. CPU 0 is busy throughout. */
 #include "fixture.h"
-#include "machine/spec_ctrl.h"
+#include "model/spec_ctrl.h"
 
 static struct sample *before, *after;
 static struct report *report;
@@ -68,12 +68,12 @@ static void only_legacy_ibrs_exposes(void **state)
 	for_each_entry(mode, harmless) {
 		BOTH(machine.mode, *mode);
 		assert_int_equal(verdict(), VERDICT_CLEAR);
-		assert_true(interval_exposed(&report->interval.cpus[0]) == 0);
-		assert_true(report->interval.cpus[1].held.min == (*mode == MODE_EIBRS));
+		assert_true(interval_exposed(&report->account.cpus[0]) == 0);
+		assert_true(report->account.cpus[1].held.min == (*mode == MODE_EIBRS));
 	}
 	BOTH(machine.mode, MODE_UNKNOWN);
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
-	assert_true(isnan(interval_exposed(&report->interval.cpus[0])));
+	assert_true(isnan(interval_exposed(&report->account.cpus[0])));
 }
 
 static void a_legacy_guest_is_never_clear(void **state)
@@ -92,7 +92,7 @@ static void rhel_patched_state_is_unknown_until_observed(void **state)
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
 	after->cpus[1].seen_clear = BIT(C1E);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
-	assert_int_equal(interval_evidence(&report->interval, 1), EVIDENCE_OBSERVED);
+	assert_int_equal(interval_evidence(&report->account, 1), EVIDENCE_OBSERVED);
 }
 
 static void a_stale_cache_is_no_evidence(void **state)
@@ -105,16 +105,16 @@ static void a_stale_cache_is_no_evidence(void **state)
 
 static void a_switch_of_the_remedy_leaves_its_interval_unknown(void **state)
 {
-	const struct remedy on = { true, true, BIT(C1) | BIT(C1E), 1, { { 2 } } };
+	const struct ibrs_off_module on = { true, true, BIT(C1) | BIT(C1E), 1, { { 2 } } };
 
 	sibling_sleeps(C1, 100);
-	after->machine.remedy = on;
+	after->machine.ibrs_off_module = on;
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
-	before->machine.remedy = on;
+	before->machine.ibrs_off_module = on;
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 
 	/* Reloaded for another CPU, with the same count of changes. */
-	before->machine.remedy.cpus.words[0] = 1;
+	before->machine.ibrs_off_module.cpus.words[0] = 1;
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 }
 
@@ -143,12 +143,12 @@ static void c6_keeps_ibrs_while_no_core_has_two_threads(void **state)
 {
 	after->cpus[0].states[C6] = (struct state_counts){ 1, NSEC_PER_SEC, NSEC_PER_SEC };
 	verdict();
-	assert_true(report->interval.cpus[0].held.max == 0);
+	assert_true(report->account.cpus[0].held.max == 0);
 
 	take_offline(before);
 	take_offline(after);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
-	assert_true(report->interval.cpus[0].held.min == 1);
+	assert_true(report->account.cpus[0].held.min == 1);
 }
 
 /* To the tracer, a CPU that is offline looks as if it were running. */
@@ -157,7 +157,7 @@ static void a_cpu_that_was_offline_for_a_while_has_no_figures(void **state)
 	after->cpus[0].states[C1] = (struct state_counts){ 1, NSEC_PER_SEC, NSEC_PER_SEC };
 	after->machine.cpus[1].plug_id++;
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
-	assert_true(isnan(report->interval.cpus[1].busy));
+	assert_true(isnan(report->account.cpus[1].busy));
 }
 
 static void drift_decides_by_its_direction(void **state)
@@ -167,7 +167,7 @@ static void drift_decides_by_its_direction(void **state)
 	after->cpus[1].hardware = (struct reading){ true, SPEC_CTRL_IBRS, SPEC_CTRL_IBRS,
 						    3 * NSEC_PER_SEC };
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
-	assert_true(interval_exposed(&report->interval.cpus[0]) == 1);
+	assert_true(interval_exposed(&report->account.cpus[0]) == 1);
 	assert_true(fixture_finding(report, "msr-drift")->age == 3);
 
 	BOTH(machine.mode, MODE_EIBRS);
@@ -191,12 +191,12 @@ static void kernel_time_is_bounded_and_kept_apart(void **state)
 	finding = fixture_finding(report, "kernel-ibrs");
 	assert_float_equal(finding->share.min, 0.2, 1e-6);
 	assert_float_equal(finding->share.max, 0.5, 1e-6);
-	assert_true(interval_exposed(&report->interval.cpus[0]) == 0);
+	assert_true(interval_exposed(&report->account.cpus[0]) == 0);
 }
 
 static void intervals_add_up_by_their_length(void **state)
 {
-	struct interval first, second;
+	struct account first, second;
 	struct sample *last = sample_copy(after);
 
 	sibling_sleeps(C1, 100);
@@ -206,14 +206,14 @@ static void intervals_add_up_by_their_length(void **state)
 	last->cpus[1].time_ns = last->time_ns;
 	last->cpus[1].states[C6] = (struct state_counts){ 5, 3 * NSEC_PER_SEC, 3 * NSEC_PER_SEC };
 
-	interval_between(&first, before, after);
-	interval_between(&second, after, last);
+	account_between(&first, before, after);
+	account_between(&second, after, last);
 	interval_extend_back(&second, &first);
 	assert_float_equal(second.seconds, 4, 1e-6);
 	assert_float_equal(interval_exposed(&second.cpus[0]), 0.25, 1e-6);
 	assert_int_equal(interval_entries(&second.cpus[1]), 7);
-	interval_free(&first);
-	interval_free(&second);
+	account_free(&first);
+	account_free(&second);
 	sample_free(last);
 }
 

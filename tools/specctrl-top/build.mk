@@ -12,7 +12,7 @@ LIBRARIES := libbpf ncursesw json-c smartcols
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wvla \
 	-Wno-unused-parameter -Wno-missing-field-initializers
 
-TOOL_SRCS := $(wildcard $(TOOL)/*.c $(TOOL)/*/*.c $(TOOL)/*/*/*.c)
+TOOL_SRCS := $(wildcard $(TOOL)/*/*.c $(TOOL)/*/*/*.c)
 TOOL_OBJS := $(TOOL_SRCS:%.c=$(O)/%.o)
 TOOL_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -I$(TOOL) -Ibpf -isystem $(O)/bpf \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) libarchive))) \
@@ -50,7 +50,7 @@ $(O)/bpf/%.skel.h: $(O)/bpf/%.bpf.o
 # Unit tests link against a second copy of the tool's objects, built with the sanitizers.
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 UNIT_TESTS := $(patsubst %.c,$(O)/%,$(wildcard tests/unit/test_*.c))
-UNIT_SRCS := $(filter-out $(TOOL)/main.c tests/unit/test_%,$(TOOL_SRCS) $(wildcard tests/unit/*.c))
+UNIT_SRCS := $(filter-out $(TOOL)/cli/main.c tests/unit/test_%,$(TOOL_SRCS) $(wildcard tests/unit/*.c))
 UNIT_OBJS := $(UNIT_SRCS:%.c=$(O)/sanitized/%.o)
 
 .PHONY: unit-tests

@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* specctrl-top check: one verdict, explained, with a monitoring plugin's exit status. */
-#include "cli/output.h"
-#include "cli/watch.h"
+#include "cli/commands.h"
 #include "lib/fail.h"
-#include "source/workload.h"
+#include "probe/describe.h"
+#include "probe/live/workload.h"
+#include "run/output.h"
+#include "run/sampling_loop.h"
 #include "view/explain.h"
 
 static const int statuses[] = {
@@ -16,7 +18,7 @@ static const int statuses[] = {
 static struct report *check_saved(const struct options *options, struct root *root,
 				  const struct machine *machine)
 {
-	struct interval interval;
+	struct account account;
 
 	if (cpuset_empty(&machine->present) && !*machine->spectre_v2 && !*machine->kernel.release &&
 	    !root_list(root, "proc", NULL, NULL) && !root_list(root, "sys", NULL, NULL))
@@ -27,8 +29,8 @@ static struct report *check_saved(const struct options *options, struct root *ro
 		     options->pid ? "-p" : "--hardware", options->root);
 
 	root_close(root);
-	interval_of_saved(&interval, machine);
-	return report_new(&interval, &options->scope);
+	account_of_saved(&account, machine);
+	return report_new(&account, &options->scope);
 }
 
 static struct report *check_live(const struct options *options, struct root *root,
@@ -37,8 +39,8 @@ static struct report *check_live(const struct options *options, struct root *roo
 	struct scope scope = options->scope;
 	struct cpuset watched = scope.cpus, victims = scope.cpus;
 	struct workload workload;
-	struct interval interval;
-	struct watch watch;
+	struct account account;
+	struct sampling_loop sampling;
 
 	if (options->pid) {
 		workload_start(&workload, root, machine, options->pid);
@@ -46,18 +48,19 @@ static struct report *check_live(const struct options *options, struct root *roo
 		cpuset_or(&victims, &workload.cpus);
 		scope.all_cpus = false;
 	}
-	watch_start_on(&watch, options, root, machine, scope.all_cpus ? NULL : &watched, &victims);
-	watch_wait(&watch, -1);
-	watch_sample(&watch, &interval);
+	sampling_start_on(&sampling, options, root, machine, scope.all_cpus ? NULL : &watched,
+			  &victims);
+	sampling_wait(&sampling, -1);
+	sampling_sample(&sampling, &account);
 
 	if (options->pid) {
-		workload_finish(&workload, root, watch.sample);
+		workload_finish(&workload, root, sampling.sample);
 		for_each_cpu(cpu, &workload.cpus)
-			interval.cpus[cpu].last.thread = watch.sample->cpus[cpu].thread;
+			account.cpus[cpu].last.thread = sampling.sample->cpus[cpu].thread;
 		cpuset_or(&scope.cpus, &workload.cpus);
 	}
-	watch_stop(&watch);
-	return report_new(&interval, &scope);
+	sampling_stop(&sampling);
+	return report_new(&account, &scope);
 }
 
 int check_run(const struct options *options)
@@ -71,7 +74,7 @@ int check_run(const struct options *options)
 	fail_with(statuses[VERDICT_UNKNOWN]);
 	root = root_open(options->root);
 	machine_read(&machine, root);
-	watch_check_scope(options, &machine);
+	sampling_check_scope(options, &machine);
 	report = machine.live ? check_live(options, root, &machine) :
 				check_saved(options, root, &machine);
 

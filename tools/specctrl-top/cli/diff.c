@@ -2,12 +2,13 @@
 /* diff: compares two recordings, each taken as one long interval. */
 #include "view/diff.h"
 
-#include "cli/feed.h"
+#include "cli/commands.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "run/feed.h"
 
 static struct scope read_whole(const char *path, const struct options *options,
-			       struct interval *whole)
+			       struct account *whole)
 {
 	struct recorded_feed recorded;
 
@@ -20,7 +21,7 @@ static struct scope read_whole(const char *path, const struct options *options,
 
 int diff_run(const struct options *options)
 {
-	struct interval before, after;
+	struct account before, after;
 	struct output output;
 	struct scope scope;
 	struct diff *diff;

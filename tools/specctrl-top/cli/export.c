@@ -6,8 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/feed.h"
+#include "cli/commands.h"
 #include "lib/fail.h"
+#include "run/feed.h"
 #include "view/prometheus.h"
 
 /* The collector runs as another user. */
@@ -84,29 +85,29 @@ static int publish(const struct report *report, const struct totals *totals,
 int export_run(const struct options *options)
 {
 	struct totals totals = {};
-	struct interval interval;
+	struct account account;
 	struct live_feed live;
-	struct watch watch;
+	struct sampling_loop sampling;
 	int err = 0;
 
 	if (!options->prometheus)
 		fail(EX_USAGE, "export needs --prometheus FILE");
 	check_path(options->prometheus);
 	signal(SIGXFSZ, SIG_IGN);
-	watch_start(&watch, options);
-	live_feed_start(&live, &watch, options, NULL);
+	sampling_start(&sampling, options);
+	live_feed_start(&live, &sampling, options, NULL);
 
-	while (feed_next(&live.feed, &interval)) {
-		struct report *report = report_new(&interval, &options->scope);
+	while (feed_next(&live.feed, &account)) {
+		struct report *report = report_new(&account, &options->scope);
 
 		/* The scrap of an interval that a signal leaves is too short to judge by. */
-		if (!watch.signal) {
+		if (!sampling.signal) {
 			totals_add(&totals, report);
 			err = publish(report, &totals, options, err);
 		}
 		report_free(report);
 	}
 	totals_free(&totals);
-	watch_stop(&watch);
+	sampling_stop(&sampling);
 	return err ? EX_OSERR : 0;
 }

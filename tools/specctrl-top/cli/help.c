@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "cli/option_table.h"
-#include "cli/output.h"
 #include "lib/text.h"
+#include "run/output.h"
 
 #define HELP_WIDTH 79
 

@@ -2,11 +2,13 @@
 /* specctrl-top measure: what the sibling's IBRS costs one benchmark on this hardware. */
 #include <stdlib.h>
 
-#include "cli/benchmark.h"
-#include "cli/child.h"
-#include "cli/output.h"
-#include "cli/remedy.h"
+#include "cli/commands.h"
 #include "lib/fail.h"
+#include "probe/describe.h"
+#include "run/benchmark.h"
+#include "run/child.h"
+#include "run/ibrs_off_switch.h"
+#include "run/output.h"
 #include "view/measurement.h"
 
 #define DEFAULT_PAIRS 10
@@ -16,8 +18,8 @@
 struct experiment {
 	const struct options *options;
 	struct measurement measurement;
-	struct remedy found;
-	struct watch watch;
+	struct ibrs_off_module found;
+	struct sampling_loop sampling;
 	regex_t pattern;
 };
 
@@ -54,17 +56,17 @@ static void check_machine(struct measurement *measurement, const struct machine 
 	if (cpuset_empty(&measurement->siblings))
 		fail(EX_OSERR,
 		     "there is nothing to measure: CPU %d and a sibling must both be online", cpu);
-	if (!machine->remedy.loaded)
+	if (!machine->ibrs_off_module.loaded)
 		fail(EX_OSERR, "measure switches IBRS through the ibrs_off module; load it with: "
 			       "modprobe ibrs_off enabled=N");
 }
 
 /* Says why a trial round did not have what it was meant to. */
-static __noreturn void refuse(const struct interval *interval,
-			      const struct measurement *measurement, enum side side)
+static __noreturn void refuse(const struct account *account, const struct measurement *measurement,
+			      enum side side)
 {
 	int sibling = cpuset_first(&measurement->siblings);
-	const struct cpu_interval *other = &interval->cpus[sibling];
+	const struct cpu_interval *other = &account->cpus[sibling];
 	double cleared = 1 - other->busy - other->held.min;
 
 	if (side == CLEARED)
@@ -85,26 +87,27 @@ static bool run_round(struct experiment *experiment, enum side side, bool trial,
 		      struct round *round)
 {
 	const struct options *options = experiment->options;
-	struct watch *watch = &experiment->watch;
+	struct sampling_loop *sampling = &experiment->sampling;
 	int cpu = experiment->measurement.cpu;
-	struct interval interval;
+	struct account account;
 
-	remedy_switch(&experiment->found, &experiment->measurement.siblings, side == CLEARED);
-	watch_sample(watch, NULL);
+	ibrs_off_switch(&experiment->found, &experiment->measurement.siblings, side == CLEARED);
+	sampling_sample(sampling, NULL);
 	if (trial || !options->program)
-		round->value = benchmark_loop(watch, cpu, trial ? TRIAL_NS : options->interval_ns);
+		round->value = benchmark_loop(sampling, cpu,
+					      trial ? TRIAL_NS : options->interval_ns);
 	else
-		round->value = benchmark_command(watch, cpu, options->program,
+		round->value = benchmark_command(sampling, cpu, options->program,
 						 options->metric ? &experiment->pattern : NULL);
-	watch_sample(watch, &interval);
+	sampling_sample(sampling, &account);
 
 	/* Of the bounds, the one that is harder to confirm. */
-	round->exposed = (side == HELD ? interval.cpus[cpu].exposed.min :
-					 interval.cpus[cpu].exposed.max) /
-			 interval.cpus[cpu].busy;
+	round->exposed = (side == HELD ? account.cpus[cpu].exposed.min :
+					 account.cpus[cpu].exposed.max) /
+			 account.cpus[cpu].busy;
 	if (trial && !isnan(round->value) && !round_is_confirmed(round, side))
-		refuse(&interval, &experiment->measurement, side);
-	interval_free(&interval);
+		refuse(&account, &experiment->measurement, side);
+	account_free(&account);
 	return !isnan(round->value);
 }
 
@@ -137,19 +140,19 @@ static void start(struct experiment *experiment, const struct options *options)
 	struct machine machine;
 
 	machine_read(&machine, root);
-	watch_check_scope(options, &machine);
+	sampling_check_scope(options, &machine);
 	check_machine(&experiment->measurement, &machine);
-	experiment->found = machine.remedy;
+	experiment->found = machine.ibrs_off_module;
 	/* Before the tracer, or the guardian would keep that attached. */
-	remedy_guard(&experiment->found);
+	ibrs_off_guard(&experiment->found);
 
-	watch_start_on(&experiment->watch, options, root, &machine, &options->scope.cpus,
-		       &options->scope.cpus);
+	sampling_start_on(&experiment->sampling, options, root, &machine, &options->scope.cpus,
+			  &options->scope.cpus);
 	machine_free(&machine);
-	if (!experiment->watch.sample->sources[SOURCE_BPF].on)
+	if (!experiment->sampling.sample->sources[SOURCE_BPF].on)
 		fail(EX_OSERR, "measure confirms each round with the tracer. %s",
-		     experiment->watch.sample->sources[SOURCE_BPF].hint);
-	watch_catch_for_child(&experiment->watch);
+		     experiment->sampling.sample->sources[SOURCE_BPF].hint);
+	sampling_catch_for_child(&experiment->sampling);
 }
 
 int measure_run(const struct options *options)
@@ -171,8 +174,8 @@ int measure_run(const struct options *options)
 
 	start(&experiment, options);
 	output_open(&output, options, stdout);
-	status = run_pairs(&experiment) ? 0 : KILLED_BY + experiment.watch.signal;
-	watch_stop(&experiment.watch);
+	status = run_pairs(&experiment) ? 0 : KILLED_BY + experiment.sampling.signal;
+	sampling_stop(&experiment.sampling);
 
 	comparison = compare_pairs(measurement->pairs, measurement->done);
 	if (comparison.pairs < FEWEST_PAIRS)

@@ -3,9 +3,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "cli/feed.h"
+#include "cli/commands.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "run/feed.h"
 
 static const char *stub;
 
@@ -46,22 +47,22 @@ int record_run(const struct options *options)
 	};
 	struct options reports = *options;
 	struct recorder *recorder;
-	struct interval interval;
+	struct account account;
 	struct live_feed live;
 	struct output output;
-	struct watch watch;
+	struct sampling_loop sampling;
 
 	check_usage(options);
-	watch_start(&watch, options);
+	sampling_start(&sampling, options);
 	reports.output = NULL;
 	output_open(&output, &reports, options->program ? stderr : stdout);
 	recorder = recorder_open(options->output, options->force, &header);
-	if (!recorder_add(recorder, watch.sample))
+	if (!recorder_add(recorder, sampling.sample))
 		return recorder_close(recorder) ? 0 : EX_OSERR;
 
 	stub = options->output;
 	fail_after(remove_stub);
-	live_feed_start(&live, &watch, options, recorder);
+	live_feed_start(&live, &sampling, options, recorder);
 	fail_after(NULL);
 
 	if (wants_reports(options))
@@ -70,8 +71,8 @@ int record_run(const struct options *options)
 		fprintf(stderr, "Recording to %s; Ctrl-C ends it.\n", options->output);
 
 	/* The recording goes on if whoever read the reports has gone. */
-	while (feed_next(&live.feed, &interval))
-		interval_free(&interval);
-	watch_stop(&watch);
+	while (feed_next(&live.feed, &account))
+		account_free(&account);
+	sampling_stop(&sampling);
 	return recorder_close(recorder) || options->program ? live.status : EX_OSERR;
 }

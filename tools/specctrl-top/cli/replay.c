@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* replay: shows a recording as the run that made it would have. */
-#include "cli/player.h"
+#include "cli/commands.h"
 #include "lib/fail.h"
+#include "run/player.h"
 
 int replay_run(const struct options *options)
 {

@@ -1,19 +1,20 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* No subcommand: the screen, a stream of reports, or one over a command's life. */
-#include "cli/player.h"
+#include "cli/commands.h"
+#include "run/player.h"
 
 int top_run(const struct options *options)
 {
 	struct live_feed live = {};
 	struct output output;
-	struct watch watch;
+	struct sampling_loop sampling;
 
-	watch_start(&watch, options);
-	if (!play_live(&watch, options)) {
+	sampling_start(&sampling, options);
+	if (!play_live(&sampling, options)) {
 		output_open(&output, options, options->program ? stderr : stdout);
-		live_feed_start(&live, &watch, options, NULL);
+		live_feed_start(&live, &sampling, options, NULL);
 		feed_print(&live.feed, &options->scope, options->program, &output);
 	}
-	watch_stop(&watch);
+	sampling_stop(&sampling);
 	return live.status;
 }

@@ -20,9 +20,9 @@ static void format_siblings(const struct machine *machine, int cpu, char *cell)
 
 static void format_states(const struct report *report, int cpu, char *cell)
 {
-	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	const struct cpu_interval *result = &report->account.cpus[cpu];
 
-	if (!cpuset_has(&report->interval.machine.online, cpu))
+	if (!cpuset_has(&report->account.machine.online, cpu))
 		snprintf(cell, CELL_SIZE, "offline (IBRS %s)",
 			 column_on_off(result->offline_ibrs.on) ?: "?");
 	for_each_state(state, column_states(report, cpu)) {
@@ -32,7 +32,7 @@ static void format_states(const struct report *report, int cpu, char *cell)
 		if (in->share.max < 0.0005)
 			continue;
 		text_append(cell, CELL_SIZE, ", ", "%s",
-			    report->interval.machine.states[state].name);
+			    report->account.machine.states[state].name);
 		if (isnan(share))
 			text_append(cell, CELL_SIZE, " ", "?");
 		else
@@ -70,7 +70,7 @@ static void format_value(struct value value, const struct report *report, int cp
 		text_copy(cell, CELL_SIZE, value.text);
 		break;
 	case VALUE_SIBLINGS:
-		format_siblings(&report->interval.machine, cpu, cell);
+		format_siblings(&report->account.machine, cpu, cell);
 		break;
 	case VALUE_STATES:
 		format_states(report, cpu, cell);

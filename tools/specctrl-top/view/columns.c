@@ -5,19 +5,19 @@
 #include <stdio.h>
 
 #include "lib/text.h"
-#include "machine/spec_ctrl.h"
+#include "model/spec_ctrl.h"
 
 #define UNKNOWN_VALUE ((struct value){ VALUE_UNKNOWN })
 #define ABSENT_VALUE  ((struct value){ VALUE_ABSENT })
 
 static const struct cpu_interval *of(const struct report *report, int cpu)
 {
-	return &report->interval.cpus[cpu];
+	return &report->account.cpus[cpu];
 }
 
 static bool is_online(const struct report *report, int cpu)
 {
-	return cpuset_has(&report->interval.machine.online, cpu);
+	return cpuset_has(&report->account.machine.online, cpu);
 }
 
 /* A figure about the interval, which an offline CPU does not have. */
@@ -26,7 +26,7 @@ static struct value figure(const struct report *report, int cpu, enum value_type
 {
 	if (!is_online(report, cpu))
 		return ABSENT_VALUE;
-	return isnan(number) || !report->interval.seconds ?
+	return isnan(number) || !report->account.seconds ?
 		       UNKNOWN_VALUE :
 		       (struct value){ type, number > 0 ? number : 0 };
 }
@@ -77,13 +77,13 @@ static struct value get_online(const struct report *report, int cpu)
 
 static struct value get_isolated(const struct report *report, int cpu)
 {
-	return (struct value){ VALUE_BOOLEAN, cpuset_has(&report->interval.machine.isolated, cpu) };
+	return (struct value){ VALUE_BOOLEAN, cpuset_has(&report->account.machine.isolated, cpu) };
 }
 
 static struct value get_siblings(const struct report *report, int cpu)
 {
-	return (struct value){ report->interval.machine.cpus[cpu].paired ? VALUE_SIBLINGS :
-									   VALUE_UNKNOWN };
+	return (struct value){ report->account.machine.cpus[cpu].paired ? VALUE_SIBLINGS :
+									  VALUE_UNKNOWN };
 }
 
 static struct value get_spec_ctrl(const struct report *report, int cpu)
@@ -110,7 +110,7 @@ static struct value get_drift(const struct report *report, int cpu)
 
 static struct value get_evidence(const struct report *report, int cpu)
 {
-	return text(evidence_name(interval_evidence(&report->interval, cpu)));
+	return text(evidence_name(interval_evidence(&report->account, cpu)));
 }
 
 static struct value get_busy(const struct report *report, int cpu)
@@ -154,7 +154,7 @@ static struct value get_idle_entries(const struct report *report, int cpu)
 static struct value get_idle_rate(const struct report *report, int cpu)
 {
 	return figure(report, cpu, VALUE_COUNT,
-		      round(interval_entries(of(report, cpu)) / report->interval.seconds));
+		      round(interval_entries(of(report, cpu)) / report->account.seconds));
 }
 
 static struct value get_exposed(const struct report *report, int cpu)
@@ -293,7 +293,7 @@ const struct column *column_find(const char *name)
 
 unsigned int column_states(const struct report *report, int cpu)
 {
-	const struct machine *machine = &report->interval.machine;
+	const struct machine *machine = &report->account.machine;
 	const struct state_interval *outside = &of(report, cpu)->states[STATE_DEFAULT];
 
 	if (!is_online(report, cpu) || states_are_missing(machine))

@@ -35,14 +35,14 @@ static void print_text(const char *text, FILE *out)
 /* "C1:12:0.9900:on C6:0:0.0000:off", so that the header need not change with the driver. */
 static void print_states(const struct report *report, int cpu, FILE *out)
 {
-	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	const struct cpu_interval *result = &report->account.cpus[cpu];
 	char cell[NR_STATES * 64] = "";
 
 	for_each_state(state, column_states(report, cpu)) {
 		const struct state_interval *in = &result->states[state];
 		double share = interval_share(result, in->share);
 
-		text_add(cell, " ", "%s:", report->interval.machine.states[state].name);
+		text_add(cell, " ", "%s:", report->account.machine.states[state].name);
 		if (!isnan(in->entries))
 			text_add(cell, "", "%.0f", in->entries);
 		text_add(cell, "", ":");
@@ -72,7 +72,7 @@ static void print_cell(const struct column *column, const struct report *report,
 		print_text(value.text, out);
 		break;
 	case VALUE_SIBLINGS:
-		for_each_sibling(sibling, &report->interval.machine, cpu) {
+		for_each_sibling(sibling, &report->account.machine, cpu) {
 			fprintf(out, "%s%d", separator, sibling);
 			separator = " ";
 		}
@@ -87,7 +87,7 @@ static void print_cell(const struct column *column, const struct report *report,
 
 void csv_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
 {
-	const struct interval *interval = &report->interval;
+	const struct account *interval = &report->account;
 
 	if (first) {
 		fputs("time,seconds,mode,verdict", out);

@@ -91,7 +91,7 @@ static void print_cpus(const struct diff *diff, FILE *out)
 		struct cpuset core = {};
 
 		cpuset_add(&core, first);
-		machine_add_siblings(&diff->before->interval.machine, &core);
+		machine_add_siblings(&diff->before->account.machine, &core);
 		cpuset_and(&core, &left);
 		for_each_cpu(cpu, &core)
 			add_row(table, diff, cpu);
@@ -103,7 +103,7 @@ static void print_cpus(const struct diff *diff, FILE *out)
 
 static void print_run(const char *label, const struct report *report, FILE *out)
 {
-	fprintf(out, "%s (%.1f s): %s: %s\n", label, report->interval.seconds,
+	fprintf(out, "%s (%.1f s): %s: %s\n", label, report->account.seconds,
 		verdict_name(report->verdict), report->summary);
 }
 

@@ -47,12 +47,12 @@ void explain_finding(const struct finding *finding, struct reader *reader)
 
 void explain_machine(const struct report *report, char *text, size_t size)
 {
-	const struct machine *machine = &report->interval.machine;
+	const struct machine *machine = &report->account.machine;
 
 	snprintf(text, size, "%s; idle driver %s; sources", mode_words(machine->mode),
 		 *machine->driver ? machine->driver : "?");
 	for (enum source_id id = 0; id < NR_SOURCES; id++)
-		if (report->interval.sources[id].on)
+		if (report->account.sources[id].on)
 			text_append(text, size, id ? ", " : " ", "%s", source_name(id));
 }
 
@@ -113,8 +113,8 @@ static void print_verdict(const struct report *report, struct reader *reader)
 
 	if (report->nr_findings && report->findings[0]->text == report->summary)
 		text_add(text, "", "%s", evidence_name(report->findings[0]->evidence));
-	if (report->interval.seconds)
-		text_add(text, ", ", "over %.1f s", report->interval.seconds);
+	if (report->account.seconds)
+		text_add(text, ", ", "over %.1f s", report->account.seconds);
 	else
 		text_add(text, ", ", "from saved files");
 	explain_machine(report, machine, sizeof(machine));

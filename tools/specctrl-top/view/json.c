@@ -18,14 +18,14 @@ static struct json_object *siblings(const struct machine *machine, int cpu)
 
 static struct json_object *states(const struct report *report, int cpu)
 {
-	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	const struct cpu_interval *result = &report->account.cpus[cpu];
 	struct json_object *array = must(json_object_new_array());
 
 	for_each_state(state, column_states(report, cpu)) {
 		const struct state_interval *in = &result->states[state];
 		struct json_object *object = json_append_object(array);
 
-		json_put(object, "name", json_text(report->interval.machine.states[state].name));
+		json_put(object, "name", json_text(report->account.machine.states[state].name));
 		json_put(object, "entries", json_count(in->entries));
 		json_put(object, "share",
 			 json_decimal(interval_share(result, in->share), SHARE_PLACES));
@@ -50,7 +50,7 @@ static struct json_object *cell(const struct column *column, const struct report
 	case VALUE_TEXT:
 		return json_text(value.text);
 	case VALUE_SIBLINGS:
-		return siblings(&report->interval.machine, cpu);
+		return siblings(&report->account.machine, cpu);
 	case VALUE_STATES:
 		return states(report, cpu);
 	default:
@@ -104,7 +104,7 @@ static void put_finding(struct json_object *object, const struct finding *findin
 		put_fix(json_append_object(fixes), &finding->fixes[i]);
 }
 
-static void put_machine(struct json_object *top, const struct interval *interval)
+static void put_machine(struct json_object *top, const struct account *interval)
 {
 	const struct machine *machine = &interval->machine;
 	struct json_object *sources = json_put_array(top, "sources");
@@ -121,7 +121,7 @@ static void put_machine(struct json_object *top, const struct interval *interval
 
 struct json_object *json_report(const struct report *report)
 {
-	const struct interval *interval = &report->interval;
+	const struct account *interval = &report->account;
 	struct json_object *top = must(json_object_new_object()), *array;
 
 	json_put(top, "format", json_count(JSON_FORMAT));

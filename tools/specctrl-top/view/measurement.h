@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "analysis/comparison.h"
+#include "advise/comparison.h"
 #include "lib/cpuset.h"
 
 enum metric {

@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "analysis/compose.h"
-#include "analysis/exposure.h"
+#include "account/exposure.h"
+#include "advise/compose.h"
 #include "lib/fail.h"
 #include "lib/text.h"
 
@@ -21,7 +21,7 @@ static const struct {
 
 void totals_add(struct totals *totals, const struct report *report)
 {
-	const struct interval *interval = &report->interval;
+	const struct account *interval = &report->account;
 	int nr_cpus = interval->machine.nr_cpus;
 
 	if (nr_cpus > totals->nr_cpus) {
@@ -87,7 +87,7 @@ static void put_alone(struct family *family, double value)
 /* Every choice has its series at all times, so that a change leaves no gap in a graph. */
 static void print_states(const struct report *report, FILE *out)
 {
-	const struct machine *machine = &report->interval.machine;
+	const struct machine *machine = &report->account.machine;
 	struct family family = GAUGE("info", "The program, the kernel and its idle driver.");
 
 	put(&family, 1, "version", VERSION, "kernel", machine->kernel.release, "driver",
@@ -95,7 +95,7 @@ static void print_states(const struct report *report, FILE *out)
 
 	family = GAUGE("source", "1 for each source of data that is in use.");
 	for (enum source_id id = 0; id < NR_SOURCES; id++)
-		put(&family, report->interval.sources[id].on, "source", source_name(id));
+		put(&family, report->account.sources[id].on, "source", source_name(id));
 
 	family = GAUGE("mode", "1 for the way in which the kernel uses IBRS.");
 	for (enum mode mode = 0; mode < NR_MODES; mode++)
@@ -154,7 +154,7 @@ static void print_exposed(const struct report *report, FILE *out)
 		      "Online CPUs in scope, by whether the last interval reached the threshold.");
 
 	for_each_cpu(cpu, &report->victims)
-		cpus[over_threshold(report, report->interval.cpus[cpu].exposed)]++;
+		cpus[over_threshold(report, report->account.cpus[cpu].exposed)]++;
 	put(&family, cpus[YES], "exposed", "yes");
 	put(&family, cpus[NO], "exposed", "no");
 	put(&family, cpus[UNKNOWN], "exposed", "unknown");
@@ -165,7 +165,7 @@ static void print_drift(const struct report *report, FILE *out)
 {
 	struct family family = GAUGE("drifted_cpus",
 				     "CPUs whose IBRS bit differs from the kernel's cached value.");
-	const struct interval *interval = &report->interval;
+	const struct account *interval = &report->account;
 	int cpus[YES + 1] = {};
 
 	for_each_cpu(cpu, &report->shown)
@@ -212,7 +212,7 @@ void prometheus_print(const struct report *report, const struct totals *totals, 
 	put_alone(&GAUGE("threshold_ratio", "The share of an interval that counts as exposed."),
 		  report->threshold);
 	put_alone(&GAUGE("interval_seconds", "The length of the last interval."),
-		  report->interval.seconds);
+		  report->account.seconds);
 	put_alone(&GAUGE("last_success_timestamp_seconds", "When the last interval ended."),
-		  (double)report->interval.wall_ns / NSEC_PER_SEC);
+		  (double)report->account.wall_ns / NSEC_PER_SEC);
 }

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "analysis/report.h"
+#include "advise/report.h"
 
 enum total_id {
 	TOTAL_MEASURED,

@@ -5,8 +5,8 @@
 
 #include "lib/fail.h"
 #include "view/batch.h"
-#include "view/explain.h"
 #include "view/cell.h"
+#include "view/explain.h"
 
 static column_mask choose_columns(const struct layout *layout)
 {
@@ -69,7 +69,7 @@ static void print_cpus(const struct report *report, column_mask shown, FILE *out
 		if (cpuset_has(&done, cpu))
 			continue;
 		add_row(table, report, shown, cpu);
-		for_each_sibling(sibling, &report->interval.machine, cpu) {
+		for_each_sibling(sibling, &report->account.machine, cpu) {
 			add_row(table, report, shown, sibling);
 			cpuset_add(&done, sibling);
 		}

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/screen/bar.h"
 
-#include "analysis/compose.h"
+#include "advise/compose.h"
 
 /* A CPU that did less than this is at rest. */
 #define WORTH_SHOWING 0.05
@@ -27,7 +27,7 @@ static const struct {
 /* Where each part ends, as a share of the interval. */
 static void divide(const struct report *report, int cpu, double ends[NR_PARTS])
 {
-	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	const struct cpu_interval *result = &report->account.cpus[cpu];
 	double busy = result->measured ? share_clamp(result->busy) : 0;
 	double known = interval_share(result, result->held);
 	struct span held = isnan(known) ? result->held : span_exactly(known);
@@ -68,7 +68,7 @@ void bar_draw(struct pen *pen, const struct report *report, int cpu, int width)
 
 enum part bar_chief_part(const struct report *report, int cpu)
 {
-	const struct cpu_interval *result = &report->interval.cpus[cpu];
+	const struct cpu_interval *result = &report->account.cpus[cpu];
 	enum answer exposed = over_threshold(report, result->exposed);
 	enum part chief = PART_HELD;
 	double ends[NR_PARTS];

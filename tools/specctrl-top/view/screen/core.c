@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One core in full: a panel for each thread, what bars its deeper states, and its findings. */
-#include "analysis/barred.h"
+#include "advise/barred.h"
 #include "lib/text.h"
+#include "view/cell.h"
 #include "view/screen/bar.h"
 #include "view/screen/fields.h"
 #include "view/screen/frame.h"
 #include "view/screen/marks.h"
-#include "view/cell.h"
 
 #define LEAST_PANEL  38
 #define ROOMY_PANEL  44
@@ -27,7 +27,7 @@ struct panel {
 
 static void draw_title(struct panel *panel)
 {
-	const struct thread *thread = &panel->report->interval.cpus[panel->cpu].last.thread;
+	const struct thread *thread = &panel->report->account.cpus[panel->cpu].last.thread;
 	struct pen *pen = &panel->pen;
 
 	pen_print(pen, STYLE_STRONG, "CPU %d  ", panel->cpu);
@@ -59,7 +59,7 @@ static void draw_figures(struct panel *panel)
 		{ "hardware", "register", "", .if_known = true },
 		{ "drift", "drift", "" },
 	};
-	bool guest = panel->report->interval.cpus[panel->cpu].guest.share > 0;
+	bool guest = panel->report->account.cpus[panel->cpu].guest.share > 0;
 	struct pen *pen = &panel->pen;
 
 	for_each_entry(figure, figures) {
@@ -92,7 +92,7 @@ static void draw_claim(struct panel *panel, struct claim claim)
 
 static void draw_states(struct panel *panel)
 {
-	const struct interval *interval = &panel->report->interval;
+	const struct account *interval = &panel->report->account;
 	const struct cpu_interval *result = &interval->cpus[panel->cpu];
 	struct pen *pen = &panel->pen;
 
@@ -119,7 +119,7 @@ static void draw_states(struct panel *panel)
 static void draw_bars(struct panel *panel)
 {
 	struct barred barred[MOST_BARRED];
-	int count = barred_states(&panel->report->interval, panel->cpu, barred);
+	int count = barred_states(&panel->report->account, panel->cpu, barred);
 
 	for (int i = 0; i < count; i++) {
 		pen_cell(&panel->pen, ibrs_style(panel->report, YES), -LABEL_WIDTH,

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "analysis/compose.h"
+#include "advise/compose.h"
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "view/screen/marks.h"
@@ -61,7 +61,7 @@ static int compare_cpus(const void *a, const void *b)
 
 static bool is_worse(const struct report *report, int cpu, int than)
 {
-	struct span a = report->interval.cpus[cpu].exposed, b = report->interval.cpus[than].exposed;
+	struct span a = report->account.cpus[cpu].exposed, b = report->account.cpus[than].exposed;
 
 	if (!cpuset_has(&report->victims, cpu) || !cpuset_has(&report->victims, than))
 		return cpuset_has(&report->victims, cpu);
@@ -73,7 +73,7 @@ static struct core gather(const struct report *report, int first, int *cpus)
 	struct core core = { .cpus = cpus, .nr_cpus = 1, .worst = first };
 
 	cpus[0] = first;
-	for_each_sibling(sibling, &report->interval.machine, first)
+	for_each_sibling(sibling, &report->account.machine, first)
 		cpus[core.nr_cpus++] = sibling;
 	qsort(cpus, core.nr_cpus, sizeof(*cpus), compare_cpus);
 	for (int i = 1; i < core.nr_cpus; i++)
@@ -84,7 +84,7 @@ static struct core gather(const struct report *report, int first, int *cpus)
 
 static void count_in(struct tally *tally, const struct report *report, const struct core *core)
 {
-	enum answer exposed = over_threshold(report, report->interval.cpus[core->worst].exposed);
+	enum answer exposed = over_threshold(report, report->account.cpus[core->worst].exposed);
 
 	tally->total++;
 	if (cpuset_has(&report->victims, core->worst)) {
@@ -158,7 +158,7 @@ static void find_selection(struct cores *cores)
 
 void cores_list(struct cores *cores, const struct report *report, bool by_number)
 {
-	int nr_cpus = report->interval.machine.nr_cpus, used = 0;
+	int nr_cpus = report->account.machine.nr_cpus, used = 0;
 	struct cpuset done = {};
 
 	cores_free(cores);

@@ -3,11 +3,11 @@
 
 #include <stdlib.h>
 
-#include "analysis/compose.h"
+#include "advise/compose.h"
 #include "lib/text.h"
+#include "view/cell.h"
 #include "view/screen/bar.h"
 #include "view/screen/marks.h"
-#include "view/cell.h"
 
 #define SMALLEST_BAR 6
 #define GOOD_BAR     10 /* what a figure that can be spared must leave, at least */
@@ -76,7 +76,7 @@ static void choose_figures(struct fields *fields, const struct scene *scene, int
 
 static int state_width(const struct report *report, int state)
 {
-	return MAX((int)strlen(report->interval.machine.states[state].name) + 1, STATE_WIDTH);
+	return MAX((int)strlen(report->account.machine.states[state].name) + 1, STATE_WIDTH);
 }
 
 static int states_width(const struct report *report, unsigned int states)
@@ -95,8 +95,8 @@ static void choose_states(struct fields *fields, const struct report *report)
 
 		fields->states |= states;
 		for (enum answer on = UNKNOWN; on <= YES; on++)
-			fields->states_where[on] |=
-				states & interval_states_where(&report->interval, cpu, on);
+			fields->states_where[on] |= states & interval_states_where(&report->account,
+										   cpu, on);
 	}
 }
 
@@ -105,7 +105,7 @@ struct fields fields_choose(const struct scene *scene, int room, bool by_state)
 	const struct report *report = scene->report;
 	int threads = MAX(scene->cores.tally.most_threads, 1), label, least;
 	struct fields fields = {
-		.cpu_width = MAX(snprintf(NULL, 0, "%d", report->interval.machine.nr_cpus - 1), 3),
+		.cpu_width = MAX(snprintf(NULL, 0, "%d", report->account.machine.nr_cpus - 1), 3),
 		.marks_width = scene->cores.tally.most_marks,
 	};
 
@@ -136,7 +136,7 @@ void fields_draw_headings(const struct fields *fields, const struct scene *scene
 	pen->x += fields->marks_width;
 	for_each_state(state, fields->states)
 		pen_print(pen, STYLE_STRONG, "%*s ", state_width(report, state) - 1,
-			  report->interval.machine.states[state].name);
+			  report->account.machine.states[state].name);
 	if (fields->states)
 		return;
 
@@ -180,7 +180,7 @@ void fields_draw_ibrs(const struct fields *fields, const struct report *report, 
 enum style fields_style(const struct report *report, int cpu, const char *id)
 {
 	struct value value = column_find(id)->get(report, cpu);
-	enum answer exposed = over_threshold(report, report->interval.cpus[cpu].exposed);
+	enum answer exposed = over_threshold(report, report->account.cpus[cpu].exposed);
 
 	if (value.type == VALUE_UNKNOWN || value.type == VALUE_ABSENT)
 		return STYLE_FAINT;
@@ -204,7 +204,7 @@ static void draw_states(const struct fields *fields, const struct report *report
 			struct pen *pen)
 {
 	for_each_state(state, fields->states) {
-		const struct state_interval *in = &report->interval.cpus[cpu].states[state];
+		const struct state_interval *in = &report->account.cpus[cpu].states[state];
 		enum part part = bar_idle_part(in->ibrs.on);
 		bool has = column_states(report, cpu) & BIT(state);
 		enum style style = part == PART_HELD ? bar_style(report, part) : STYLE_PLAIN;
@@ -235,7 +235,7 @@ static void draw_figures(const struct fields *fields, const struct report *repor
 
 void fields_draw(const struct fields *fields, const struct report *report, int cpu, struct pen *pen)
 {
-	enum answer offline_ibrs = report->interval.cpus[cpu].offline_ibrs.on;
+	enum answer offline_ibrs = report->account.cpus[cpu].offline_ibrs.on;
 
 	pen_print(pen, STYLE_PLAIN, "%*d", fields->cpu_width, cpu);
 	marks_draw(pen, marks_of(report, cpu));
@@ -244,7 +244,7 @@ void fields_draw(const struct fields *fields, const struct report *report, int c
 		pen->x++;
 		bar_draw(pen, report, cpu, fields->bar_width);
 	}
-	if (!cpuset_has(&report->interval.machine.online, cpu))
+	if (!cpuset_has(&report->account.machine.online, cpu))
 		pen_print(pen, ibrs_style(report, offline_ibrs), " offline, IBRS %s",
 			  column_on_off(offline_ibrs) ?: "?");
 	else if (fields->states)

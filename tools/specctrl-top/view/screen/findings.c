@@ -80,12 +80,12 @@ void findings_draw(struct scene *scene, struct pen *pen)
 	pen_newline(pen);
 	write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Verdict", report->summary);
 	write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Kernel",
-			*report->interval.machine.kernel.release ?
-				report->interval.machine.kernel.release :
+			*report->account.machine.kernel.release ?
+				report->account.machine.kernel.release :
 				"?");
 	write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Spectre 2",
-			*report->interval.machine.spectre_v2 ? report->interval.machine.spectre_v2 :
-							       "?");
+			*report->account.machine.spectre_v2 ? report->account.machine.spectre_v2 :
+							      "?");
 	for (size_t i = 0; i < report->notes.count; i++)
 		write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Note",
 				report->notes.items[i].text);

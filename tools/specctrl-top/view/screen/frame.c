@@ -18,7 +18,7 @@
 static void describe_playback(const struct scene *scene, char *text, size_t size, bool brief)
 {
 	const struct playback *playback = scene->playback;
-	time_t when = scene->report ? (time_t)(scene->report->interval.wall_ns / NSEC_PER_SEC) : 0;
+	time_t when = scene->report ? (time_t)(scene->report->account.wall_ns / NSEC_PER_SEC) : 0;
 	char clock[32] = "";
 	struct tm local;
 
@@ -124,7 +124,7 @@ static void draw_header(const struct scene *scene, struct pen *pen, int most_lin
 	draw_fix(report, pen, most_lines);
 	explain_machine(report, text, sizeof(text));
 	draw_labelled(pen, "Machine", text, most_lines);
-	for_each_entry(source, report->interval.sources)
+	for_each_entry(source, report->account.sources)
 		if (*source->hint)
 			draw_labelled(pen, "Missing", source->hint, most_lines);
 }
@@ -195,8 +195,8 @@ void frame_draw_tally(const struct scene *scene, struct pen *pen, int first, int
 		text_add(text, "-", "%d", tally->exposed + tally->maybe_exposed);
 	text_add(text, " ", "of %d core%s exposed", tally->total, tally->total == 1 ? "" : "s");
 	pen_rule(pen, text);
-	pen_print(pen, STYLE_FAINT, "in %.*f s ", scene->report->interval.seconds < 0.1 ? 2 : 1,
-		  scene->report->interval.seconds);
+	pen_print(pen, STYLE_FAINT, "in %.*f s ", scene->report->account.seconds < 0.1 ? 2 : 1,
+		  scene->report->account.seconds);
 	if (*cores->filter) {
 		pen->x++;
 		pen_print(pen, STYLE_ACCENT, " %d match /%s ", cores->count, cores->filter);

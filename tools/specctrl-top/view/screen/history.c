@@ -13,7 +13,7 @@ struct exposure {
 	uint8_t least, most;
 };
 
-void history_add(struct history *history, const struct interval *interval, long number)
+void history_add(struct history *history, const struct account *interval, long number)
 {
 	const struct machine *machine = &interval->machine;
 	struct moment *moment = &history->moments[number % HISTORY_LENGTH];

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The map: every core as one cell, in the order of their numbers, as large as will fit. */
+#include "view/cell.h"
 #include "view/screen/bar.h"
 #include "view/screen/fields.h"
 #include "view/screen/frame.h"
 #include "view/screen/marks.h"
-#include "view/cell.h"
 
 #define LABEL_WIDTH 6
 

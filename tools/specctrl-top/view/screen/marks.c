@@ -14,9 +14,9 @@ static bool is_holder(const struct report *report, int cpu, const char *id)
 
 static bool has_drifted(const struct report *report, int cpu)
 {
-	const struct reading *reading = &report->interval.cpus[cpu].last.hardware;
+	const struct reading *reading = &report->account.cpus[cpu].last.hardware;
 
-	return cpuset_has(&report->interval.machine.online, cpu) && reading->taken &&
+	return cpuset_has(&report->account.machine.online, cpu) && reading->taken &&
 	       reading->drifted;
 }
 
@@ -32,17 +32,17 @@ static bool holds_in_guest(const struct report *report, int cpu)
 
 static bool runs_guest(const struct report *report, int cpu)
 {
-	return report->interval.cpus[cpu].guest.share > 0 && !holds_in_guest(report, cpu);
+	return report->account.cpus[cpu].guest.share > 0 && !holds_in_guest(report, cpu);
 }
 
 static bool is_offline(const struct report *report, int cpu)
 {
-	return !cpuset_has(&report->interval.machine.online, cpu);
+	return !cpuset_has(&report->account.machine.online, cpu);
 }
 
 static bool is_isolated(const struct report *report, int cpu)
 {
-	return cpuset_has(&report->interval.machine.isolated, cpu);
+	return cpuset_has(&report->account.machine.isolated, cpu);
 }
 
 const struct mark marks[] = {

@@ -42,7 +42,7 @@ void screen_close(struct screen *screen)
 	free(screen);
 }
 
-void screen_remember(struct screen *screen, const struct interval *interval, long number)
+void screen_remember(struct screen *screen, const struct account *interval, long number)
 {
 	history_add(&screen->scene.history, interval, number);
 }

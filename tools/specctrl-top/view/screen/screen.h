@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* The screen. It draws reports and reads keys; its caller keeps the time, and owns the reports. */
-#ifndef VIEW_SCREEN_H
-#define VIEW_SCREEN_H
+#ifndef VIEW_SCREEN_SCREEN_H
+#define VIEW_SCREEN_SCREEN_H
 
-#include "analysis/report.h"
+#include "advise/report.h"
 
 /* What a key asks of the caller. */
 enum screen_request {
@@ -45,7 +45,7 @@ struct screen *screen_open(const struct playback *playback);
 void screen_close(struct screen *screen);
 
 /* Adds an interval to the graphs, whether or not it is ever shown. */
-void screen_remember(struct screen *screen, const struct interval *interval, long number);
+void screen_remember(struct screen *screen, const struct account *interval, long number);
 
 /* @report must last until another is shown. */
 void screen_show(struct screen *screen, const struct report *report);

@@ -1,0 +1,71 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/machine.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+
+void machine_copy(struct machine *to, const struct machine *from)
+{
+	*to = *from;
+	to->cpus = must_calloc(from->nr_cpus, sizeof(*to->cpus));
+	memcpy(to->cpus, from->cpus, from->nr_cpus * sizeof(*to->cpus));
+}
+
+void machine_free(struct machine *machine)
+{
+	free(machine->cpus);
+	machine->cpus = NULL;
+}
+
+void machine_pair(struct machine *machine, int a, int b)
+{
+	int next = machine->cpus[a].next_sibling;
+
+	machine->cpus[a].paired = true;
+	machine->cpus[b].paired = true;
+	for_each_sibling(sibling, machine, a)
+		if (sibling == b)
+			return;
+	machine->cpus[a].next_sibling = machine->cpus[b].next_sibling;
+	machine->cpus[b].next_sibling = next;
+}
+
+void machine_add_siblings(const struct machine *machine, struct cpuset *cpus)
+{
+	for_each_cpu(cpu, &machine->present)
+		if (cpuset_has(cpus, cpu))
+			for_each_sibling(sibling, machine, cpu)
+				cpuset_add(cpus, sibling);
+}
+
+void machine_name_enter(struct machine *machine, int state, const char *symbol)
+{
+	char *name = machine->states[state].enter;
+
+	/* A bare address is what the kernel prints for a function that it cannot name. */
+	text_copy(name, sizeof(machine->states[state].enter),
+		  isalpha((unsigned char)*symbol) ? symbol : "");
+	name[strcspn(name, " .+")] = '\0';
+}
+
+bool machine_smt_active(const struct machine *machine)
+{
+	for_each_cpu(cpu, &machine->online)
+		for_each_sibling(sibling, machine, cpu)
+			if (cpuset_has(&machine->online, sibling))
+				return true;
+	return false;
+}
+
+bool machine_same_states(const struct machine *a, const struct machine *b)
+{
+	if (!text_is(a->driver, b->driver) || a->nr_states != b->nr_states)
+		return false;
+	for (int state = 0; state < a->nr_states; state++)
+		if (!text_is(a->states[state].name, b->states[state].name))
+			return false;
+	return true;
+}

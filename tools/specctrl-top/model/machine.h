@@ -1,0 +1,160 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What a machine is and how it is set up, as plain data. All its text is safe to print. */
+#ifndef MODEL_MACHINE_H
+#define MODEL_MACHINE_H
+
+#include <limits.h>
+#include <string.h>
+
+#include "idle_slot.h"
+#include "lib/cpuset.h"
+#include "model/boot_params.h"
+#include "model/mode.h"
+
+#define LATENCY_UNKNOWN (-1L)
+#define LATENCY_ANY	LONG_MAX
+
+#define MODEL_SKYLAKE_X 0x55
+
+/* States are numbered as cpuidle numbers them; STATE_DEFAULT is idle outside cpuidle. */
+#define ALL_STATES (BIT(NR_STATES) - 1)
+
+static inline int next_state(unsigned int mask, int from)
+{
+	return __builtin_ctz((mask & -BIT(from)) | BIT(NR_STATES));
+}
+
+#define for_each_state(state, mask)                              \
+	for (int state = next_state(mask, 0); state < NR_STATES; \
+	     state = next_state(mask, state + 1))
+
+/* The other threads of a CPU's core, offline ones too where the pairing is known. */
+#define for_each_sibling(sibling, machine, cpu)                                 \
+	for (int sibling = (machine)->cpus[cpu].next_sibling; sibling != (cpu); \
+	     sibling = (machine)->cpus[sibling].next_sibling)
+
+struct idle_state {
+	char name[24];
+	char enter[32]; /* the kernel function behind it, where a source could name it */
+	long latency_us;
+	long residency_us;
+	bool mwait;
+	bool off_by_default; /* the firmware or a boot parameter had the driver disable it */
+};
+
+struct cpu {
+	int next_sibling;   /* a ring, which leads back to this CPU */
+	bool paired;	    /* its core is known: an offline CPU's is not in sysfs */
+	enum answer booted; /* it has been online since boot */
+	bool has_cpuidle;
+	unsigned int disabled;	 /* a mask of states */
+	unsigned int unreadable; /* the states that may be disabled, for all we know */
+	long resume_latency_us;
+	uint64_t plug_id; /* changes each time that it comes online */
+};
+
+/* Kernels that clear IBRS in more states than upstream's, with no sign of it in sysfs. */
+enum vendor_patch {
+	PATCH_NONE,
+	PATCH_RHEL,
+	PATCH_UEK,
+};
+
+struct kernel {
+	char release[65];
+	enum vendor_patch patch;
+	enum answer
+		has_ibrs_off; /* and so the rest of its series: a true cache, clear when offline */
+	enum answer ibrs_off;
+	enum answer has_retbleed_stuff;
+	enum answer loads_modules; /* ours, which need 5.10 */
+	bool wants_signed_modules;
+};
+
+/* What ibrs_off.ko publishes. */
+struct ibrs_off_module {
+	bool loaded;
+	bool enabled;
+	unsigned int states;
+	uint64_t changes;
+	struct cpuset cpus;
+};
+
+/* The count alone will not do: it starts again when the module is reloaded. */
+static inline bool ibrs_off_unchanged(const struct ibrs_off_module *a,
+				      const struct ibrs_off_module *b)
+{
+	return a->loaded == b->loaded && a->changes == b->changes && a->enabled == b->enabled &&
+	       cpuset_equal(&a->cpus, &b->cpus);
+}
+
+static inline bool ibrs_off_covers(const struct ibrs_off_module *module, int cpu)
+{
+	return module->enabled && cpuset_has(&module->cpus, cpu);
+}
+
+/* The limit on wake-up latency that holds for every CPU. */
+struct dma_latency {
+	long limit_us;
+	char holders[160]; /* for people: "tuned (pid 812)" */
+	char pids[80];	   /* of the holders that could be killed: not tuned, nor init */
+	char tuned_profile[64];
+	long tuned_limit_us;
+};
+
+struct machine {
+	bool live;
+	enum mode mode;
+	char spectre_v2[256];
+	bool amd;
+	long model; /* of an Intel family 6 CPU; 0 for any other, -1 if unknown */
+	enum answer guest;
+	enum answer has_mwait;
+	enum answer has_eibrs; /* or AutoIBRS, whether or not the kernel uses it */
+	struct kernel kernel;
+	struct boot_param boot[NR_BOOT_PARAMS];
+
+	struct cpuset present, online, isolated;
+	char smt_control[16];
+	int nr_cpus; /* one more than the last present CPU */
+	struct cpu *cpus;
+
+	char driver[16]; /* "none" for no driver, "" if unknown */
+	char governor[16];
+	int nr_states;
+	struct idle_state states[NR_STATES];
+	struct dma_latency dma;
+	struct ibrs_off_module ibrs_off_module;
+
+	char gaps[640]; /* the files that were needed and could not be read, each with the reason */
+};
+
+void machine_copy(struct machine *to, const struct machine *from);
+void machine_free(struct machine *machine);
+
+/* Puts two CPUs, and the siblings that each has, in one core. */
+void machine_pair(struct machine *machine, int a, int b);
+
+/* Adds to @cpus every sibling of theirs. */
+void machine_add_siblings(const struct machine *machine, struct cpuset *cpus);
+
+/* Records the kernel's name for a state's enter function, less any offset, suffix or module. */
+void machine_name_enter(struct machine *machine, int state, const char *symbol);
+
+bool machine_smt_active(const struct machine *machine);
+
+/* Whether a state's number means the same in both. */
+bool machine_same_states(const struct machine *a, const struct machine *b);
+
+static inline bool machine_driver_is(const struct machine *machine, const char *name)
+{
+	return !strcmp(machine->driver, name);
+}
+
+/* The states that @cpu has, as a mask, whether or not it is allowed into them. */
+static inline unsigned int machine_states(const struct machine *machine, int cpu)
+{
+	return machine->cpus[cpu].has_cpuidle ? BIT(machine->nr_states) - 1 : BIT(STATE_DEFAULT);
+}
+
+#endif

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/sample.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "lib/fail.h"
+
+struct sample *sample_new(const struct machine *machine)
+{
+	struct sample *sample = must_calloc(1, sizeof(*sample));
+
+	machine_copy(&sample->machine, machine);
+	sample->sources[SOURCE_SYSFS].on = true;
+	sample->cpus = must_calloc(machine->nr_cpus, sizeof(*sample->cpus));
+	for (int cpu = 0; cpu < machine->nr_cpus; cpu++) {
+		sample->cpus[cpu].partner = -1;
+		sample->cpus[cpu].state = STATE_UNKNOWN;
+		sample->cpus[cpu].open_ns = NS_UNKNOWN;
+	}
+	return sample;
+}
+
+struct sample *sample_copy(const struct sample *sample)
+{
+	struct sample *copy = must_calloc(1, sizeof(*copy));
+	int nr_cpus = sample->machine.nr_cpus;
+
+	*copy = *sample;
+	machine_copy(&copy->machine, &sample->machine);
+	copy->cpus = must_calloc(nr_cpus, sizeof(*copy->cpus));
+	memcpy(copy->cpus, sample->cpus, nr_cpus * sizeof(*copy->cpus));
+	return copy;
+}
+
+void sample_free(struct sample *sample)
+{
+	if (!sample)
+		return;
+	machine_free(&sample->machine);
+	free(sample->cpus);
+	free(sample);
+}
+
+const char *source_name(enum source_id id)
+{
+	static const char *const names[NR_SOURCES] = { "sysfs", "bpf", "module", "kvm" };
+
+	return names[id];
+}

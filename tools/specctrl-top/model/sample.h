@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* All that the sources know at one moment, as plain data. Counters only ever rise. */
+#ifndef MODEL_SAMPLE_H
+#define MODEL_SAMPLE_H
+
+#include "model/machine.h"
+
+#define STATE_UNKNOWN (-1)
+#define NS_UNKNOWN    UINT64_MAX
+#define USER_HZ	      100 /* the ticks of /proc, on x86 */
+
+enum source_id {
+	SOURCE_SYSFS,
+	SOURCE_BPF,
+	SOURCE_MODULE,
+	SOURCE_KVM,
+	NR_SOURCES
+};
+
+struct source_status {
+	bool on;
+	char hint[240]; /* what is missing, and how to get it */
+};
+
+/* How a speculation control came to be on for a thread. */
+enum control {
+	CONTROL_OFF,
+	CONTROL_PRCTL,
+	CONTROL_FORCED,
+	CONTROL_GLOBAL,
+};
+
+struct thread {
+	int pid;
+	int tid; /* 0 where no thread is known */
+	char comm[32];
+	enum control ssbd, stibp;
+};
+
+struct state_counts {
+	uint64_t entries;
+	uint64_t asleep_ns;	 /* the tracer's takes in the open sleep, cpuidle's does not */
+	uint64_t partner_ran_ns; /* the tracer's alone */
+};
+
+/* The register itself, and the bits in which it differed from the cache. */
+struct reading {
+	bool taken;
+	uint64_t value;
+	uint64_t drifted;
+	uint64_t age_ns;
+};
+
+/* The vCPU that a CPU ran most since the sample before, time with IBRS counting for most. */
+struct vcpu {
+	int pid;
+	int tid; /* 0 where none is known */
+	int id;
+	uint64_t exits, ibrs_exits; /* in that time */
+};
+
+/* The guest sampler's sums, which take in the open stretch of guest mode. */
+struct guest_counts {
+	uint64_t attached_ns; /* when they started from 0; itself 0 if there are none */
+	uint64_t time_ns;
+	uint64_t exits;
+	uint64_t guest_ns, ibrs_min_ns, ibrs_max_ns;
+	struct vcpu vcpu;
+};
+
+struct cpu_sample {
+	bool watched;
+	bool traced;	  /* @states are the tracer's, not cpuidle's */
+	int partner;	  /* the sibling that partner_ran_ns is about, or -1 */
+	uint64_t time_ns; /* when @states were read */
+	struct state_counts states[NR_STATES];
+	int state;	  /* a state, STATE_RUNNING or STATE_UNKNOWN */
+	uint64_t open_ns; /* the open sleep is no longer than this, or NS_UNKNOWN */
+
+	bool has_ticks;
+	uint64_t idle_ticks, user_ticks, kernel_ticks;
+	uint64_t guest_ticks; /* a part of user_ticks */
+	struct guest_counts guest;
+
+	bool has_cache;
+	uint64_t cache;
+	unsigned int seen_clear, seen_set; /* the states in which the cache was seen so */
+	struct reading hardware;
+
+	bool has_entries; /* the module's count, which takes in idle outside cpuidle */
+	uint64_t entries;
+
+	struct thread thread; /* the busiest of late */
+};
+
+struct sample {
+	uint64_t time_ns; /* when the ticks were read */
+	uint64_t wall_ns; /* the same, since 1970 */
+	struct source_status sources[NR_SOURCES];
+	enum answer has_legacy_ibrs; /* the processor has, for guests to use */
+	struct machine machine;
+	struct cpu_sample *cpus; /* machine.nr_cpus of them */
+};
+
+/* Makes a sample that knows nothing yet, of a copy of @machine. */
+struct sample *sample_new(const struct machine *machine);
+struct sample *sample_copy(const struct sample *sample);
+void sample_free(struct sample *sample);
+
+const char *source_name(enum source_id id);
+
+#endif

@@ -1,0 +1,182 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/idle_tracer.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "idle.skel.h"
+#include "lib/clock.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "probe/live/idle_slots.h"
+#include "probe/live/kernel_state.h"
+#include "probe/live/program.h"
+
+/* How long a woken CPU is given to fall asleep again, before the first sample. */
+#define SETTLE_US 2000
+
+struct idle_tracer {
+	struct idle_bpf *bpf;
+	const struct kernel_state *kernel;
+	struct idle_slot *slots;
+	uint32_t *sampled_seq;
+	int nr_slots;
+};
+
+/* A container's monotonic clock may be set apart from the kernel's, which the tracer reads. */
+static int64_t time_namespace_offset;
+
+static void read_time_namespace(void)
+{
+	FILE *file = fopen("/proc/self/timens_offsets", "re");
+	char line[80], *end;
+
+	if (!file)
+		return;
+	if (fgets(line, sizeof(line), file) && text_after(line, "monotonic")) {
+		time_namespace_offset = strtoll(text_after(line, "monotonic"), &end, 10) *
+					(int64_t)NSEC_PER_SEC;
+		time_namespace_offset += strtoll(end, NULL, 10);
+	}
+	fclose(file);
+}
+
+static uint64_t kernel_now(void)
+{
+	return clock_now() - time_namespace_offset;
+}
+
+static int load(struct idle_tracer *tracer)
+{
+	int err;
+
+	tracer->nr_slots = libbpf_num_possible_cpus();
+	if (tracer->nr_slots < 0)
+		return tracer->nr_slots;
+	tracer->sampled_seq = must_calloc(tracer->nr_slots, sizeof(*tracer->sampled_seq));
+
+	tracer->bpf = idle_bpf__open();
+	if (!tracer->bpf)
+		return -errno;
+	tracer->bpf->rodata->may_read_kernel = !!tracer->kernel;
+	tracer->bpf->rodata->nr_slots = tracer->nr_slots;
+	err = bpf_map__set_value_size(tracer->bpf->maps.bss,
+				      tracer->nr_slots * sizeof(*tracer->slots));
+	if (!err)
+		err = idle_bpf__load(tracer->bpf);
+	if (err)
+		return err;
+
+	tracer->slots = tracer->bpf->bss->slots;
+	return idle_bpf__attach(tracer->bpf);
+}
+
+struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel,
+				      struct source_status *status)
+{
+	struct idle_tracer *tracer = must_calloc(1, sizeof(*tracer));
+	int err;
+
+	program_quiet_libbpf();
+	read_time_namespace();
+	tracer->kernel = kernel;
+	err = load(tracer);
+	status->on = !err;
+	if (!err)
+		return tracer;
+
+	if (err == -EPERM)
+		text_set(status->hint, geteuid() ? "No BPF tracer, so exposure is given as bounds: "
+						   "run as root, or with CAP_BPF and CAP_PERFMON." :
+						   "No BPF tracer, so exposure is given as bounds: "
+						   "BPF is denied even to root, by lockdown or by "
+						   "a container without CAP_BPF and CAP_PERFMON.");
+	else
+		text_add(status->hint, "",
+			 "No BPF tracer (%s), so exposure is given as bounds: it needs Linux 5.10 "
+			 "with CONFIG_BPF_EVENTS; SPECCTRL_DEBUG=1 shows why.",
+			 strerror(-err));
+	idle_tracer_stop(tracer);
+	return NULL;
+}
+
+void idle_tracer_stop(struct idle_tracer *tracer)
+{
+	if (!tracer)
+		return;
+	idle_bpf__destroy(tracer->bpf);
+	free(tracer->sampled_seq);
+	free(tracer);
+}
+
+/*
+ * A slot starts out as running, and a CPU that was asleep by then would never correct that. One
+ * IPI makes it true on any kernel, whatever state the CPU was in and whoever else is attached.
+ */
+static void wake_if_silent(struct idle_tracer *tracer, int cpu)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, on_cpu, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
+
+	if (READ_ONCE(tracer->slots[cpu].seq))
+		return;
+	/* ENXIO is a CPU that has just gone offline, and will report when it is back. */
+	if (bpf_prog_test_run_opts(bpf_program__fd(tracer->bpf->progs.wake), &on_cpu) &&
+	    errno != ENXIO)
+		fail(EX_OSERR,
+		     "cannot learn whether CPU %d is asleep (%m): the tracer needs Linux 5.10",
+		     cpu);
+}
+
+static int only_sibling(const struct machine *machine, int cpu)
+{
+	int sibling = machine->cpus[cpu].next_sibling;
+
+	return machine->cpus[sibling].next_sibling == cpu ? sibling : cpu;
+}
+
+void idle_tracer_watch(struct idle_tracer *tracer, const struct machine *machine,
+		       const struct cpuset *cpus)
+{
+	/* Only where state 1 may clear IBRS is it worth telling from the default idle routine. */
+	bool ambiguous = tracer->kernel &&
+			 (machine->kernel.ibrs_off == YES || machine->ibrs_off_module.loaded ||
+			  machine->kernel.patch);
+	struct cpuset newcomers = {};
+
+	if (machine->nr_cpus > tracer->nr_slots)
+		fail(EX_OSERR, "CPU %d is present but not among the possible CPUs",
+		     machine->nr_cpus - 1);
+
+	for_each_cpu(cpu, cpus) {
+		struct idle_slot *slot = &tracer->slots[cpu];
+
+		WRITE_ONCE(slot->sibling, only_sibling(machine, cpu));
+		WRITE_ONCE(slot->idle_state_field,
+			   ambiguous ? kernel_state_idle_state_field(tracer->kernel, cpu) : 0);
+		if (!slot->watched && cpuset_has(&machine->online, cpu))
+			cpuset_add(&newcomers, cpu);
+		WRITE_ONCE(slot->watched, 1);
+	}
+	for_each_cpu(cpu, &newcomers)
+		wake_if_silent(tracer, cpu);
+	if (!cpuset_empty(&newcomers))
+		usleep(SETTLE_US);
+}
+
+void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample)
+{
+	for_each_cpu(cpu, &sample->machine.online) {
+		if (!sample->cpus[cpu].watched)
+			continue;
+		tracer->sampled_seq[cpu] = READ_ONCE(tracer->slots[cpu].seq);
+		slots_read(tracer->slots, cpu, kernel_now, &sample->cpus[cpu]);
+	}
+}
+
+bool idle_tracer_unmoved(const struct idle_tracer *tracer, int cpu)
+{
+	return tracer->sampled_seq[cpu] == READ_ONCE(tracer->slots[cpu].seq);
+}

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The BPF tracer on cpu_idle: loading it, telling it whom to watch, and reading its sums. */
+#ifndef PROBE_LIVE_IDLE_TRACER_H
+#define PROBE_LIVE_IDLE_TRACER_H
+
+#include "model/sample.h"
+
+struct kernel_state;
+struct idle_tracer;
+
+/* Loads and attaches it. NULL leaves the reason in @status. @kernel may be NULL. */
+struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel,
+				      struct source_status *status);
+void idle_tracer_stop(struct idle_tracer *tracer);
+
+/* Follows @machine's pairing. A CPU that is new to @cpus and stays silent is woken, once. */
+void idle_tracer_watch(struct idle_tracer *tracer, const struct machine *machine,
+		       const struct cpuset *cpus);
+
+void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample);
+
+/* Whether @cpu has neither entered nor left idle since idle_tracer_sample(). */
+bool idle_tracer_unmoved(const struct idle_tracer *tracer, int cpu);
+
+#endif

@@ -1,0 +1,164 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/kernel_state.h"
+
+#include <bpf/bpf.h>
+#include <cpuid.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "cpu_state.h"
+#include "kernel_state.skel.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "probe/live/program.h"
+
+#define CPUID_TOPOLOGY	   0xb
+#define CPUID_AMD_TOPOLOGY 0x8000001e
+
+/* Boyer and Moore's vote: a thread seen in most of the samples is the one left standing. */
+struct vote {
+	struct cpu_state leader;
+	int lead;
+};
+
+struct kernel_state {
+	struct kernel_state_bpf *bpf;
+	struct cpu_state *cpus;
+	struct vote *votes;
+	int nr_cpus;
+	int self;
+};
+
+static bool run(struct bpf_program *program, uint64_t argument)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, call, .ctx_in = &argument, .ctx_size_in = sizeof(argument));
+
+	return !bpf_prog_test_run_opts(bpf_program__fd(program), &call) && !call.retval;
+}
+
+static bool load(struct kernel_state *kernel)
+{
+	kernel->nr_cpus = libbpf_num_possible_cpus();
+	if (kernel->nr_cpus < 0)
+		return false;
+	kernel->bpf = kernel_state_bpf__open();
+	if (!kernel->bpf)
+		return false;
+	kernel->bpf->rodata->nr_cpus = kernel->nr_cpus;
+	bpf_map__set_max_entries(kernel->bpf->maps.cpu_states, kernel->nr_cpus);
+	if (kernel_state_bpf__load(kernel->bpf))
+		return false;
+	kernel->votes = must_calloc(kernel->nr_cpus, sizeof(*kernel->votes));
+	kernel->cpus = program_map(kernel->bpf->maps.cpu_states);
+	return kernel->cpus && run(kernel->bpf->progs.read_cpus, 0);
+}
+
+struct kernel_state *kernel_state_start(void)
+{
+	struct kernel_state *kernel = must_calloc(1, sizeof(*kernel));
+
+	program_quiet_libbpf();
+	kernel->self = getpid();
+	if (load(kernel))
+		return kernel;
+	kernel_state_stop(kernel);
+	return NULL;
+}
+
+void kernel_state_stop(struct kernel_state *kernel)
+{
+	if (!kernel)
+		return;
+	if (kernel->bpf)
+		program_unmap(kernel->bpf->maps.cpu_states, kernel->cpus);
+	kernel_state_bpf__destroy(kernel->bpf);
+	free(kernel->votes);
+	free(kernel);
+}
+
+/* How many low bits of an APIC id number the threads of a core, or -1. */
+static int thread_bits(void)
+{
+	unsigned int eax, ebx, ecx, edx;
+
+	if (__get_cpuid_count(CPUID_TOPOLOGY, 0, &eax, &ebx, &ecx, &edx) && ebx)
+		return (int)(eax & 0x1f);
+	if (__get_cpuid(CPUID_AMD_TOPOLOGY, &eax, &ebx, &ecx, &edx))
+		return __builtin_popcount(ebx >> 8 & 0xff);
+	return -1;
+}
+
+static void pair_offline_cpus(const struct kernel_state *kernel, struct machine *machine)
+{
+	struct cpuset offline = machine->present;
+	int bits = thread_bits();
+
+	cpuset_remove(&offline, &machine->online);
+	for_each_cpu(cpu, &offline) {
+		machine->cpus[cpu].booted = answer(kernel->cpus[cpu].booted);
+		if (!kernel->cpus[cpu].booted || bits < 0)
+			continue;
+		for_each_cpu(other, &machine->present)
+			if (kernel->cpus[other].booted && kernel->cpus[other].apic_id >> bits ==
+								  kernel->cpus[cpu].apic_id >> bits)
+				machine_pair(machine, cpu, other);
+	}
+}
+
+static void name_states(const struct kernel_state *kernel, struct machine *machine)
+{
+	for_each_cpu(cpu, &machine->online) {
+		if (!machine->cpus[cpu].has_cpuidle || !run(kernel->bpf->progs.name_states, cpu))
+			continue;
+		for (int state = 0; state < machine->nr_states; state++)
+			machine_name_enter(machine, state,
+					   kernel->bpf->bss->enter_names[state].text);
+		return;
+	}
+}
+
+void kernel_state_describe(struct kernel_state *kernel, struct machine *machine)
+{
+	if (machine->nr_cpus <= kernel->nr_cpus && run(kernel->bpf->progs.read_cpus, 0))
+		pair_offline_cpus(kernel, machine);
+	name_states(kernel, machine);
+}
+
+void kernel_state_sample_threads(struct kernel_state *kernel)
+{
+	if (!run(kernel->bpf->progs.read_cpus, 0))
+		fail(EX_OSERR, "cannot read kernel variables through BPF any more: %m");
+
+	for (int cpu = 0; cpu < kernel->nr_cpus; cpu++) {
+		const struct cpu_state *seen = &kernel->cpus[cpu];
+		struct vote *vote = &kernel->votes[cpu];
+
+		/* We are always running when we look. */
+		if (!seen->tid || (int)seen->pid == kernel->self)
+			continue;
+		if (!vote->lead)
+			vote->leader = *seen;
+		vote->lead += vote->leader.tid == seen->tid ? 1 : -1;
+	}
+}
+
+void kernel_state_sample(struct kernel_state *kernel, struct sample *sample)
+{
+	kernel_state_sample_threads(kernel);
+	for (int cpu = 0; cpu < MIN(kernel->nr_cpus, sample->machine.nr_cpus); cpu++) {
+		const struct cpu_state *leader = &kernel->votes[cpu].leader;
+		struct cpu_sample *counts = &sample->cpus[cpu];
+
+		counts->has_cache = true;
+		counts->cache = kernel->cpus[cpu].cache;
+		counts->thread = (struct thread){ .pid = (int)leader->pid,
+						  .tid = (int)leader->tid };
+		text_set(counts->thread.comm, leader->comm);
+		kernel->votes[cpu] = (struct vote){};
+	}
+}
+
+uint64_t kernel_state_idle_state_field(const struct kernel_state *kernel, int cpu)
+{
+	return kernel->cpus[cpu].idle_state_field;
+}

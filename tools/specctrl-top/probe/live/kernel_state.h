@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Kernel variables read through BPF: the cache, the running thread, cores, enter functions. */
+#ifndef PROBE_LIVE_KERNEL_STATE_H
+#define PROBE_LIVE_KERNEL_STATE_H
+
+#include "model/sample.h"
+
+struct kernel_state;
+
+/* Returns NULL without privilege, or on a kernel whose variables BPF cannot find. */
+struct kernel_state *kernel_state_start(void);
+void kernel_state_stop(struct kernel_state *kernel);
+
+/* Adds what sysfs lacks: the cores of offline CPUs, and the function behind each state. */
+void kernel_state_describe(struct kernel_state *kernel, struct machine *machine);
+
+/* Notes which thread each CPU is running. The one seen most by the next sample is named there. */
+void kernel_state_sample_threads(struct kernel_state *kernel);
+
+void kernel_state_sample(struct kernel_state *kernel, struct sample *sample);
+
+uint64_t kernel_state_idle_state_field(const struct kernel_state *kernel, int cpu);
+
+#endif

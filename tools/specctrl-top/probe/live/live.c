@@ -1,0 +1,276 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/live.h"
+
+#include <stdlib.h>
+
+#include "lib/clock.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "model/spec_ctrl.h"
+#include "probe/describe.h"
+#include "probe/live/busiest_threads.h"
+#include "probe/live/idle_tracer.h"
+#include "probe/live/kernel_state.h"
+#include "probe/live/kvm.h"
+#include "probe/live/msr.h"
+#include "probe/live/sysfs.h"
+#include "probe/live/task.h"
+#include "probe/module.h"
+#include "probe/read.h"
+
+/* Each CPU's settings are a few files, so a larger machine has them read less often. */
+#define SETTINGS_NS_PER_CPU (50 * NSEC_PER_MSEC)
+#define SETTINGS_NS_MOST    (5 * NSEC_PER_SEC)
+
+/* The cache is cleared just after the entry event, so a younger sleep may not show it yet. */
+#define SETTLED_SLEEP_NS (5 * NSEC_PER_MSEC)
+
+/* Of the threads that are new since the last sample; the rest wait for the settings' turn. */
+#define NEW_THREADS_PER_SAMPLE 16
+
+struct live {
+	struct root *root;
+	struct machine machine;
+	struct cpuset asked;
+	bool all_cpus;
+	bool hardware;
+
+	struct kernel_state *kernel;
+	struct idle_tracer *tracer;
+	struct busiest_threads *threads;
+	struct kvm *kvm;
+	struct source_status bpf;
+
+	uint64_t uevents;
+	uint64_t settings_due_ns;
+	struct sample *last; /* what carries over: observations, and the threads' controls */
+};
+
+static uint64_t count_uevents(struct root *root)
+{
+	uint64_t count = 0;
+
+	text_to_u64(root_read(root, "sys/kernel/uevent_seqnum"), 10, &count);
+	return count;
+}
+
+/* Hotplug and loading a module send a uevent; a new idle driver need not. */
+static bool shape_may_have_changed(struct live *live)
+{
+	const char *text = root_read(live->root, CPU_DIR "/cpuidle/current_driver");
+	bool changed = !text_is(text ?: "none", live->machine.driver);
+	uint64_t uevents = count_uevents(live->root);
+	struct cpuset online;
+
+	cpuset_parse_list(&online, root_read(live->root, CPU_DIR "/online") ?: "");
+	changed |= uevents != live->uevents || !cpuset_equal(&online, &live->machine.online);
+	live->uevents = uevents;
+	return changed;
+}
+
+/* sysfs forgets the core of a CPU that goes offline. */
+static void remember_cores(struct machine *machine, const struct machine *old)
+{
+	for (int cpu = 0; cpu < MIN(machine->nr_cpus, old->nr_cpus); cpu++) {
+		if (cpuset_has(&machine->online, cpu) || !cpuset_has(&machine->present, cpu))
+			continue;
+		machine->cpus[cpu].booted = old->cpus[cpu].booted;
+		machine->cpus[cpu].paired |= old->cpus[cpu].paired;
+		for_each_sibling(sibling, old, cpu)
+			if (cpuset_has(&machine->present, sibling))
+				machine_pair(machine, cpu, sibling);
+	}
+}
+
+/* Returns whether every setting was read again. */
+static bool refresh_machine(struct live *live)
+{
+	struct machine *machine = &live->machine;
+	uint64_t now = clock_now();
+
+	if (shape_may_have_changed(live)) {
+		struct machine old = *machine;
+
+		machine_read_again(machine, live->root, &old);
+		remember_cores(machine, &old);
+		machine_free(&old);
+		if (live->kernel)
+			kernel_state_describe(live->kernel, machine);
+	} else if (now >= live->settings_due_ns || !live->tracer) {
+		machine_read_settings(machine, live->root);
+	} else {
+		machine_read_global_settings(machine, live->root);
+		return false;
+	}
+	live->settings_due_ns = now + MIN(machine->nr_cpus * SETTINGS_NS_PER_CPU, SETTINGS_NS_MOST);
+	return true;
+}
+
+static void choose_cpus(struct live *live, struct cpuset *cpus)
+{
+	*cpus = live->all_cpus ? live->machine.present : live->asked;
+	cpuset_and(cpus, &live->machine.present);
+	machine_add_siblings(&live->machine, cpus);
+	if (live->tracer)
+		idle_tracer_watch(live->tracer, &live->machine, cpus);
+}
+
+/* What was seen of the cache holds only while the same code runs in each state. */
+static bool observations_hold(const struct machine *old, const struct machine *machine)
+{
+	return machine_same_states(old, machine) &&
+	       ibrs_off_unchanged(&old->ibrs_off_module, &machine->ibrs_off_module) &&
+	       machine_smt_active(old) == machine_smt_active(machine);
+}
+
+/* The cache tells of a state only if the CPU was in it from before the reading until after. */
+static void observe_cache(const struct live *live, struct sample *sample)
+{
+	bool carry = live->last && observations_hold(&live->last->machine, &sample->machine);
+
+	for_each_cpu(cpu, &sample->machine.online) {
+		struct cpu_sample *counts = &sample->cpus[cpu];
+
+		if (carry && cpu < live->last->machine.nr_cpus) {
+			counts->seen_clear = live->last->cpus[cpu].seen_clear;
+			counts->seen_set = live->last->cpus[cpu].seen_set;
+		}
+		if (!counts->traced || !counts->has_cache || counts->state == STATE_RUNNING ||
+		    !idle_tracer_unmoved(live->tracer, cpu))
+			continue;
+		if (!(counts->cache & SPEC_CTRL_IBRS))
+			counts->seen_clear |= BIT(counts->state);
+		else if (counts->open_ns >= SETTLED_SLEEP_NS)
+			counts->seen_set |= BIT(counts->state);
+	}
+}
+
+/* ibrs_off.ko may have been switched between reading its settings and reading the cache. */
+static void drop_stale_observations(const struct live *live, struct sample *sample)
+{
+	struct ibrs_off_module now;
+
+	read_ibrs_off_module(&now, live->root);
+	if (ibrs_off_unchanged(&sample->machine.ibrs_off_module, &now))
+		return;
+	for_each_cpu(cpu, &sample->machine.online) {
+		sample->cpus[cpu].seen_clear = 0;
+		sample->cpus[cpu].seen_set = 0;
+	}
+}
+
+static void read_controls(const struct live *live, struct sample *sample, bool afresh)
+{
+	int budget = afresh ? INT_MAX : NEW_THREADS_PER_SAMPLE;
+
+	for_each_cpu(cpu, &sample->machine.online) {
+		struct thread *thread = &sample->cpus[cpu].thread;
+		const struct thread *was = NULL;
+
+		if (!thread->tid || !sample->cpus[cpu].watched)
+			continue;
+		if (!afresh && live->last && cpu < live->last->machine.nr_cpus)
+			was = &live->last->cpus[cpu].thread;
+		if (was && was->tid == thread->tid) {
+			thread->ssbd = was->ssbd;
+			thread->stibp = was->stibp;
+		} else if (budget-- > 0) {
+			task_read_status(thread, live->root, NULL);
+		}
+	}
+}
+
+static void read_counters(struct live *live, struct sample *sample)
+{
+	bool interrupted;
+
+	if (live->tracer)
+		idle_tracer_sample(live->tracer, sample);
+	else
+		sysfs_sample_states(sample, live->root);
+	sysfs_sample_ticks(sample, live->root);
+
+	if (live->kernel)
+		kernel_state_sample(live->kernel, sample);
+	interrupted = module_sample(sample, live->root, live->hardware);
+	observe_cache(live, sample);
+	drop_stale_observations(live, sample);
+	if (live->hardware && !interrupted) {
+		msr_sample(sample, live->root);
+		*sample->sources[SOURCE_MODULE].hint = '\0';
+	}
+}
+
+struct sample *live_sample(struct live *live)
+{
+	bool afresh = refresh_machine(live);
+	struct sample *sample = sample_new(&live->machine);
+	struct cpuset cpus;
+
+	choose_cpus(live, &cpus);
+	for_each_cpu(cpu, &cpus)
+		sample->cpus[cpu].watched = true;
+	sample->sources[SOURCE_BPF] = live->bpf;
+
+	read_counters(live, sample);
+	kvm_sample(live->kvm, sample);
+	if (live->threads)
+		busiest_threads_sample(live->threads, sample, live->root);
+	read_controls(live, sample, afresh);
+
+	/* The module may have told of cores that the next choice of CPUs should know. */
+	remember_cores(&live->machine, &sample->machine);
+	sample_free(live->last);
+	live->last = sample_copy(sample);
+	return sample;
+}
+
+void live_sample_running_threads(struct live *live)
+{
+	if (live->kernel)
+		kernel_state_sample_threads(live->kernel);
+}
+
+struct live *live_start(struct root *root, const struct machine *machine, const struct cpuset *cpus,
+			bool hardware)
+{
+	struct live *live = must_calloc(1, sizeof(*live));
+
+	live->root = root;
+	live->uevents = count_uevents(root);
+	live->hardware = hardware;
+	live->all_cpus = !cpus;
+	if (cpus)
+		live->asked = *cpus;
+	machine_copy(&live->machine, machine);
+
+	live->kvm = kvm_start(root);
+	live->kernel = kernel_state_start();
+	if (live->kernel)
+		kernel_state_describe(live->kernel, &live->machine);
+	else
+		live->threads = busiest_threads_new();
+	live->tracer = idle_tracer_start(live->kernel, &live->bpf);
+	if (live->tracer && !live->kernel)
+		text_set(live->bpf.hint,
+			 "BPF cannot read this kernel's variables, which takes Linux 5.13, BTF and "
+			 "CONFIG_KALLSYMS_ALL; the module can.");
+
+	/* The first sample is the dearest, and would count against the CPU that we run on. */
+	sample_free(live_sample(live));
+	if (live->last->sources[SOURCE_MODULE].on && live->tracer)
+		*live->bpf.hint = '\0';
+	return live;
+}
+
+void live_stop(struct live *live)
+{
+	kvm_stop(live->kvm);
+	idle_tracer_stop(live->tracer);
+	kernel_state_stop(live->kernel);
+	if (live->threads)
+		busiest_threads_free(live->threads);
+	sample_free(live->last);
+	machine_free(&live->machine);
+	free(live);
+}

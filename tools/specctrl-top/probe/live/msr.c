@@ -1,0 +1,64 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/msr.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "lib/fail.h"
+#include "model/spec_ctrl.h"
+
+/* A firmware call sets IBRS for a moment, so a difference has to last to be drift. */
+#define TRIES	 3
+#define PAUSE_US 5000
+
+/*
+ * The cache cannot be read in the same instant, and STIBP and SSBD change with each thread. So
+ * only IBRS is judged, against what the mode has it be in the kernel, where the IPI lands.
+ */
+static uint64_t drifted(enum mode mode, uint64_t value)
+{
+	if (mode == MODE_IBRS || mode == MODE_EIBRS)
+		return ~value & SPEC_CTRL_IBRS;
+	if (mode == MODE_NONE || mode == MODE_AUTOIBRS)
+		return value & SPEC_CTRL_IBRS;
+	return 0;
+}
+
+static void read_register(int fd, enum mode mode, struct reading *reading)
+{
+	uint64_t value;
+
+	for (int try = 0; try < TRIES; try++) {
+		if (pread(fd, &value, sizeof(value), MSR_SPEC_CTRL) != sizeof(value))
+			return;
+		*reading = (struct reading){ .taken = true,
+					     .value = value,
+					     .drifted = drifted(mode, value) };
+		if (!reading->drifted)
+			return;
+		usleep(PAUSE_US);
+	}
+}
+
+void msr_sample(struct sample *sample, struct root *root)
+{
+	bool opened = false;
+
+	for_each_cpu(cpu, &sample->machine.online) {
+		int fd;
+
+		if (!sample->cpus[cpu].watched)
+			continue;
+		fd = root_open_file(root, "dev/cpu/%d/msr", cpu);
+		if (fd < 0 && (opened || errno == ENXIO))
+			continue; /* it has just gone offline */
+		if (fd < 0)
+			fail(EX_OSERR,
+			     "--hardware cannot open /dev/cpu/%d/msr (%m): it needs root, and "
+			     "modprobe spec_ctrl_msrs or modprobe msr",
+			     cpu);
+		opened = true;
+		read_register(fd, sample->machine.mode, &sample->cpus[cpu].hardware);
+		close(fd);
+	}
+}

@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What our BPF programs have in common: mapped arrays, and libbpf's messages. */
+#ifndef PROBE_LIVE_PROGRAM_H
+#define PROBE_LIVE_PROGRAM_H
+
+#include <bpf/libbpf.h>
+
+/* Silences libbpf, as a failure to load is ordinary here. SPECCTRL_DEBUG=1 lets it speak. */
+void program_quiet_libbpf(void);
+
+/* Maps the whole of a loaded BPF_F_MMAPABLE array. NULL sets errno. */
+void *program_map(const struct bpf_map *map);
+void program_unmap(const struct bpf_map *map, void *values);
+
+#endif

@@ -1,0 +1,269 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/root.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <linux/magic.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <sys/vfs.h>
+#include <unistd.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "probe/saved/tarball.h"
+
+#define MAX_LINKS 40
+#define MAX_TEXT  (16 << 20)
+
+struct root {
+	int directory;		 /* -1 for an archive */
+	struct tarball *tarball; /* NULL for a directory */
+	bool is_slash;		 /* nothing lies outside it, so the kernel may follow links */
+	bool live;
+	char path[PATH_MAX];
+	char *text;
+	size_t capacity;
+};
+
+static ssize_t read_link(struct root *root, const char *path, char *target, size_t size)
+{
+	const struct tarball_entry *entry;
+
+	if (!root->tarball)
+		return readlinkat(root->directory, path, target, size);
+	entry = tarball_find(root->tarball, path);
+	if (!entry || !entry->is_link)
+		return -1;
+	memcpy(target, entry->data, MIN(entry->size, size));
+	return (ssize_t)MIN(entry->size, size);
+}
+
+/* Follows the links in root->path as the kernel would if the root were a chroot. */
+static bool resolve(struct root *root, char done[PATH_MAX])
+{
+	char todo[PATH_MAX], target[PATH_MAX], *rest = todo, *name;
+	size_t length = 0;
+	int links = 0;
+
+	snprintf(root->is_slash ? done : todo, PATH_MAX, "%s", root->path);
+	if (root->is_slash)
+		return true;
+
+	errno = ELOOP;
+	for (*done = '\0'; (name = strsep(&rest, "/")); done[length] = '\0') {
+		size_t parent = length;
+		ssize_t size;
+
+		if (text_is(name, "..")) {
+			while (length && done[--length] != '/')
+				;
+			continue;
+		}
+		if (!*name || text_is(name, "."))
+			continue;
+		if (length + strlen(name) + 2 > PATH_MAX)
+			return false;
+		length += sprintf(done + length, "%s%s", length ? "/" : "", name);
+
+		size = read_link(root, done, target, sizeof(target));
+		if (size <= 0)
+			continue;
+		errno = ELOOP;
+		if (++links > MAX_LINKS || size + (rest ? strlen(rest) : 0) + 2 > PATH_MAX)
+			return false;
+		sprintf(target + size, "/%s", rest ?: "");
+		rest = memcpy(todo, target, strlen(target) + 1);
+		length = *todo == '/' ? 0 : parent;
+	}
+	return true;
+}
+
+static int open_path(struct root *root, int flags)
+{
+	char path[PATH_MAX];
+
+	if (root->tarball) {
+		errno = ENOENT;
+		return -1;
+	}
+	if (!resolve(root, path))
+		return -1;
+	/* O_NONBLOCK, or a FIFO in a saved tree would hang us. */
+	return openat(root->directory, path, flags | O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+}
+
+static void reserve(struct root *root, size_t size)
+{
+	if (size < root->capacity)
+		return;
+	root->capacity = 2 * size;
+	root->text = must(realloc(root->text, root->capacity));
+}
+
+static ssize_t load_file(struct root *root)
+{
+	int fd = open_path(root, 0);
+	ssize_t size = 0, got = 0;
+	struct stat status;
+
+	if (fd < 0)
+		return -1;
+	if (!root->live && (fstat(fd, &status) || !S_ISREG(status.st_mode))) {
+		close(fd);
+		errno = EINVAL;
+		return -1;
+	}
+	do {
+		size += got;
+		reserve(root, size + 65536);
+		got = read(fd, root->text + size, root->capacity - size - 1);
+	} while (got > 0 && size < MAX_TEXT);
+	close(fd);
+	return got < 0 ? -1 : size;
+}
+
+static ssize_t load_entry(struct root *root)
+{
+	const struct tarball_entry *entry;
+	char path[PATH_MAX];
+
+	if (!resolve(root, path))
+		return -1;
+	entry = tarball_find(root->tarball, path);
+	if (!entry) {
+		errno = ENOENT;
+		return -1;
+	}
+	reserve(root, entry->size + 1);
+	memcpy(root->text, entry->data, entry->size);
+	return (ssize_t)entry->size;
+}
+
+/* All that we read is ASCII, so dropping each NUL also decodes UTF-16. */
+static char *clean(char *text, size_t size)
+{
+	static const char *const marks[] = { "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff" };
+	size_t length = 0;
+
+	for (size_t i = 0; i < size; i++)
+		if (text[i] && text[i] != '\r')
+			text[length++] = text[i];
+	text[length] = '\0';
+
+	for_each_entry(mark, marks)
+		if (text_after(text, *mark))
+			text += strlen(*mark);
+	return text_trim(text);
+}
+
+char *root_read(struct root *root, const char *format, ...)
+{
+	va_list args;
+	ssize_t size;
+	char *text;
+
+	va_start(args, format);
+	vsnprintf(root->path, sizeof(root->path), format, args);
+	va_end(args);
+
+	size = root->tarball ? load_entry(root) : load_file(root);
+	if (size < 0)
+		return NULL;
+	text = clean(root->text, size);
+	errno = ENODATA;
+	return *text ? text : NULL;
+}
+
+const char *root_last_path(const struct root *root)
+{
+	return root->path;
+}
+
+int root_open_file(struct root *root, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(root->path, sizeof(root->path), format, args);
+	va_end(args);
+	return open_path(root, 0);
+}
+
+int root_list(struct root *root, const char *directory, void (*visit)(const char *name, void *arg),
+	      void *arg)
+{
+	char path[PATH_MAX];
+	struct dirent *entry;
+	int fd, count = 0;
+	DIR *stream;
+
+	snprintf(root->path, sizeof(root->path), "%s", directory);
+	if (root->tarball)
+		return resolve(root, path) ? tarball_list(root->tarball, path, visit, arg) : 0;
+
+	fd = open_path(root, O_DIRECTORY);
+	if (fd < 0)
+		return 0;
+	stream = must(fdopendir(fd));
+	while ((entry = readdir(stream))) {
+		if (entry->d_name[0] == '.')
+			continue;
+		count++;
+		if (visit)
+			visit(entry->d_name, arg);
+	}
+	closedir(stream);
+	return count;
+}
+
+static bool is_mounted(struct root *root, const char *path, long type)
+{
+	int fd = root_open_file(root, "%s", path);
+	struct statfs status;
+	bool mounted;
+
+	if (fd < 0)
+		return false;
+	mounted = !fstatfs(fd, &status) && status.f_type == type;
+	close(fd);
+	return mounted;
+}
+
+struct root *root_open(const char *path)
+{
+	struct root *root = must_calloc(1, sizeof(*root));
+
+	root->is_slash = !path;
+	root->directory = open(path ?: "/", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+	if (root->directory < 0 && errno == ENOTDIR)
+		root->tarball = tarball_load(path);
+	else if (root->directory < 0)
+		fail(EX_DATAERR, "cannot open %s: %m", path ?: "/");
+
+	root->live = is_mounted(root, CPU_DIR, SYSFS_MAGIC) &&
+		     is_mounted(root, "proc", PROC_SUPER_MAGIC);
+	if (!path && !root->live)
+		fail(EX_OSERR,
+		     "/sys and /proc must be mounted; in a container, try check --root /host");
+	return root;
+}
+
+void root_close(struct root *root)
+{
+	if (root->tarball)
+		tarball_free(root->tarball);
+	else
+		close(root->directory);
+	free(root->text);
+	free(root);
+}
+
+bool root_is_live(const struct root *root)
+{
+	return root->live;
+}

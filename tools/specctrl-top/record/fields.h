@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* How a recording names the members of our structs. One table serves its writer and its reader. */
+#ifndef RECORD_FIELDS_H
+#define RECORD_FIELDS_H
+
+#include "lib/json.h"
+#include "model/sample.h"
+
+enum field_type {
+	FIELD_BOOLEAN,
+	FIELD_UNSIGNED,
+	FIELD_SIGNED,
+	FIELD_LATENCY, /* signed, with a word for LATENCY_ANY */
+	FIELD_CHOICE,
+	FIELD_SHARE,
+	FIELD_TEXT,
+	FIELD_CPUS,
+	FIELD_STRUCT,
+	FIELD_ARRAY, /* of structs */
+};
+
+/* A table of these ends with one that has no name. */
+struct field {
+	const char *name;
+	enum field_type type;
+	size_t offset, size;
+	size_t element_size;	     /* of an array */
+	const struct field *members; /* of a struct, or of an array's elements */
+	const char *const *choices;  /* an enum's words, up to a NULL */
+	int64_t unknown;	     /* what a number reads as where it is absent or null */
+	int64_t least, most;	     /* with no @most, whatever fits */
+	bool required;		     /* its zero would pass for a measurement */
+};
+
+extern const struct field header_fields[], machine_fields[], cpu_fields[], sample_fields[],
+	cpu_sample_fields[];
+
+/*
+ * Structs that lie @stride apart. They are written by column: a field is an array with a value
+ * for each of them, or one value if they all agree, or absent if none of them knows it.
+ */
+struct rows {
+	char *first;
+	size_t stride;
+	int count;
+};
+
+#define ROWS(array, count) ((struct rows){ (char *)(array), sizeof(*(array)), count })
+
+static inline struct rows rows_at(struct rows rows, size_t offset)
+{
+	rows.first += offset;
+	return rows;
+}
+
+static inline void *row(struct rows rows, int index)
+{
+	return rows.first + index * rows.stride;
+}
+
+/* Why a line cannot be read. */
+struct damage {
+	char where[96]; /* "cpus.thread.pid" */
+	char what[160];
+};
+
+/* Says @what, and returns false. */
+__printf(2, 3) bool damaged(struct damage *damage, const char *format, ...);
+
+/* Puts the damage inside the field @name, and returns false. */
+bool damaged_in(struct damage *damage, const char *name);
+
+struct json_object *fields_write(const struct field *fields, struct rows rows);
+
+/* Sets every field of @rows. @object may be NULL, and may have members that we do not know. */
+bool fields_read(const struct field *fields, struct rows rows, struct json_object *object,
+		 struct damage *damage);
+
+#endif

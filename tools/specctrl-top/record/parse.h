@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Machines and samples out of a recording's lines, checked for all that analysis trusts. */
+#ifndef RECORD_PARSE_H
+#define RECORD_PARSE_H
+
+#include "record/fields.h"
+
+/* Frees what @machine held. It is to be freed in turn, even after damage. */
+bool parse_machine(struct machine *machine, struct json_object *object, struct damage *damage);
+
+/* @sample is new, and has its machine. @earlier may be NULL. */
+bool parse_sample(struct sample *sample, const struct sample *earlier, struct json_object *object,
+		  struct damage *damage);
+
+#endif

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Samples kept in a file, and read back. Documentation/recordings.rst describes the format. */
+#ifndef RECORD_RECORDING_H
+#define RECORD_RECORDING_H
+
+#include "model/sample.h"
+
+/* Rises only when an older reader would be misled. A new field leaves it as it is. */
+#define RECORDING_FORMAT 1
+
+/* What a run was asked to do, so that a replay can do the same. */
+struct recording_header {
+	char version[32]; /* of the program that wrote it */
+	uint64_t interval_ns;
+	struct cpuset cpus; /* of -c; empty for all */
+	double threshold;
+	bool command; /* it spans the life of a command, and gave one report */
+};
+
+struct recorder;
+
+/* "-" is the standard output. A file that exists is a failure, unless we may @overwrite it. */
+struct recorder *recorder_open(const char *path, bool overwrite,
+			       const struct recording_header *header);
+
+/* Once this returns true, a kill cannot lose @sample. False means that no more can be written. */
+bool recorder_add(struct recorder *recorder, const struct sample *sample);
+
+/* Returns false if a write has failed, which has been reported. A closed pipe is no failure. */
+bool recorder_close(struct recorder *recorder);
+
+/* The reader. All its functions fail with EX_DATAERR and a line number where they meet damage. */
+struct recording;
+
+/* "-" is the standard input. Closing warns if the last line was found to be cut short. */
+struct recording *recording_open(const char *path);
+void recording_close(struct recording *recording);
+
+const struct recording_header *recording_header(const struct recording *recording);
+
+/* Returns the next sample for the caller to free, or NULL at the end. */
+struct sample *recording_next(struct recording *recording);
+
+/* The number of the sample that is next, counted from 0. */
+long recording_tell(const struct recording *recording);
+
+/* A pipe can only be read forwards. */
+bool recording_can_rewind(const struct recording *recording);
+
+/* Makes sample @number the next. Returns that number, or how many there are if that is less. */
+long recording_seek(struct recording *recording, long number);
+
+#endif

@@ -1,0 +1,119 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Writes a recording: a header, then samples, with the machine wherever that has changed. */
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "record/fields.h"
+#include "record/recording.h"
+
+struct recorder {
+	const char *name;
+	FILE *file;
+	struct json_object *machine; /* as last written */
+	long samples;
+	int error; /* nothing is written after one, so only the last line can be cut */
+};
+
+static FILE *create(const char *path, bool overwrite)
+{
+	struct stat status;
+	FILE *file;
+
+	/* A pipe or a terminal holds nothing that could be lost. */
+	if (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode))
+		overwrite = true;
+	file = fopen(path, overwrite ? "we" : "wxe");
+	if (!file && errno == EEXIST)
+		fail(EX_OSERR, "%s exists; choose another name, or overwrite it with --force",
+		     path);
+	if (!file)
+		fail(EX_OSERR, "cannot write to %s: %m", path);
+	return file;
+}
+
+/* It does not end the program, as a command of the user's may be running. */
+static void give_up(struct recorder *recorder)
+{
+	char kept[64] = "";
+
+	recorder->error = errno;
+	if (recorder->error == EPIPE)
+		return;
+	if (recorder->samples > 1)
+		text_add(kept, "", "; its first %ld samples can still be replayed",
+			 recorder->samples);
+	fprintf(stderr, "specctrl-top: cannot write to %s: %s%s\n", recorder->name,
+		strerror(recorder->error), kept);
+}
+
+/* Takes over @line and @body. */
+static bool write_line(struct recorder *recorder, struct json_object *line, const char *kind,
+		       struct json_object *body)
+{
+	json_put(line, kind, body);
+	json_print_line(line, recorder->file);
+	if (fflush(recorder->file) || ferror(recorder->file))
+		give_up(recorder);
+	return !recorder->error;
+}
+
+struct recorder *recorder_open(const char *path, bool overwrite,
+			       const struct recording_header *header)
+{
+	struct recorder *recorder = must_calloc(1, sizeof(*recorder));
+	struct json_object *line = must(json_object_new_object());
+	bool standard = text_is(path, "-");
+
+	recorder->name = standard ? "the output" : path;
+	recorder->file = standard ? stdout : create(path, overwrite);
+	json_put(line, "format", json_count(RECORDING_FORMAT));
+	write_line(recorder, line, "specctrl", fields_write(header_fields, ROWS(header, 1)));
+	return recorder;
+}
+
+static bool add_machine(struct recorder *recorder, const struct machine *machine)
+{
+	struct json_object *body = fields_write(machine_fields, ROWS(machine, 1));
+	bool same;
+
+	json_put(body, "cpus", fields_write(cpu_fields, ROWS(machine->cpus, machine->nr_cpus)));
+	same = json_object_equal(body, recorder->machine);
+	json_object_put(recorder->machine);
+	recorder->machine = body;
+	return same || write_line(recorder, must(json_object_new_object()), "machine",
+				  json_object_get(body));
+}
+
+bool recorder_add(struct recorder *recorder, const struct sample *sample)
+{
+	struct json_object *body;
+
+	if (recorder->error || !add_machine(recorder, &sample->machine))
+		return false;
+	body = fields_write(sample_fields, ROWS(sample, 1));
+	json_put(body, "cpus",
+		 fields_write(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus)));
+	if (!write_line(recorder, must(json_object_new_object()), "sample", body))
+		return false;
+	recorder->samples++;
+	return true;
+}
+
+bool recorder_close(struct recorder *recorder)
+{
+	bool whole;
+
+	/* A reboot is often next. Syncing each sample would keep other CPUs at work. */
+	if (fsync(fileno(recorder->file)) && errno != EINVAL && errno != EROFS && !recorder->error)
+		give_up(recorder);
+	whole = !recorder->error || recorder->error == EPIPE;
+	fclose(recorder->file);
+	json_object_put(recorder->machine);
+	free(recorder);
+	return whole;
+}

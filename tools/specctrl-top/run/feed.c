@@ -1,0 +1,46 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "run/feed.h"
+
+bool feed_next(struct feed *feed, struct account *account)
+{
+	if (feed->left < 0)
+		return false;
+	if (feed->left && !--feed->left)
+		feed->left = -1;
+	return feed->next(feed, account);
+}
+
+void feed_sum(struct feed *feed, struct account *whole)
+{
+	struct account latest;
+
+	*whole = (struct account){};
+	while (feed_next(feed, &latest)) {
+		if (whole->cpus)
+			interval_extend_back(&latest, whole);
+		account_free(whole);
+		*whole = latest;
+	}
+}
+
+static bool print(struct account *account, const struct scope *scope, struct output *output)
+{
+	struct report *report = report_new(account, scope);
+	bool more = output_report(output, report);
+
+	report_free(report);
+	return more;
+}
+
+void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struct output *output)
+{
+	struct account account;
+
+	if (as_one) {
+		feed_sum(feed, &account);
+		print(&account, scope, output);
+		return;
+	}
+	while (feed_next(feed, &account) && print(&account, scope, output))
+		;
+}

@@ -1,0 +1,53 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A run of intervals, from this machine or from a recording, and the batch output made of it. */
+#ifndef RUN_FEED_H
+#define RUN_FEED_H
+
+#include "record/recording.h"
+#include "run/output.h"
+#include "run/sampling_loop.h"
+
+/* Every feed has at least one interval. */
+struct feed {
+	bool (*next)(struct feed *feed, struct account *interval); /* false at the end */
+	long left; /* of -n; 0 for no end, and -1 once it is over */
+};
+
+bool feed_next(struct feed *feed, struct account *account);
+
+/* Joins all that is left into one interval. */
+void feed_sum(struct feed *feed, struct account *whole);
+
+/* Prints a report on each interval, or with @as_one a single report on them all. */
+void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struct output *output);
+
+/* This machine, until a signal comes, or for the life of the options' command. */
+struct live_feed {
+	struct feed feed;
+	struct sampling_loop *sampling;
+	struct recorder *recorder;
+	pid_t child;
+	int status; /* the command's, once it has ended; 0 if there is none */
+};
+
+/* Starts the command, if any. Every new sample goes to @recorder too, unless that is NULL. */
+void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
+		     const struct options *options, struct recorder *recorder);
+
+struct recorded_feed {
+	struct feed feed;
+	struct recording *recording;
+	struct scope scope;    /* the recording's, but for what the options say */
+	struct sample *sample; /* where the next interval starts */
+	struct sample *ahead;  /* where it ends, if that has been read */
+};
+
+/* Fails unless the file holds an interval, and covers the CPUs of -c. */
+void recorded_feed_open(struct recorded_feed *recorded, const char *path,
+			const struct options *options);
+void recorded_feed_close(struct recorded_feed *recorded);
+
+/* Makes interval @number the next, or the last if there are fewer. Returns which, from 0. */
+long recorded_feed_seek(struct recorded_feed *recorded, long number);
+
+#endif

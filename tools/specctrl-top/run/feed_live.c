@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The intervals of this machine. */
+#include "run/child.h"
+#include "run/feed.h"
+
+/* Returns false if the command has ended. */
+static bool wait_beside_child(struct live_feed *live)
+{
+	struct sampling_loop *sampling = live->sampling;
+
+	while (sampling_wait(sampling, -1) == WAKE_SIGNAL) {
+		live->status = sampling_tend_child(sampling, live->child);
+		if (live->status >= 0)
+			return false;
+	}
+	return true;
+}
+
+/*
+ * A signal ends the interval early, and that one is the last. A command is sampled at each
+ * interval all the same, so that a setting that changes on the way is followed.
+ */
+static bool next(struct feed *feed, struct account *account)
+{
+	struct live_feed *live = (struct live_feed *)feed;
+	struct sampling_loop *sampling = live->sampling;
+	bool more = live->child ? wait_beside_child(live) : sampling_wait(sampling, -1) == WAKE_DUE;
+
+	sampling_sample(sampling, account);
+	if (live->recorder && !recorder_add(live->recorder, sampling->sample) && !live->child)
+		more = false;
+	if (!more)
+		feed->left = -1;
+	return true;
+}
+
+void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
+		     const struct options *options, struct recorder *recorder)
+{
+	*live = (struct live_feed){ { next, options->count }, sampling, recorder };
+	if (!options->program) {
+		sampling_catch_stops(sampling);
+		return;
+	}
+
+	sampling_catch_for_child(sampling);
+	live->child = child_start(options->program, &sampling->callers_cpus, -1);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What the user asked for, as plain data. */
+#ifndef RUN_OPTIONS_H
+#define RUN_OPTIONS_H
+
+#include "view/batch.h"
+
+struct command;
+
+#define SHORTEST_INTERVAL 0.01 /* seconds */
+#define LONGEST_INTERVAL  86400
+
+enum format {
+	FORMAT_ANY, /* the screen on a terminal, else the table */
+	FORMAT_TABLE,
+	FORMAT_CSV,
+	FORMAT_JSON,
+};
+
+struct options {
+	const struct command *command;
+	char **operands; /* as many as the command takes */
+	char **program;	 /* what follows "--", or NULL */
+
+	uint64_t interval_ns;
+	long count; /* 0 for no end */
+	struct scope scope;
+	bool threshold_given;
+	int pid;
+	bool hardware;
+	struct cpuset housekeeping;
+	const char *root;
+	const char *metric;
+
+	enum format format;
+	struct layout layout;
+	const char *output;
+	bool force;
+
+	const char *prometheus;
+	bool per_cpu;
+};
+
+#endif

@@ -1,0 +1,63 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Sampling this machine on a steady beat, while listening for signals and keys. */
+#ifndef RUN_SAMPLING_LOOP_H
+#define RUN_SAMPLING_LOOP_H
+
+#include <signal.h>
+
+#include "probe/live/live.h"
+#include "run/options.h"
+
+struct sampling_loop {
+	struct root *root;
+	struct live *live;
+	struct sample *sample; /* the latest */
+	uint64_t interval_ns;
+	uint64_t due_ns;
+
+	struct cpuset callers_cpus; /* as we were started, for a command of the user's */
+	int signal_fd;
+	int signal;	       /* the one behind WAKE_SIGNAL, */
+	bool signal_from_kill; /* and whether a process sent it, and not the terminal */
+};
+
+enum wake {
+	WAKE_DUE,
+	WAKE_INPUT,
+	WAKE_SIGNAL,
+};
+
+/* Starts on this machine, for the CPUs of -c, and takes the first sample. */
+void sampling_start(struct sampling_loop *sampling, const struct options *options);
+
+/* The same, on @machine as read from @root, for the cores of @cpus (NULL for all), off @victims. */
+void sampling_start_on(struct sampling_loop *sampling, const struct options *options,
+		       struct root *root, const struct machine *machine, const struct cpuset *cpus,
+		       const struct cpuset *victims);
+void sampling_stop(struct sampling_loop *sampling);
+
+/* From now on, @signals end sampling_wait() and not the program. */
+void sampling_catch(struct sampling_loop *sampling, const sigset_t *signals);
+
+/* Catches SIGINT and SIGTERM, and SIGHUP unless it is ignored, as under nohup. */
+void sampling_catch_stops(struct sampling_loop *sampling);
+
+/* Catches the end of a child, and the signals that should end it before they end us. */
+void sampling_catch_for_child(struct sampling_loop *sampling);
+
+/* After WAKE_SIGNAL: passes the signal on, and returns what child_poll() does. */
+int sampling_tend_child(const struct sampling_loop *sampling, pid_t child);
+
+/* Sleeps until the interval is over, @input_fd (-1 for none) is readable, or a signal comes. */
+enum wake sampling_wait(struct sampling_loop *sampling, int input_fd);
+
+/* Starts a new beat, counted from the latest sample. */
+void sampling_set_interval(struct sampling_loop *sampling, uint64_t interval_ns);
+
+/* Takes a sample, and gives the interval that it ends, unless @interval is NULL. */
+void sampling_sample(struct sampling_loop *sampling, struct account *account);
+
+/* Fails with EX_USAGE if -c names a CPU that @machine lacks. */
+void sampling_check_scope(const struct options *options, const struct machine *machine);
+
+#endif
