@@ -2,7 +2,7 @@
 # Trying, testing and linting; included by the top-level Makefile. A target that installs
 # packages builds in a second make, as the first has read its rules without them.
 
-.PHONY: run demo test test-all test-debug lint format clang-tidy rig-programs
+.PHONY: run demo check test test-all test-debug lint format clang-tidy rig-programs
 
 SUBMAKE := $(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 PYTEST := /usr/bin/python3 -m pytest --junit-xml=$(O)/tests.xml
@@ -17,6 +17,12 @@ demo: ## open specctrl-top on an emulated machine that is affected
 	+@$(SUBMAKE) all
 	@exec scripts/in-guest --cmdline intel_idle.max_cstate=1 'modprobe spec_ctrl_msrs || exit; \
 		taskset -c 2 duty 1000 0 2>/dev/null & exec specctrl-top $(ARGS)'
+
+# Most of them wait for a terminal or a timer, so twice as many run at once as there are CPUs.
+check: ## run the unit and command-line tests, which need no root, network or emulator
+	+@$(SUBMAKE) all unit-tests
+	$(PYTEST) -q -n $$((2 * $$(nproc))) --dist loadfile -m 'not network' \
+		$(or $(ARGS),tests/test_cmocka.py tests/cli)
 
 test: ## run the tests, or those that ARGS selects for pytest
 	@scripts/install-packages build kernels rig test

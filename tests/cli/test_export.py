@@ -39,11 +39,13 @@ def exporter(path):
             process.kill()
 
 
+@pytest.mark.network
 def test_the_rules_pass_their_tests():
     promtool("check", "rules", CONTRIB / "specctrl.rules.yml")
     promtool("test", "rules", CONTRIB / "specctrl.rules.test.yml")
 
 
+@pytest.mark.network
 def test_the_file_is_valid_readable_and_alone(path):
     result = run("export", "--prometheus", path, "-i", "0.1", "-n", "3", "-c", str(CPU),
                  "--per-cpu", umask=0o77)
