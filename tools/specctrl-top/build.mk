@@ -8,7 +8,7 @@ BPFTOOL ?= $(firstword $(shell PATH="$$PATH:/usr/sbin:/sbin" command -v bpftool)
 CFLAGS ?= -O2 -g
 
 TOOL := tools/specctrl-top
-LIBRARIES := libbpf ncursesw json-c smartcols
+LIBRARIES := libbpf ncursesw json-c smartcols inih
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wvla \
 	-Wno-unused-parameter -Wno-missing-field-initializers
 
