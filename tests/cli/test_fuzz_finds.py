@@ -31,7 +31,7 @@ def test_a_profiles_name_adds_no_command_to_a_fix(tmp_path, profile, undo):
 
 
 @pytest.mark.parametrize("holders, undo", [
-    ("l2fwd (pid 812)", "start l2fwd (pid 812) again"), ("a; reboot #", "start the holder again")])
+    ("l2fwd (pid 812)", "start l2fwd (pid 812) again"), ("a; reboot # (pid 812)", "start the holder again")])
 def test_a_holders_name_adds_none_either(tmp_path, holders, undo):
     recording = Recording()
     recording.machine["dma"] = {"limit_us": 3, "holders": holders, "pids": "812"}

@@ -198,8 +198,12 @@ static const char *explain_state_disabled(const struct facts *f)
 static const char *explain_dma_latency(const struct facts *f)
 {
 	const struct dma_latency *dma = &f->machine->dma;
-	const char *who = *dma->holders ? dma->holders : NULL;
+	const char *who = NULL;
 
+	for (int i = 0; i < dma->nr_holders; i++)
+		who = say_joined(f->report, who, ", ",
+				 say(f->report, "%s (pid %d)", dma->holders[i].comm,
+				     dma->holders[i].pid));
 	if (dma->tuned_limit_us < f->obstacles->target_latency_us)
 		who = say_joined(f->report, who, ", for ",
 				 say(f->report, "the tuned profile %s", dma->tuned_profile));

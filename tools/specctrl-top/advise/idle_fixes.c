@@ -51,23 +51,29 @@ static const char *plain_or(const char *names, const char *otherwise)
 static void lift_dma_limit(const struct situation *s, struct fix *fix, long latency_us)
 {
 	const struct dma_latency *dma = &s->machine->dma;
-	bool tuned = dma->tuned_limit_us < latency_us;
+	bool tuned = dma->tuned_limit_us < latency_us, others = false;
 
 	if (tuned)
 		add_step(s, fix, "tuned-adm profile throughput-performance",
 			 say(s->report, "tuned-adm profile %s",
 			     plain_or(dma->tuned_profile, "PREVIOUS_PROFILE")));
-	if (*dma->pids)
-		add_step(s, fix, say(s->report, "kill %s", dma->pids),
-			 say(s->report, "start %s again", plain_or(dma->holders, "the holder")));
+	for (int i = 0; i < dma->nr_holders; i++) {
+		const struct latency_holder *holder = &dma->holders[i];
+		const char *who = say(s->report, "%s (pid %d)", holder->comm, holder->pid);
+
+		if (holder->pid <= 1 || text_is(holder->comm, "tuned"))
+			continue;
+		others = true;
+		add_step(s, fix, say(s->report, "kill %d", holder->pid),
+			 say(s->report, "start %s again", plain_or(who, "the holder")));
+	}
 
 	fix->price =
 		say_joined(s->report, fix->price, "; ",
-			   *dma->pids ?
-				   "it stops the holder, so prefer that program's own setting" :
-			   tuned ? "the profile's other tunings go too, so prefer "
-				   "force_latency=None in a profile of your own" :
-				   "find and stop the holder first: fuser -v /dev/cpu_dma_latency");
+			   others ? "it stops the holder, so prefer that program's own setting" :
+			   tuned  ? "the profile's other tunings go too, so prefer "
+				    "force_latency=None in a profile of your own" :
+				    "find and stop the holder first: fuser -v /dev/cpu_dma_latency");
 	fix->undo = fix->undo ?: "start the holder again";
 }
 

@@ -93,12 +93,22 @@ static inline bool ibrs_off_covers(const struct ibrs_off_module *module, int cpu
 	return module->enabled && cpuset_has(&module->cpus, cpu);
 }
 
+#define MOST_HOLDERS 8
+
+/* A process that has the latency device open. The kernel does not tell what each one asks for. */
+struct latency_holder {
+	int pid;
+	char comm[16];
+	char unit[64]; /* its systemd unit, or empty */
+};
+
 /* The limit on wake-up latency that holds for every CPU. */
 struct dma_latency {
-	long limit_us;
-	char holders[160]; /* for people: "tuned (pid 812)" */
-	char pids[80];	   /* of the holders that could be killed: not tuned, nor init */
+	long limit_us; /* as it was read, from the device or from turbostat's line in a report */
+	int nr_holders;
+	struct latency_holder holders[MOST_HOLDERS];
 	char tuned_profile[64];
+	/* LATENCY_ANY for no limit; LATENCY_UNKNOWN if an active profile's cannot be worked out. */
 	long tuned_limit_us;
 };
 

@@ -6,16 +6,14 @@
 #include "lib/text.h"
 #include "probe/read.h"
 
-#define DEVICE	     "/dev/cpu_dma_latency"
-#define NO_LIMIT_US  2000000000
-#define MOST_HOLDERS 5
+#define DEVICE	    "/dev/cpu_dma_latency"
+#define NO_LIMIT_US 2000000000
 
 struct holder_search {
 	struct dma_latency *dma;
 	struct root *root;
 	int fd_directory;
 	bool holds;
-	int found;
 };
 
 static void look_at_descriptor(const char *name, void *arg)
@@ -28,14 +26,33 @@ static void look_at_descriptor(const char *name, void *arg)
 		search->holds = true;
 }
 
+/* The innermost service or scope in the process's cgroup, as "/system.slice/ceph-osd@1.service". */
+static void read_unit(struct latency_holder *holder, struct root *root)
+{
+	char *text = root_read(root, "proc/%d/cgroup", holder->pid);
+
+	for_each_line(path, text) {
+		if (!text_after(path, "0::") && !strstr(path, ":name=systemd:"))
+			continue;
+		for (const char *name; (name = strsep(&path, "/"));) {
+			const char *type = strrchr(name, '.') ?: "";
+
+			if (text_is(type, ".service") || text_is(type, ".scope"))
+				text_set(holder->unit,
+					 strlen(name) < sizeof(holder->unit) ? name : "");
+		}
+	}
+}
+
 static void look_at_process(const char *name, void *arg)
 {
 	struct holder_search *search = arg;
 	struct dma_latency *dma = search->dma;
-	char path[32], comm[16];
+	struct latency_holder *holder;
+	char path[32];
 	long pid;
 
-	if (!text_to_long(name, 10, &pid) || search->found == MOST_HOLDERS)
+	if (!text_to_long(name, 10, &pid) || dma->nr_holders == MOST_HOLDERS)
 		return;
 	snprintf(path, sizeof(path), "proc/%ld/fd", pid);
 	search->fd_directory = root_open_file(search->root, "%s", path);
@@ -48,11 +65,10 @@ static void look_at_process(const char *name, void *arg)
 	/* Our caller's shell may have passed its descriptor on to us. */
 	if (!search->holds || pid == getpid())
 		return;
-	search->found++;
-	text_set(comm, root_read(search->root, "proc/%ld/comm", pid));
-	text_add(dma->holders, ", ", "%s (pid %ld)", comm, pid);
-	if (!text_is(comm, "tuned") && pid != 1)
-		text_add(dma->pids, " ", "%ld", pid);
+	holder = &dma->holders[dma->nr_holders++];
+	holder->pid = (int)pid;
+	text_set(holder->comm, root_read(search->root, "proc/%ld/comm", pid));
+	read_unit(holder, search->root);
 }
 
 /* Opening the device adds a request for no limit, which changes nothing and wakes nobody. */
@@ -70,14 +86,10 @@ static long read_limit(struct root *root)
 	return limit;
 }
 
-/* Or we would go on advising to kill a process id that is by now somebody else's. */
 static bool a_holder_has_gone(const struct dma_latency *dma, struct root *root)
 {
-	char pids[sizeof(dma->pids)], *rest = pids, *pid;
-
-	text_set(pids, dma->pids);
-	while ((pid = strsep(&rest, " ")))
-		if (*pid && !root_read(root, "proc/%s/comm", pid))
+	for (int i = 0; i < dma->nr_holders; i++)
+		if (!root_read(root, "proc/%d/comm", dma->holders[i].pid))
 			return true;
 	return false;
 }
@@ -92,8 +104,8 @@ void read_dma_latency(struct machine *machine, struct root *root)
 	if (limit == dma->limit_us && !a_holder_has_gone(dma, root))
 		return;
 	dma->limit_us = limit;
-	*dma->holders = '\0';
-	*dma->pids = '\0';
+	dma->nr_holders = 0;
+	memset(dma->holders, 0, sizeof(dma->holders));
 	if (machine->mode == MODE_IBRS && limit != LATENCY_ANY && limit != LATENCY_UNKNOWN)
 		root_list(root, "proc", look_at_process, &search);
 }

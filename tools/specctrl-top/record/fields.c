@@ -110,13 +110,24 @@ static const struct field idle_state_fields[] = {
 };
 
 #undef OF
+#define OF struct latency_holder
+static const struct field holder_fields[] = {
+	FIELD(pid, SIGNED),
+	FIELD(comm, TEXT),
+	FIELD(unit, TEXT),
+	{},
+};
+
+/* The names "holders" and "pids" are taken: see record/holders.h. */
+#undef OF
 #define OF struct dma_latency
 static const struct field dma_fields[] = {
 	LATENCY(limit_us),
-	FIELD(holders, TEXT),
-	FIELD(pids, TEXT),
+	FIELD(nr_holders, SIGNED, .most = MOST_HOLDERS),
+	NAMED("held_by", holders, FIELD_ARRAY, .members = holder_fields,
+	      .element_size = sizeof(struct latency_holder)),
 	FIELD(tuned_profile, TEXT),
-	FIELD(tuned_limit_us, LATENCY, .unknown = LATENCY_ANY),
+	FIELD(tuned_limit_us, LATENCY, .least = -1, .unknown = LATENCY_ANY),
 	{},
 };
 

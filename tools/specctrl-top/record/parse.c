@@ -2,6 +2,7 @@
 #include "record/parse.h"
 
 #include "lib/fail.h"
+#include "record/holders.h"
 
 static bool read_cpus(const struct field *fields, struct rows rows, struct json_object *parent,
 		      struct damage *damage)
@@ -49,13 +50,6 @@ static bool check_states(const struct machine *machine, struct damage *damage)
 	return true;
 }
 
-/* They end up in commands that we tell people to run. */
-static bool check_pids(const char *pids, struct damage *damage)
-{
-	return !pids[strspn(pids, "0123456789 ")] ||
-	       damaged(damage, "has \"%.40s\" for a list of process ids", pids);
-}
-
 bool parse_machine(struct machine *machine, struct json_object *object, struct damage *damage)
 {
 	machine_free(machine);
@@ -68,7 +62,7 @@ bool parse_machine(struct machine *machine, struct json_object *object, struct d
 	       check_present(machine, machine->online, "online", damage) &&
 	       check_present(machine, machine->isolated, "isolated", damage) &&
 	       check_rings(machine, damage) && check_states(machine, damage) &&
-	       check_pids(machine->dma.pids, damage);
+	       holders_read_text(&machine->dma, object, damage);
 }
 
 static bool check_order(const struct sample *sample, const struct sample *earlier,

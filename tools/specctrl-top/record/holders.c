@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "record/holders.h"
+
+#include <stdlib.h>
+
+#include "lib/text.h"
+
+#define BEFORE_PID " (pid "
+
+struct holders_text {
+	char holders[MOST_HOLDERS * 36];
+	char pids[MOST_HOLDERS * 12];
+};
+
+static const struct field text_fields[] = {
+	{ "holders", FIELD_TEXT, offsetof(struct holders_text, holders),
+	  sizeof((struct holders_text){}.holders) },
+	{ "pids", FIELD_TEXT, offsetof(struct holders_text, pids),
+	  sizeof((struct holders_text){}.pids) },
+	{},
+};
+
+void holders_write_text(const struct dma_latency *dma, struct json_object *machine)
+{
+	struct json_object *object = json_object_object_get(machine, "dma");
+	struct holders_text text = {};
+
+	for (int i = 0; i < dma->nr_holders; i++) {
+		const struct latency_holder *holder = &dma->holders[i];
+
+		text_add(text.holders, ", ", "%s" BEFORE_PID "%d)", holder->comm, holder->pid);
+		if (!text_is(holder->comm, "tuned") && holder->pid != 1)
+			text_add(text.pids, " ", "%d", holder->pid);
+	}
+	if (*text.holders)
+		json_put(object, "holders", json_text(text.holders));
+	if (*text.pids)
+		json_put(object, "pids", json_text(text.pids));
+}
+
+static void parse_holders(struct dma_latency *dma, char *rest)
+{
+	char *mark;
+
+	while (dma->nr_holders < MOST_HOLDERS && (mark = strstr(rest, BEFORE_PID))) {
+		const char *comm = text_after(rest, ", ") ?: rest;
+		long pid = strtol(mark + strlen(BEFORE_PID), &rest, 10);
+
+		if (*rest++ != ')' || pid <= 0 || pid > INT_MAX)
+			return;
+		*mark = '\0';
+		dma->holders[dma->nr_holders].pid = (int)pid;
+		text_set(dma->holders[dma->nr_holders++].comm, comm);
+	}
+}
+
+bool holders_read_text(struct dma_latency *dma, struct json_object *machine, struct damage *damage)
+{
+	struct holders_text text;
+
+	if (!fields_read(text_fields, ROWS(&text, 1), json_object_object_get(machine, "dma"),
+			 damage))
+		return damaged_in(damage, "dma");
+	if (text.pids[strspn(text.pids, "0123456789 ")])
+		return damaged(damage, "has \"%.40s\" for a list of process ids", text.pids);
+	if (!dma->nr_holders)
+		parse_holders(dma, text.holders);
+	return true;
+}
