@@ -9,7 +9,8 @@ from guest import Guest
 
 NO_TRACERS = ("nothing", "turbostat")
 NEVER = 3600  # seconds to the first refresh
-IDLEKNEE = "/opt/bin/idleknee 1"
+# A thread that has one CPU is cheaper to wake, so no tool may decide how many it has.
+IDLEKNEE = "/usr/bin/taskset -c 0 /opt/bin/idleknee 1"
 # A waiting tool's timer changes the work of queueing idleknee's own; a stopped tool has none.
 # The others must run, to drain their buffers.
 STOPPABLE = ("tracer", "unwatched", "both")

@@ -19,6 +19,7 @@ _OURS = PEAK + " specctrl-top -i {seconds} -o /tmp/report"
 
 TOOLS = {
     "nothing": Tool("nothing", "{command}"),
+    "empty": Tool("an empty BPF program", "emptybpf cpu_idle -- {command}"),
     "tracer": Tool("specctrl-top", _OURS + " -- {command}"),
     "unwatched": Tool("specctrl-top, CPU outside -c", _OURS + " -c 1 -- {command}"),
     "module": Tool("the module alone",

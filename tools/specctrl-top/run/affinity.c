@@ -6,15 +6,15 @@
 #include "lib/fail.h"
 
 /* A cpuset is laid out as the kernel's own mask is. */
-void affinity_get(struct cpuset *cpus)
+static void affinity_get(struct cpuset *cpus)
 {
 	if (sched_getaffinity(0, sizeof(*cpus), (cpu_set_t *)cpus))
 		fail(EX_OSERR, "cannot learn which CPUs we may run on: %m");
 }
 
-bool affinity_set(const struct cpuset *cpus)
+bool affinity_set(pid_t tid, const struct cpuset *cpus)
 {
-	return !sched_setaffinity(0, sizeof(*cpus), (const cpu_set_t *)cpus);
+	return !sched_setaffinity(tid, sizeof(*cpus), (const cpu_set_t *)cpus);
 }
 
 /* Stays among the CPUs that the caller gave us, if any of those will do. */
@@ -24,11 +24,11 @@ static bool move_off(const struct machine *machine, const struct cpuset *avoided
 
 	affinity_get(&cpus);
 	cpuset_remove(&cpus, avoided);
-	if (affinity_set(&cpus))
+	if (affinity_set(0, &cpus))
 		return true;
 	cpus = machine->online;
 	cpuset_remove(&cpus, avoided);
-	return affinity_set(&cpus);
+	return affinity_set(0, &cpus);
 }
 
 void affinity_keep_away(const struct machine *machine, const struct cpuset *victims)

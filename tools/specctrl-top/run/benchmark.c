@@ -41,7 +41,7 @@ static void *run_loop(void *argument)
 	uint64_t laps = 0, start;
 	unsigned int x = 1;
 
-	if (!affinity_set(&loop->cpus))
+	if (!affinity_set(0, &loop->cpus))
 		return NULL;
 	start = clock_now();
 	do {
@@ -132,14 +132,17 @@ double benchmark_command(struct sampling_loop *sampling, int cpu, char *const ar
 			    open("/dev/null", O_WRONLY | O_CLOEXEC);
 	int status = -1, stop = 0;
 	struct cpuset cpus = {};
+	struct child child;
 	uint64_t start;
 	double seconds;
-	pid_t child;
 
 	if (out < 0)
 		fail(EX_OSERR, "cannot keep the output of %s: %m", argv[0]);
 	cpuset_add(&cpus, cpu);
-	child = child_start(argv, &cpus, out);
+	child_fork(&child, argv, out);
+	if (!affinity_set(child.pid, &cpus))
+		fail(EX_OSERR, "cannot run on CPU %d: it is offline, or outside our cpuset", cpu);
+	child_release(&child);
 	start = clock_now();
 
 	while (status < 0) {
@@ -148,7 +151,7 @@ double benchmark_command(struct sampling_loop *sampling, int cpu, char *const ar
 			continue;
 		if (sampling->signal != SIGCHLD)
 			stop = sampling->signal;
-		status = sampling_tend_child(sampling, child);
+		status = sampling_tend_child(sampling, &child);
 	}
 	seconds = (double)(clock_now() - start) / NSEC_PER_SEC;
 

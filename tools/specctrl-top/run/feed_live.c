@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The intervals of this machine. */
-#include "run/child.h"
 #include "run/feed.h"
 
 /* Returns false if the command has ended. */
@@ -9,7 +8,7 @@ static bool wait_beside_child(struct live_feed *live)
 	struct sampling_loop *sampling = live->sampling;
 
 	while (sampling_wait(sampling, -1) == WAKE_SIGNAL) {
-		live->status = sampling_tend_child(sampling, live->child);
+		live->status = sampling_tend_child(sampling, &sampling->command);
 		if (live->status >= 0)
 			return false;
 	}
@@ -44,5 +43,6 @@ void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
 	}
 
 	sampling_catch_for_child(sampling);
-	live->child = child_start(options->program, &sampling->callers_cpus, -1);
+	child_release(&sampling->command);
+	live->child = sampling->command.pid;
 }

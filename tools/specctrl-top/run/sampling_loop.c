@@ -11,7 +11,6 @@
 #include "lib/fail.h"
 #include "probe/describe.h"
 #include "run/affinity.h"
-#include "run/child.h"
 
 /* How often the running threads are sampled, in an interval. */
 #define THREAD_SAMPLES		  10
@@ -41,11 +40,10 @@ void sampling_start_on(struct sampling_loop *sampling, const struct options *opt
 					    .interval_ns = options->interval_ns,
 					    .signal_fd = -1 };
 
-	affinity_get(&sampling->callers_cpus);
 	check_present("-H", &options->housekeeping, machine);
 	if (cpuset_empty(&options->housekeeping))
 		affinity_keep_away(machine, victims);
-	else if (!affinity_set(&options->housekeeping))
+	else if (!affinity_set(0, &options->housekeeping))
 		fail(EX_USAGE, "-H: those CPUs are offline, or outside our cpuset");
 
 	sampling->live = live_start(root, machine, cpus, options->hardware);
@@ -56,13 +54,24 @@ void sampling_start_on(struct sampling_loop *sampling, const struct options *opt
 void sampling_start(struct sampling_loop *sampling, const struct options *options)
 {
 	const struct scope *scope = &options->scope;
-	struct root *root = root_open(NULL);
+	struct child command = {};
 	struct machine machine;
+	struct root *root;
 
+	/*
+	 * The command must inherit the caller's affinity before we change ours. It could not be put
+	 * back later: the kernel leaves offline CPUs out of a mask that it reports, and before
+	 * Linux 6.3 out of one that it is given.
+	 */
+	if (options->program)
+		child_fork(&command, options->program, -1);
+
+	root = root_open(NULL);
 	machine_read(&machine, root);
 	sampling_check_scope(options, &machine);
 	sampling_start_on(sampling, options, root, &machine, scope->all_cpus ? NULL : &scope->cpus,
 			  &scope->cpus);
+	sampling->command = command;
 	machine_free(&machine);
 }
 
@@ -108,11 +117,11 @@ void sampling_catch_for_child(struct sampling_loop *sampling)
 	sampling_catch(sampling, &signals);
 }
 
-int sampling_tend_child(const struct sampling_loop *sampling, pid_t child)
+int sampling_tend_child(const struct sampling_loop *sampling, const struct child *child)
 {
 	/* What the terminal sends, it has sent to the child too. */
 	if (sampling->signal != SIGCHLD && sampling->signal_from_kill)
-		kill(child, sampling->signal);
+		kill(child->pid, sampling->signal);
 	return child_poll(child);
 }
 

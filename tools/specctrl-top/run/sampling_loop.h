@@ -6,6 +6,7 @@
 #include <signal.h>
 
 #include "probe/live/live.h"
+#include "run/child.h"
 #include "run/options.h"
 
 struct sampling_loop {
@@ -15,7 +16,7 @@ struct sampling_loop {
 	uint64_t interval_ns;
 	uint64_t due_ns;
 
-	struct cpuset callers_cpus; /* as we were started, for a command of the user's */
+	struct child command; /* sampling_start() forks it for -- COMMAND; else its pid is 0. */
 	int signal_fd;
 	int signal;	       /* the one behind WAKE_SIGNAL, */
 	bool signal_from_kill; /* and whether a process sent it, and not the terminal */
@@ -46,7 +47,7 @@ void sampling_catch_stops(struct sampling_loop *sampling);
 void sampling_catch_for_child(struct sampling_loop *sampling);
 
 /* After WAKE_SIGNAL: passes the signal on, and returns what child_poll() does. */
-int sampling_tend_child(const struct sampling_loop *sampling, pid_t child);
+int sampling_tend_child(const struct sampling_loop *sampling, const struct child *child);
 
 /* Sleeps until the interval is over, @input_fd (-1 for none) is readable, or a signal comes. */
 enum wake sampling_wait(struct sampling_loop *sampling, int input_fd);
