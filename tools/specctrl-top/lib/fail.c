@@ -4,15 +4,39 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "lib/stream.h"
 #include "lib/text.h"
+
+#define LONGEST_MESSAGE 1024
 
 static int runtime_status = EX_OSERR;
 static void (*before_message)(void);
 
+static void print_line(char *message)
+{
+	struct stream errors = stream_of(STDERR_FILENO);
+	char line[LONGEST_MESSAGE + 32];
+
+	text_make_printable(message);
+	stream_write(&errors, line, snprintf(line, sizeof(line), "specctrl-top: %s\n", message));
+}
+
+void warning(const char *format, ...)
+{
+	char message[LONGEST_MESSAGE];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(message, sizeof(message), format, args);
+	va_end(args);
+	print_line(message);
+}
+
 void fail(int status, const char *format, ...)
 {
-	char message[1024];
+	char message[LONGEST_MESSAGE];
 	va_list args;
 
 	va_start(args, format);
@@ -21,8 +45,7 @@ void fail(int status, const char *format, ...)
 
 	if (before_message)
 		before_message();
-	text_make_printable(message);
-	fprintf(stderr, "specctrl-top: %s\n", message);
+	print_line(message);
 	exit(status == EX_OSERR ? runtime_status : status);
 }
 

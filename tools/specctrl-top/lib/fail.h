@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Ending the program with one clear line, and allocation that does so when memory runs out. */
+/* Ends the program with one clear line. The allocators here do so when memory runs out. */
 #ifndef LIB_FAIL_H
 #define LIB_FAIL_H
 
 #include <sysexits.h>
 
 #include "lib/base.h"
+
+/* Prints one line on the standard error, and goes on. */
+__printf(1, 2) void warning(const char *format, ...);
 
 /* EX_USAGE is bad usage, EX_DATAERR input that cannot be read, EX_OSERR all the rest. */
 __noreturn __printf(2, 3) void fail(int status, const char *format, ...);
