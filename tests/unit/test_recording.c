@@ -156,11 +156,32 @@ static void assert_next_is(struct recording *recording, long number)
 	sample_free(sample);
 }
 
+static void assert_seeks(const char *path, long count, int seeks)
+{
+	struct recording *recording = recording_open(path);
+
+	assert_int_equal(recording_seek(recording, 100), 100);
+	assert_next_is(recording, 100);
+	assert_int_equal(recording_seek(recording, LONG_MAX), count);
+	assert_null(recording_next(recording));
+	for (int i = 0; i < seeks; i++) {
+		long number = random() % (count - 1);
+
+		assert_int_equal(recording_seek(recording, number), number);
+		assert_next_is(recording, number);
+		assert_next_is(recording, number + 1);
+	}
+	assert_int_equal(recording_seek(recording, -5), 0);
+	assert_next_is(recording, 0);
+
+	recording_close(recording);
+}
+
 /* Long enough for the reader to have thinned out its marks twice. */
 static void a_seek_finds_the_sample_and_its_machine(void **state)
 {
+	char command[3 * PATH_MAX];
 	const long count = 9000;
-	struct recording *recording;
 	struct recorder *recorder;
 	struct machine machine;
 	struct sample *sample;
@@ -177,22 +198,15 @@ static void a_seek_finds_the_sample_and_its_machine(void **state)
 	}
 	assert_true(recorder_close(recorder));
 
-	recording = recording_open(path);
-	assert_int_equal(recording_seek(recording, 100), 100);
-	assert_next_is(recording, 100);
-	assert_int_equal(recording_seek(recording, LONG_MAX), count);
-	assert_null(recording_next(recording));
-	for (int i = 0; i < 200; i++) {
-		long number = random() % (count - 1);
+	assert_seeks(path, count, 200);
 
-		assert_int_equal(recording_seek(recording, number), number);
-		assert_next_is(recording, number);
-		assert_next_is(recording, number + 1);
-	}
-	assert_int_equal(recording_seek(recording, -5), 0);
-	assert_next_is(recording, 0);
+	/* A last line that was cut, and then given a newline, is no sample. */
+	snprintf(command, sizeof(command), "echo '{\"sample\":{}' | cat %s - | gzip -1 >%s.gz",
+		 path, path);
+	assert_int_equal(system(command), 0);
+	strcat(path, ".gz");
+	assert_seeks(path, count, 20);
 
-	recording_close(recording);
 	sample_free(sample);
 	machine_free(&machine);
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From JSON to structs, by the table of fields, trusting nothing. */
+/* Reads structs from JSON, by the table of fields, and trusts nothing. */
 #include <inttypes.h>
+#include <math.h>
 #include <stdarg.h>
+#include <stdlib.h>
 
 #include "lib/text.h"
 #include "record/fields.h"
@@ -64,6 +66,14 @@ static bool read_number(const struct field *field, void *member, struct json_obj
 
 		if (low >= field->least && high <= most)
 			return store(field, member, low < 0 ? low : (int64_t)high);
+	}
+	/* jq writes large numbers as 1.7e+18. A long double holds any 64-bit one exactly. */
+	if (json_object_is_type(value, json_type_double)) {
+		long double number = strtold(json_object_get_string(value), NULL);
+
+		if (number >= field->least && number <= most && number == truncl(number))
+			return store(field, member,
+				     number < 0 ? (int64_t)number : (int64_t)(uint64_t)number);
 	}
 	if (field->type == FIELD_LATENCY && text_is(string_of(value) ?: "", "any"))
 		return store(field, member, LATENCY_ANY);

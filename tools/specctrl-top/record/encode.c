@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* From structs to JSON, by the table of fields. */
+/* Writes structs as JSON, by the table of fields. */
 #include <stdlib.h>
 
 #include "lib/fail.h"
@@ -31,7 +31,7 @@ static bool is_unknown(const struct field *field, const void *member)
 
 static bool all_unknown(const struct field *fields, struct rows rows);
 
-/* Up to the last of which anything is known. */
+/* Returns the size up to the last element of which anything is known. */
 static size_t used_size(const struct field *array, struct rows rows)
 {
 	size_t size = array->size;
@@ -70,7 +70,7 @@ static bool all_agree(const struct field *field, struct rows rows)
 	return rows.count;
 }
 
-/* As few digits as will read back as the same number. */
+/* Writes as few digits as will read back as the same number. */
 static struct json_object *write_share(double share)
 {
 	char text[32];
@@ -146,7 +146,7 @@ static struct json_object *write_column(const struct field *field, struct rows r
 	if (all_agree(field, rows))
 		return write_value(field, rows.first);
 
-	array = must(json_object_new_array_ext(MAX(rows.count, 1)));
+	array = must(json_object_new_array());
 	for (int i = 0; i < rows.count; i++)
 		append(array, write_value(field, row(rows, i)));
 	return array;

@@ -1,78 +1,64 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "record/lines.h"
 
-#include <errno.h>
-#include <fcntl.h>
+#include <ctype.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/fail.h"
 #include "lib/text.h"
 
-#define FIRST_SIZE (64UL << 10)
-/* More than a sample of CPU_LIMIT CPUs can take. */
-#define LONGEST_LINE (64UL << 20)
-
-static __noreturn void cannot_read(const struct lines *lines)
-{
-	fail(EX_DATAERR, "cannot read %s: %m", lines->name);
-}
+#define FIRST_SIZE	(64UL << 10)
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void lines_open(struct lines *lines, const char *path)
 {
-	bool standard = text_is(path, "-");
-
-	*lines = (struct lines){ .name = standard ? "the input" : path, .next.line = 1 };
-	lines->fd = standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) :
-			       open(path, O_RDONLY | O_CLOEXEC);
-	if (lines->fd < 0)
-		cannot_read(lines);
-	lines->next.offset = lseek(lines->fd, 0, SEEK_CUR);
-	lines->can_seek = lines->next.offset >= 0;
-	lines->size = FIRST_SIZE;
+	*lines = (struct lines){ .next.line = 1, .size = FIRST_SIZE };
+	source_open(&lines->source, path);
 	lines->buffer = must(malloc(lines->size));
 }
 
 void lines_close(struct lines *lines)
 {
-	close(lines->fd);
+	source_close(&lines->source);
 	free(lines->buffer);
 }
 
 void lines_seek(struct lines *lines, struct place place)
 {
-	if (lseek(lines->fd, place.offset, SEEK_SET) < 0)
-		fail(EX_DATAERR, "cannot go back in %s: %m", lines->name);
+	off_t buffered_from = lines->source.offset - (off_t)lines->end;
+
 	lines->next = place;
+	if (place.offset >= buffered_from && place.offset <= lines->source.offset) {
+		lines->start = place.offset - buffered_from;
+		return;
+	}
+	source_seek(&lines->source, place.offset);
 	lines->start = 0;
 	lines->end = 0;
 }
 
 static bool read_more(struct lines *lines)
 {
-	ssize_t count;
+	size_t count;
 
 	lines->end -= lines->start;
 	if (lines->start)
 		memmove(lines->buffer, lines->buffer + lines->start, lines->end);
 	lines->start = 0;
 
-	if (lines->end == LONGEST_LINE)
-		fail(EX_DATAERR, "%s, line %ld: longer than any line of a recording", lines->name,
-		     lines->next.line);
+	if (lines->end >> 20 == LONGEST_LINE_MIB)
+		fail(EX_DATAERR, "%s, line %ld: longer than %d MiB, which is the limit",
+		     lines->source.name, lines->next.line, LONGEST_LINE_MIB);
 	if (lines->end == lines->size) {
 		lines->size *= 2;
 		lines->buffer = must(realloc(lines->buffer, lines->size));
 	}
-	count = TEMP_FAILURE_RETRY(
-		read(lines->fd, lines->buffer + lines->end, lines->size - lines->end));
-	if (count < 0)
-		cannot_read(lines);
+	count = source_read(&lines->source, lines->buffer + lines->end, lines->size - lines->end);
 	lines->end += count;
 	return count;
 }
 
-bool lines_next(struct lines *lines, struct line *line)
+static bool take_line(struct lines *lines, struct line *line)
 {
 	const char *newline;
 	size_t length = 0;
@@ -84,9 +70,49 @@ bool lines_next(struct lines *lines, struct line *line)
 		length = newline ? (size_t)(newline + 1 - text) : lines->end - lines->start;
 	} while (!newline && read_more(lines));
 
-	*line = (struct line){ lines->next, lines->buffer + lines->start, length };
+	*line = (struct line){ lines->next, lines->buffer + lines->start, length, newline };
 	lines->start += length;
 	lines->next.offset += (off_t)length;
-	lines->next.line += !!newline;
+	lines->next.line += line->has_newline;
 	return length;
+}
+
+/* A power cut leaves NULs where the end of the file was to be. */
+static bool is_padding(char c)
+{
+	return !c || isspace((unsigned char)c);
+}
+
+/* Editors and mailers add blank lines, carriage returns and a byte order mark. */
+static void trim(struct line *line)
+{
+	const char *start = line->text, *end = start + line->length;
+
+	if (line->length >= strlen(BYTE_ORDER_MARK) &&
+	    !memcmp(start, BYTE_ORDER_MARK, strlen(BYTE_ORDER_MARK)))
+		start += strlen(BYTE_ORDER_MARK);
+	while (start < end && isspace((unsigned char)*start))
+		start++;
+	while (end > start + 1 && is_padding(end[-1]))
+		end--;
+	line->text = start;
+	line->length = end - start;
+}
+
+bool lines_next(struct lines *lines, struct line *line)
+{
+	while (take_line(lines, line)) {
+		trim(line);
+		if (line->length)
+			return true;
+	}
+	return false;
+}
+
+bool lines_more_in_hand(const struct lines *lines)
+{
+	for (size_t i = lines->start; i < lines->end; i++)
+		if (!is_padding(lines->buffer[i]))
+			return true;
+	return false;
 }

@@ -1,31 +1,32 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A file as numbered lines. Unlike getline(), it stops at a line that would use up the memory. */
+/* Reads numbered lines. Unlike getline(), it stops at a line that would use up the memory. */
 #ifndef RECORD_LINES_H
 #define RECORD_LINES_H
 
-#include <sys/types.h>
+#include "record/source.h"
 
-#include "lib/base.h"
+/* A sample of 8,192 CPUs, the most that Linux can be built for, takes about 12 MiB at worst. */
+#define LONGEST_LINE_MIB 32
 
 struct place {
 	off_t offset;
-	long line; /* counted from 1 */
+	long line; /* The first is 1. */
 };
 
+/* The text has no white space or byte order mark around it, and no NUL after it. */
 struct line {
 	struct place place;
-	const char *text; /* with its newline, if it has one, and no NUL after it */
+	const char *text;
 	size_t length;
+	bool has_newline;
 };
 
 struct lines {
-	const char *name;
-	int fd;
-	bool can_seek;
+	struct source source;
 	struct place next;
 
 	char *buffer;
-	size_t size, start, end; /* what lies from @start to @end has yet to be handed out */
+	size_t size, start, end; /* What lies from @start to @end has yet to be handed out. */
 };
 
 /* "-" is the standard input. These fail with EX_DATAERR. */
@@ -33,7 +34,10 @@ void lines_open(struct lines *lines, const char *path);
 void lines_close(struct lines *lines);
 void lines_seek(struct lines *lines, struct place place);
 
-/* Returns false at the end. @line holds until the next call. */
+/* Gives the next line that is not blank, until the next call. Returns false at the end. */
 bool lines_next(struct lines *lines, struct line *line);
+
+/* Returns whether another line is known to follow, without reading any more. */
+bool lines_more_in_hand(const struct lines *lines);
 
 #endif

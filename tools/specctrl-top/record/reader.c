@@ -1,34 +1,29 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Reads a recording, one line at a time, and finds its way about in it. */
-#include <ctype.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "record/lines.h"
+#include "record/objects.h"
 #include "record/parse.h"
 #include "record/recording.h"
 
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-#define NR_MARKS	4096
+#define NR_MARKS 4096
 
-/* Where reading can be taken up again. */
+/* Reading can be taken up again at a mark. */
 struct mark {
 	struct place place;
-	struct place machine; /* the one in force there; line 0 for none */
+	struct place machine; /* This one is in force there. Its line is 0 if none is. */
 };
 
 struct recording {
-	struct lines lines;
-	struct line line; /* the one in hand */
-	struct json_tokener *tokener;
+	struct objects objects;
 	struct recording_header header;
 
 	struct machine machine;
 	struct place machine_place;
-	struct sample *last; /* NULL after a seek */
-	long number;	     /* of the next sample */
+	struct sample *last; /* It is NULL after a seek. */
+	long number;	     /* This is the number of the next sample. */
 	long cut_line;
 
 	/* marks[i] leads to sample i * stride. When they run out, every other one is dropped. */
@@ -36,18 +31,7 @@ struct recording {
 	long nr_marks, stride;
 };
 
-static __noreturn __printf(2, 3) void reject(const struct recording *recording, const char *format,
-					     ...)
-{
-	char why[400];
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(why, sizeof(why), format, args);
-	va_end(args);
-	fail(EX_DATAERR, "%s, line %ld: %s", recording->lines.name, recording->line.place.line,
-	     why);
-}
+#define reject(recording, ...) objects_reject(&(recording)->objects, __VA_ARGS__)
 
 static __noreturn void reject_damage(const struct recording *recording, const char *kind,
 				     struct damage *damage)
@@ -56,80 +40,34 @@ static __noreturn void reject_damage(const struct recording *recording, const ch
 	reject(recording, "damaged: %s %s", damage->where, damage->what);
 }
 
-static bool starts_with(const struct line *line, const char *prefix)
+static __noreturn void reject_foreign(const struct recording *recording, struct json_object *first,
+				      bool has_nul)
 {
-	return line->length >= strlen(prefix) && !memcmp(line->text, prefix, strlen(prefix));
-}
-
-static bool is_whole(const struct line *line)
-{
-	return line->text[line->length - 1] == '\n';
-}
-
-/* Editors and mailers add blank lines, carriage returns and a byte order mark. */
-static bool next_line(struct recording *recording)
-{
-	struct line *line = &recording->line;
-
-	while (lines_next(&recording->lines, line)) {
-		if (starts_with(line, BYTE_ORDER_MARK)) {
-			line->text += strlen(BYTE_ORDER_MARK);
-			line->length -= strlen(BYTE_ORDER_MARK);
-		}
-		for (size_t i = 0; i < line->length; i++)
-			if (!isspace((unsigned char)line->text[i]))
-				return true;
-	}
-	return false;
-}
-
-/* Returns NULL unless the line is one JSON object. */
-static struct json_object *parse_line(struct recording *recording)
-{
-	const struct line *line = &recording->line;
-	struct json_object *object;
-
-	json_tokener_reset(recording->tokener);
-	object = json_tokener_parse_ex(recording->tokener, line->text, (int)line->length);
-	if (json_object_is_type(object, json_type_object) &&
-	    json_tokener_get_parse_end(recording->tokener) == line->length)
-		return object;
-	json_object_put(object);
-	return NULL;
-}
-
-static __noreturn void reject_foreign(const struct recording *recording)
-{
-	static const struct {
-		const char *magic, *advice;
-	} kinds[] = {
-		{ "\x1f\x8b", "it is compressed; pipe it through zcat, and name it as -" },
-		{ "\x28\xb5\x2f\xfd",
-		  "it is compressed; pipe it through zstdcat, and name it as -" },
-		{ "\xfd\x37zXZ", "it is compressed; pipe it through xzcat, and name it as -" },
-		{ "\xff\xfe", "it is in UTF-16; convert it with iconv -f UTF-16 -t UTF-8" },
-		{ "\xfe\xff", "it is in UTF-16; convert it with iconv -f UTF-16 -t UTF-8" },
-		{ "{\"format\":1,\"time\"", "it is what --json prints; record -o FILE makes one" },
-	};
-
-	for_each_entry(kind, kinds)
-		if (starts_with(&recording->line, kind->magic))
-			reject(recording, "not a recording: %s", kind->advice);
+	if (json_object_object_get(first, "verdict"))
+		reject(recording,
+		       "not a recording: it is what --json prints; record -o FILE makes one");
+	if (has_nul)
+		reject(recording,
+		       "not a recording: it is not UTF-8 text; if it is UTF-16, convert it "
+		       "with iconv -f UTF-16 -t UTF-8, and if it is an archive, unpack it");
 	reject(recording, "not a recording, or its header is damaged; record -o FILE makes one");
 }
 
 static void read_header(struct recording *recording)
 {
 	struct json_object *line, *format, *body;
+	struct objects *objects = &recording->objects;
 	struct damage damage;
+	bool has_nul;
 
-	if (!next_line(recording))
-		fail(EX_DATAERR, "%s is empty, and so not a recording", recording->lines.name);
-	line = parse_line(recording);
+	if (!objects_next(objects))
+		fail(EX_DATAERR, "%s is empty, and so not a recording", objects->lines.source.name);
+	has_nul = memchr(objects->line.text, 0, objects->line.length);
+	line = objects_parse(objects);
 	format = json_object_object_get(line, "format");
 	body = json_object_object_get(line, "specctrl");
 	if (!body || !json_object_is_type(format, json_type_int) || json_object_get_int(format) < 1)
-		reject_foreign(recording);
+		reject_foreign(recording, line, has_nul);
 	if (json_object_get_int(format) > RECORDING_FORMAT)
 		reject(recording,
 		       "format %s is newer than this specctrl-top, which reads up to %d; upgrade "
@@ -146,7 +84,7 @@ static void take_machine(struct recording *recording, struct json_object *body)
 
 	if (!parse_machine(&recording->machine, body, &damage))
 		reject_damage(recording, "machine", &damage);
-	recording->machine_place = recording->line.place;
+	recording->machine_place = recording->objects.line.place;
 }
 
 static void take_sample(struct recording *recording, struct json_object *body)
@@ -163,26 +101,24 @@ static void take_sample(struct recording *recording, struct json_object *body)
 	recording->last = sample;
 }
 
-/* Returns whether the line in hand was a sample. */
-static bool take_line(struct recording *recording)
+/* Returns whether the object in hand was a sample. */
+static bool take_object(struct recording *recording)
 {
-	struct json_object *line = parse_line(recording);
-	struct json_object *machine = json_object_object_get(line, "machine");
-	struct json_object *sample = json_object_object_get(line, "sample");
+	struct json_object *object = objects_parse(&recording->objects);
+	struct json_object *machine = json_object_object_get(object, "machine");
+	struct json_object *sample = json_object_object_get(object, "sample");
 
 	if (machine)
 		take_machine(recording, machine);
 	else if (sample)
 		take_sample(recording, sample);
-	else if (json_object_object_get(line, "specctrl"))
+	else if (json_object_object_get(object, "specctrl"))
 		reject(recording, "a second recording begins here; give each a file of its own");
-	else if (line)
+	else if (object)
 		reject(recording, "damaged: neither a machine nor a sample");
-	else if (is_whole(&recording->line))
+	else if (!recording->objects.cut)
 		reject(recording, "damaged: not one JSON object");
-	else
-		recording->cut_line = recording->line.place.line;
-	json_object_put(line);
+	json_object_put(object);
 	return !machine && sample;
 }
 
@@ -196,26 +132,36 @@ static void leave_mark(struct recording *recording)
 		for (long i = 0; i < recording->nr_marks; i++)
 			recording->marks[i] = recording->marks[2 * i];
 	}
-	recording->marks[recording->nr_marks++] = (struct mark){ recording->lines.next,
+	recording->marks[recording->nr_marks++] = (struct mark){ recording->objects.lines.next,
 								 recording->machine_place };
+}
+
+/* The last line may be cut short, which only parsing it can tell. */
+static bool is_whole_sample(const struct objects *objects)
+{
+	static const char start[] = "{\"sample\":";
+	const struct line *line = &objects->line;
+
+	return line->length > strlen(start) && !memcmp(line->text, start, strlen(start)) &&
+	       lines_more_in_hand(&objects->lines);
 }
 
 /* Goes past the next sample. To @skim is to leave it unparsed, which is far quicker. */
 static bool advance(struct recording *recording, bool skim)
 {
-	const struct line *line = &recording->line;
+	struct objects *objects = &recording->objects;
 
-	while (next_line(recording)) {
-		if ((skim && is_whole(line) && starts_with(line, "{\"sample\":")) ||
-		    take_line(recording)) {
+	while (objects_next(objects)) {
+		if ((skim && is_whole_sample(objects)) || take_object(recording)) {
 			recording->number++;
 			leave_mark(recording);
 			return true;
 		}
 		/* If the writer is still at work, what it adds is the rest of this line. */
-		if (!is_whole(line)) {
-			if (recording->lines.can_seek)
-				lines_seek(&recording->lines, line->place);
+		if (objects->cut) {
+			recording->cut_line = objects->line.place.line;
+			if (recording_can_rewind(recording))
+				lines_seek(&objects->lines, objects->line.place);
 			break;
 		}
 	}
@@ -227,11 +173,11 @@ static void go_to_mark(struct recording *recording, long index)
 	const struct mark *mark = &recording->marks[index];
 
 	if (mark->machine.line && mark->machine.line != recording->machine_place.line) {
-		lines_seek(&recording->lines, mark->machine);
-		if (!next_line(recording) || take_line(recording))
+		lines_seek(&recording->objects.lines, mark->machine);
+		if (!objects_next(&recording->objects) || take_object(recording))
 			reject(recording, "the file has changed while it was being read");
 	}
-	lines_seek(&recording->lines, mark->place);
+	lines_seek(&recording->objects.lines, mark->place);
 	recording->number = index * recording->stride;
 }
 
@@ -268,7 +214,7 @@ long recording_tell(const struct recording *recording)
 
 bool recording_can_rewind(const struct recording *recording)
 {
-	return recording->lines.can_seek;
+	return recording->objects.lines.source.can_seek;
 }
 
 const struct recording_header *recording_header(const struct recording *recording)
@@ -280,9 +226,7 @@ struct recording *recording_open(const char *path)
 {
 	struct recording *recording = must_calloc(1, sizeof(*recording));
 
-	lines_open(&recording->lines, path);
-	recording->tokener = must(json_tokener_new());
-	json_tokener_set_flags(recording->tokener, JSON_TOKENER_STRICT);
+	objects_open(&recording->objects, path);
 	read_header(recording);
 	recording->stride = 1;
 	leave_mark(recording);
@@ -292,11 +236,10 @@ struct recording *recording_open(const char *path)
 void recording_close(struct recording *recording)
 {
 	if (recording->cut_line)
-		fprintf(stderr, "specctrl-top: %s, line %ld: cut short, and left out\n",
-			recording->lines.name, recording->cut_line);
+		warning("%s, line %ld: cut short, and left out",
+			recording->objects.lines.source.name, recording->cut_line);
 	forget_last(recording);
 	machine_free(&recording->machine);
-	json_tokener_free(recording->tokener);
-	lines_close(&recording->lines);
+	objects_close(&recording->objects);
 	free(recording);
 }

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Reads JSON objects, each on one line or spread over several as jq does, in bounded memory. */
+#ifndef RECORD_OBJECTS_H
+#define RECORD_OBJECTS_H
+
+#include "lib/json.h"
+#include "record/lines.h"
+
+struct objects {
+	struct lines lines;
+	struct json_tokener *tokener;
+	struct line line; /* This is the first line of the object in hand. */
+	bool cut;	  /* The file ends in the middle of that object. */
+};
+
+/* "-" is the standard input. These fail with EX_DATAERR. */
+void objects_open(struct objects *objects, const char *path);
+void objects_close(struct objects *objects);
+
+/* Takes the first line of the next object in hand. Returns false at the end. */
+bool objects_next(struct objects *objects);
+
+/* Reads the rest of it. Returns NULL if it is cut short, or is not one JSON object. */
+struct json_object *objects_parse(struct objects *objects);
+
+/* Fails, naming the file and the line. */
+__noreturn __printf(2, 3) void objects_reject(const struct objects *objects, const char *format,
+					      ...);
+
+#endif
