@@ -4,12 +4,13 @@
 
 # _specctrl_top_options COMMAND: the long options that it takes.
 _specctrl_top_options() {
-	local judging='--cpus --threshold' sampling='--interval --housekeeping --hardware'
+	local judging='--cpus --threshold --pid --tid --comm --cgroup --threads'
+	local sampling='--interval --housekeeping --hardware'
 	local viewing='--count --batch --json --csv --output --show --hide --list --summary --quiet'
 
 	echo --help --version
 	case $1 in
-	check)   echo "$judging $sampling --pid --root --json --output" ;;
+	check)   echo "$judging $sampling --root --json --output" ;;
 	measure) echo --cpus --interval --housekeeping --count --metric --json --output ;;
 	record)  echo "$judging $sampling $viewing --force" ;;
 	replay)  echo "$judging $viewing" ;;
@@ -44,10 +45,18 @@ _specctrl_top() {
 	--pid | -p)
 		_pids
 		return ;;
+	--comm)
+		_pnames -s
+		return ;;
+	--cgroup)
+		mapfile -t COMPREPLY < <(compgen -d -S / -- "/sys/fs/cgroup/${cur#/}")
+		COMPREPLY=("${COMPREPLY[@]#/sys/fs/cgroup}")
+		compopt -o nospace
+		return ;;
 	--show | --hide)
 		_specctrl_top_offer "$("$1" --list 2>/dev/null | cut -d ' ' -f 1)" "${cur%"${cur##*,}"}"
 		return ;;
-	--interval | --count | --cpus | --threshold | --housekeeping | --metric | -[incH])
+	--interval | --count | --cpus | --threshold | --housekeeping | --metric | --tid | -[incH])
 		return ;;
 	esac
 	[[ $split == false ]] || return

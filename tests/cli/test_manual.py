@@ -88,7 +88,9 @@ def test_all_spell_each_option_alike(manual):
 
 @each_command
 def test_the_synopsis_has_the_command_s_options(manual, command):
-    synopses = dict(re.findall(r"specctrl-top ?([a-z]*) (.*)", manual["SYNOPSIS"]))
+    workload = re.search("WORKLOAD is any of (.*)", manual["SYNOPSIS"])[1]
+    synopses = dict(re.findall(r"specctrl-top ?([a-z]*) (.*)",
+                               manual["SYNOPSIS"].replace("[WORKLOAD]", workload)))
     assert named_in(synopses[command]) == accepted(command) - {"--help", "--version"}
 
 

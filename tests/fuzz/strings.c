@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "cli/options.h"
+#include "cli/values.h"
 #include "fuzz.h"
 #include "lib/text.h"
 #include "probe/cmdline.h"
@@ -27,6 +28,7 @@ void fuzz_cpus(char *input, size_t size)
 
 	assert_round_trip(cpuset_parse_list(&set, input), &set);
 	assert_round_trip(cpuset_parse_mask(&set, input), &set);
+	assert(value_cpus(input, &set) || !cpuset_empty(&set));
 }
 
 void fuzz_cmdline(char *input, size_t size)
@@ -62,7 +64,13 @@ void fuzz_options(char *input, size_t size)
 			argv[argc++] = argument;
 	optind = 0;
 	options_parse(&options, argc, argv);
-	assert(options.count >= 0 && options.pid >= 0);
+	assert(options.count >= 0);
+	for (size_t i = 0; i < options.selectors.nr_pids; i++)
+		assert(options.selectors.pids[i] > 0);
 	assert(options.interval_ns <= LONGEST_INTERVAL * NSEC_PER_SEC);
 	assert(options.scope.threshold >= 0 && options.scope.threshold <= 1);
+	free(options.selectors.pids);
+	free(options.selectors.tids);
+	free(options.selectors.comms);
+	free(options.selectors.cgroups);
 }

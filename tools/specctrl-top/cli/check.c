@@ -24,9 +24,9 @@ static struct report *check_saved(const struct options *options, struct root *ro
 	    !root_list(root, "proc", NULL, NULL) && !root_list(root, "sys", NULL, NULL))
 		fail(EX_DATAERR, "%s holds no machine's files: it has neither %s nor a saved lscpu",
 		     options->root, CPU_DIR);
-	if (options->pid || options->hardware)
+	if (options->selectors.nr_pids || options->hardware)
 		fail(EX_USAGE, "%s needs a running machine, and %s is a saved one",
-		     options->pid ? "-p" : "--hardware", options->root);
+		     options->selectors.nr_pids ? "-p" : "--hardware", options->root);
 
 	root_close(root);
 	account_of_saved(&account, machine);
@@ -42,8 +42,8 @@ static struct report *check_live(const struct options *options, struct root *roo
 	struct account account;
 	struct sampling_loop sampling;
 
-	if (options->pid) {
-		workload_start(&workload, root, machine, options->pid);
+	if (options->selectors.nr_pids) {
+		workload_start(&workload, root, machine, &options->selectors);
 		cpuset_or(&watched, &workload.allowed);
 		cpuset_or(&victims, &workload.cpus);
 		scope.all_cpus = false;
@@ -53,7 +53,7 @@ static struct report *check_live(const struct options *options, struct root *roo
 	sampling_wait(&sampling, -1);
 	sampling_sample(&sampling, &account);
 
-	if (options->pid) {
+	if (options->selectors.nr_pids) {
 		workload_finish(&workload, root, sampling.sample);
 		for_each_cpu(cpu, &workload.cpus)
 			account.cpus[cpu].last.thread = sampling.sample->cpus[cpu].thread;

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* --help, --version and --list, made from the tables that they describe. */
+/* Prints --help, --version and --list, from the tables that they describe. */
 #include <stdlib.h>
 
 #include "cli/option_table.h"

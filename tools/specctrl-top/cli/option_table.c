@@ -1,9 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/option_table.h"
 
-#include <errno.h>
-#include <stdlib.h>
-
+#include "cli/values.h"
 #include "lib/fail.h"
 #include "lib/text.h"
 
@@ -14,75 +12,70 @@
 #define REPLAY	 BIT(COMMAND_REPLAY)
 #define DIFF	 BIT(COMMAND_DIFF)
 #define EXPORT	 BIT(COMMAND_EXPORT)
-#define VIEWING	 (TOP | RECORD | REPLAY)	 /* those that show a stream of reports */
-#define WATCHING (TOP | CHECK | RECORD | EXPORT) /* those that sample this machine */
+#define VIEWING	 (TOP | RECORD | REPLAY)	 /* These show a stream of reports. */
+#define WATCHING (TOP | CHECK | RECORD | EXPORT) /* These sample this machine. */
 #define JUDGING	 (WATCHING | REPLAY | DIFF)
 #define ALL	 (BIT(NR_COMMANDS) - 1)
 
-static bool parse_decimal(const char *text, const char *unit, double least, double most,
-			  double *value)
-{
-	char *end;
-
-	*value = strtod(text, &end);
-	return end > text && (!*end || text_is(end, unit)) && *value >= least && *value <= most;
-}
-
-static const char *parse_cpus(struct cpuset *cpus, const char *text)
-{
-	int err = cpuset_parse_list(cpus, text);
-
-	if (err == -ERANGE)
-		return "CPUs that exist";
-	return err || cpuset_empty(cpus) ? "a list of CPUs, such as 2 or 2-5,8" : NULL;
-}
-
 static const char *set_interval(struct options *options, char *argument)
 {
-	double seconds;
-
-	if (!parse_decimal(argument, "s", SHORTEST_INTERVAL, LONGEST_INTERVAL, &seconds))
-		return "seconds, from 0.01 to 86400";
-	options->interval_ns = llround(seconds * NSEC_PER_SEC);
-	return NULL;
+	return value_interval(argument, &options->interval_ns);
 }
 
 static const char *set_count(struct options *options, char *argument)
 {
-	return text_to_long(argument, 10, &options->count) && options->count ?
-		       NULL :
-		       "a whole number, 1 or more";
+	return value_count(argument, &options->count);
 }
 
 static const char *set_cpus(struct options *options, char *argument)
 {
 	struct cpuset cpus;
-	const char *expected = parse_cpus(&cpus, argument);
+	const char *expected = value_cpus(argument, &cpus);
 
-	options->scope.all_cpus = false;
 	cpuset_or(&options->scope.cpus, &cpus);
 	return expected;
 }
 
 static const char *set_pid(struct options *options, char *argument)
 {
-	long pid;
+	return value_ids(argument, &options->selectors.pids, &options->selectors.nr_pids);
+}
 
-	if (!text_to_long(argument, 10, &pid) || !pid || pid > INT_MAX)
-		return "a process id";
-	options->pid = (int)pid;
+static const char *set_tid(struct options *options, char *argument)
+{
+	return value_ids(argument, &options->selectors.tids, &options->selectors.nr_tids) ?
+		       "a thread id, or several with commas or spaces between them" :
+		       NULL;
+}
+
+static void add_name(const char ***names, size_t *count, const char *name)
+{
+	*names = must_grow(*names, *count, sizeof(**names));
+	(*names)[(*count)++] = name;
+}
+
+static const char *set_comm(struct options *options, char *argument)
+{
+	add_name(&options->selectors.comms, &options->selectors.nr_comms, argument);
+	return *argument ? NULL : "the name of a process or a thread";
+}
+
+static const char *set_cgroup(struct options *options, char *argument)
+{
+	add_name(&options->selectors.cgroups, &options->selectors.nr_cgroups, argument);
+	return *argument ? NULL : "the path of a cgroup, such as /system.slice/x.service";
+}
+
+static const char *set_threads(struct options *options, char *unused)
+{
+	options->selectors.threads = true;
 	return NULL;
 }
 
 static const char *set_threshold(struct options *options, char *argument)
 {
-	double percent;
-
-	if (!parse_decimal(argument, "%", 0, 100, &percent))
-		return "a percentage, from 0 to 100";
-	options->scope.threshold = percent / 100;
 	options->threshold_given = true;
-	return NULL;
+	return value_percent(argument, &options->scope.threshold);
 }
 
 static const char *set_hardware(struct options *options, char *unused)
@@ -93,7 +86,7 @@ static const char *set_hardware(struct options *options, char *unused)
 
 static const char *set_housekeeping(struct options *options, char *argument)
 {
-	return parse_cpus(&options->housekeeping, argument);
+	return value_cpus(argument, &options->housekeeping);
 }
 
 static const char *set_root(struct options *options, char *argument)
@@ -197,7 +190,13 @@ const struct option_entry option_table[] = {
 	  "stop after so many intervals (for measure, pairs of rounds: 10)" },
 	{ "cpus", 'c', "CPUS", JUDGING | MEASURE, set_cpus,
 	  "judge only these CPUs, and show their siblings" },
-	{ "pid", 'p', "PID", CHECK, set_pid, "judge only the CPUs that this process uses" },
+	{ "pid", 'p', "PIDS", JUDGING, set_pid,
+	  "follow these processes, with their threads and descendants" },
+	{ "tid", 0, "TIDS", JUDGING, set_tid, "follow these threads alone" },
+	{ "comm", 0, "NAME", JUDGING, set_comm, "follow the processes or threads of this name" },
+	{ "cgroup", 0, "PATH", JUDGING, set_cgroup, "follow this cgroup, and those under it" },
+	{ "threads", 0, NULL, JUDGING, set_threads,
+	  "follow COMMAND and its descendants, or else all that runs" },
 	{ "threshold", 0, "PERCENT", JUDGING, set_threshold,
 	  "the exposure that counts as affected (5)" },
 	{ "hardware", 0, NULL, WATCHING, set_hardware,

@@ -12,6 +12,21 @@
 #define FIRST_LONG_ONLY	  256
 #define MOST_OPTIONS	  64
 
+/* An abbreviation that meant one of these in release 0.1.0 still does, whatever is added. */
+static const char *const released_options[] = {
+	"interval", "count", "cpus", "pid",	"threshold", "hardware", "housekeeping", "root",
+	"metric",   "batch", "json", "csv",	"output",    "force",	 "prometheus",	 "per-cpu",
+	"show",	    "hide",  "list", "summary", "quiet",     "help",	 "version",
+};
+
+static bool is_released(const struct option_entry *entry)
+{
+	for_each_entry(name, released_options)
+		if (text_is(entry->name, *name))
+			return true;
+	return false;
+}
+
 static int key_of(const struct option_entry *entry)
 {
 	return entry->letter ?: FIRST_LONG_ONLY + (int)(entry - option_table);
@@ -38,7 +53,7 @@ static __noreturn void reject(int key, const char *typed)
 	fail(EX_USAGE, "unknown option %s; --help lists them", typed);
 }
 
-static void apply(struct options *options, const struct option_entry *entry)
+static void apply(struct options *options, const struct option_entry *entry, char *argument)
 {
 	const struct command *command = options->command;
 	char name[32];
@@ -56,28 +71,44 @@ static void apply(struct options *options, const struct option_entry *entry)
 			fail(EX_USAGE, "%s needs a command first, as in: specctrl-top %s", name,
 			     commands[id].name);
 	}
-	expected = entry->set(options, optarg);
+	expected = entry->set(options, argument);
 	if (expected)
-		fail(EX_USAGE, "%s takes %s, not '%s'", name, expected, optarg);
+		fail(EX_USAGE, "%s takes %s, not '%s'", name, expected, argument);
+}
+
+/* Without quotes, -p $(pidof NAME) brings each id as a word of its own. */
+static bool is_another_id(const struct option_entry *entry, const char *word)
+{
+	return (text_is(entry->name, "pid") || text_is(entry->name, "tid")) && *word &&
+	       !word[strspn(word, "0123456789,")];
 }
 
 static void read_options(struct options *options, int argc, char **argv)
 {
-	struct option longs[MOST_OPTIONS + 1] = {};
+	struct option longs[MOST_OPTIONS + 1] = {}, released[MOST_OPTIONS + 1] = {};
 	char letters[2 * MOST_OPTIONS + 2] = ":";
 	int key;
 
-	for (int i = 0; i < nr_options; i++) {
+	for (int i = 0, nr_released = 0; i < nr_options; i++) {
 		const struct option_entry *entry = &option_table[i];
 
 		longs[i] = (struct option){ entry->name, !!entry->argument, NULL, key_of(entry) };
+		if (is_released(entry))
+			released[nr_released++] = longs[i];
 		if (entry->letter)
 			text_add(letters, "", "%c%s", entry->letter, entry->argument ? ":" : "");
 	}
 	while ((key = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
+		/* A long option that is unknown or ambiguous is read again, as the release would. */
+		if (key == '?' && !optopt) {
+			optind--;
+			key = getopt_long(argc, argv, letters, released, NULL);
+		}
 		if (key == '?' || key == ':')
 			reject(key, argv[optind - 1]);
-		apply(options, entry_of(key));
+		apply(options, entry_of(key), optarg);
+		while (optind < argc && is_another_id(entry_of(key), argv[optind]))
+			apply(options, entry_of(key), argv[optind++]);
 	}
 }
 
@@ -94,6 +125,7 @@ static void take_operands(struct options *options, int count, char **words)
 	const struct command *command = options->command;
 
 	options->operands = words;
+	options->nr_operands = count;
 	if (count < command->nr_operands)
 		fail(EX_USAGE, "usage: specctrl-top %s %s", command->name, command->usage);
 	if (count == command->nr_operands)
@@ -106,10 +138,22 @@ static void take_operands(struct options *options, int count, char **words)
 	fail(EX_USAGE, "unknown command '%s'; to run a program, put -- before it", *words);
 }
 
+/* -c all is the same as no -c. */
+static void settle_cpus(struct scope *scope)
+{
+	if (cpuset_count(&scope->cpus) == CPU_LIMIT)
+		scope->cpus = (struct cpuset){};
+	scope->all_cpus = cpuset_empty(&scope->cpus);
+}
+
 static void check_together(const struct options *options)
 {
+	const struct workload_selectors *selectors = &options->selectors;
 	const struct layout *layout = &options->layout;
 
+	if (options->root && (selectors->nr_tids || selectors->nr_comms || selectors->nr_cgroups ||
+			      selectors->threads))
+		fail(EX_USAGE, "--root cannot be used with --tid, --comm, --cgroup or --threads");
 	if (options->program && !*options->program)
 		fail(EX_USAGE, "-- needs a command after it");
 	if (options->program && options->count &&
@@ -133,7 +177,7 @@ void options_parse(struct options *options, int argc, char **argv)
 	*options = (struct options){
 		.command = command,
 		.interval_ns = llround(command->default_seconds * NSEC_PER_SEC),
-		.scope = { .all_cpus = true, .threshold = DEFAULT_THRESHOLD },
+		.scope = { .threshold = DEFAULT_THRESHOLD },
 	};
 	if (named) {
 		argc--;
@@ -147,5 +191,6 @@ void options_parse(struct options *options, int argc, char **argv)
 	}
 	read_options(options, argc, argv);
 	take_operands(options, argc - optind, argv + optind);
+	settle_cpus(&options->scope);
 	check_together(options);
 }

@@ -45,17 +45,16 @@ int record_run(const struct options *options)
 		.threshold = options->scope.threshold,
 		.command = options->program,
 	};
-	struct options reports = *options;
 	struct recorder *recorder;
 	struct account account;
 	struct live_feed live;
 	struct output output;
 	struct sampling_loop sampling;
+	bool whole;
 
 	check_usage(options);
 	sampling_start(&sampling, options);
-	reports.output = NULL;
-	output_open(&output, &reports, options->program ? stderr : stdout);
+	output_open_queued(&output, options, options->program ? stderr : stdout);
 	recorder = recorder_open(options->output, options->force, &header);
 	if (!recorder_add(recorder, sampling.sample))
 		return recorder_close(recorder) ? 0 : EX_OSERR;
@@ -74,5 +73,7 @@ int record_run(const struct options *options)
 	while (feed_next(&live.feed, &account))
 		account_free(&account);
 	sampling_stop(&sampling);
-	return recorder_close(recorder) || options->program ? live.status : EX_OSERR;
+	whole = recorder_close(recorder);
+	output_close_queued(&output);
+	return whole || options->program ? live.status : EX_OSERR;
 }

@@ -11,7 +11,6 @@ int replay_run(const struct options *options)
 	struct output output;
 	bool command;
 
-	output_spare(options, path);
 	recorded_feed_open(&recorded, path, options);
 	command = recording_header(recorded.recording)->command;
 	if (command && options->count)

@@ -7,48 +7,50 @@
 #include <unistd.h>
 
 #include "lib/fail.h"
+#include "lib/stream.h"
 #include "lib/text.h"
 #include "record/fields.h"
+#include "record/holders.h"
 #include "record/recording.h"
 
 struct recorder {
 	const char *name;
+	struct stream
+		stream; /* It takes nothing after an error, so only the last line can be cut. */
 	FILE *file;
-	struct json_object *machine; /* as last written */
+	struct json_object *machine; /* This is the one last written. */
 	long samples;
-	int error; /* nothing is written after one, so only the last line can be cut */
 };
 
-static FILE *create(const char *path, bool overwrite)
+static int create(const char *path, bool overwrite)
 {
 	struct stat status;
-	FILE *file;
+	int fd;
 
 	/* A pipe or a terminal holds nothing that could be lost. */
 	if (!stat(path, &status) && !S_ISREG(status.st_mode) && !S_ISBLK(status.st_mode))
 		overwrite = true;
-	file = fopen(path, overwrite ? "we" : "wxe");
-	if (!file && errno == EEXIST)
+	fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | (overwrite ? O_TRUNC : O_EXCL), 0666);
+	if (fd < 0 && errno == EEXIST)
 		fail(EX_OSERR, "%s exists; choose another name, or overwrite it with --force",
 		     path);
-	if (!file)
+	if (fd < 0)
 		fail(EX_OSERR, "cannot write to %s: %m", path);
-	return file;
+	return fd;
 }
 
 /* It does not end the program, as a command of the user's may be running. */
-static void give_up(struct recorder *recorder)
+static void report_error(struct recorder *recorder)
 {
 	char kept[64] = "";
 
-	recorder->error = errno;
-	if (recorder->error == EPIPE)
+	if (recorder->stream.error == EPIPE)
 		return;
 	if (recorder->samples > 1)
 		text_add(kept, "", "; its first %ld samples can still be replayed",
 			 recorder->samples);
-	fprintf(stderr, "specctrl-top: cannot write to %s: %s%s\n", recorder->name,
-		strerror(recorder->error), kept);
+	warning("cannot write to %s: %s%s", recorder->name, stream_strerror(recorder->stream.error),
+		kept);
 }
 
 /* Takes over @line and @body. */
@@ -57,9 +59,10 @@ static bool write_line(struct recorder *recorder, struct json_object *line, cons
 {
 	json_put(line, kind, body);
 	json_print_line(line, recorder->file);
-	if (fflush(recorder->file) || ferror(recorder->file))
-		give_up(recorder);
-	return !recorder->error;
+	fflush(recorder->file);
+	if (recorder->stream.error)
+		report_error(recorder);
+	return !recorder->stream.error;
 }
 
 struct recorder *recorder_open(const char *path, bool overwrite,
@@ -70,7 +73,8 @@ struct recorder *recorder_open(const char *path, bool overwrite,
 	bool standard = text_is(path, "-");
 
 	recorder->name = standard ? "the output" : path;
-	recorder->file = standard ? stdout : create(path, overwrite);
+	recorder->stream = stream_of(standard ? STDOUT_FILENO : create(path, overwrite));
+	recorder->file = must(stream_file(&recorder->stream));
 	json_put(line, "format", json_count(RECORDING_FORMAT));
 	write_line(recorder, line, "specctrl", fields_write(header_fields, ROWS(header, 1)));
 	return recorder;
@@ -81,6 +85,7 @@ static bool add_machine(struct recorder *recorder, const struct machine *machine
 	struct json_object *body = fields_write(machine_fields, ROWS(machine, 1));
 	bool same;
 
+	holders_write_text(&machine->dma, body);
 	json_put(body, "cpus", fields_write(cpu_fields, ROWS(machine->cpus, machine->nr_cpus)));
 	same = json_object_equal(body, recorder->machine);
 	json_object_put(recorder->machine);
@@ -93,7 +98,7 @@ bool recorder_add(struct recorder *recorder, const struct sample *sample)
 {
 	struct json_object *body;
 
-	if (recorder->error || !add_machine(recorder, &sample->machine))
+	if (recorder->stream.error || !add_machine(recorder, &sample->machine))
 		return false;
 	body = fields_write(sample_fields, ROWS(sample, 1));
 	json_put(body, "cpus",
@@ -106,13 +111,17 @@ bool recorder_add(struct recorder *recorder, const struct sample *sample)
 
 bool recorder_close(struct recorder *recorder)
 {
+	struct stream *stream = &recorder->stream;
 	bool whole;
 
 	/* A reboot is often next. Syncing each sample would keep other CPUs at work. */
-	if (fsync(fileno(recorder->file)) && errno != EINVAL && errno != EROFS && !recorder->error)
-		give_up(recorder);
-	whole = !recorder->error || recorder->error == EPIPE;
+	if (fsync(stream->fd) && errno != EINVAL && errno != EROFS && !stream->error) {
+		stream->error = errno;
+		report_error(recorder);
+	}
+	whole = !stream->error || stream->error == EPIPE;
 	fclose(recorder->file);
+	close(stream->fd);
 	json_object_put(recorder->machine);
 	free(recorder);
 	return whole;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The intervals of this machine. */
+/* Feeds the intervals of this machine. */
+#include "lib/fail.h"
 #include "run/feed.h"
 
 /* Returns false if the command has ended. */
@@ -9,8 +10,13 @@ static bool wait_beside_child(struct live_feed *live)
 
 	while (sampling_wait(sampling, -1) == WAKE_SIGNAL) {
 		live->status = sampling_tend_child(sampling, &sampling->command);
-		if (live->status >= 0)
+		if (live->status >= 0) {
+			/* The status is the command's, even if our report cannot be written. */
+			fail_with(live->status);
+			if (sampling->was_signalled)
+				stream_stop_waiting();
 			return false;
+		}
 	}
 	return true;
 }

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the user asked for, as plain data. */
+/* Holds what the user asked for, as plain data. */
 #ifndef RUN_OPTIONS_H
 #define RUN_OPTIONS_H
 
+#include "model/selectors.h"
 #include "view/batch.h"
 
 struct command;
@@ -11,7 +12,7 @@ struct command;
 #define LONGEST_INTERVAL  86400
 
 enum format {
-	FORMAT_ANY, /* the screen on a terminal, else the table */
+	FORMAT_ANY, /* This is the screen on a terminal, and else the table. */
 	FORMAT_TABLE,
 	FORMAT_CSV,
 	FORMAT_JSON,
@@ -19,14 +20,15 @@ enum format {
 
 struct options {
 	const struct command *command;
-	char **operands; /* as many as the command takes */
-	char **program;	 /* what follows "--", or NULL */
+	char **operands;
+	int nr_operands;
+	char **program; /* This is what follows "--", or NULL. */
 
 	uint64_t interval_ns;
-	long count; /* 0 for no end */
+	long count; /* 0 means no end. */
 	struct scope scope;
 	bool threshold_given;
-	int pid;
+	struct workload_selectors selectors;
 	bool hardware;
 	struct cpuset housekeeping;
 	const char *root;

@@ -2,49 +2,88 @@
 #include "run/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "lib/clock.h"
 #include "lib/fail.h"
-#include "lib/text.h"
 
-#define WIDEST_PROSE 100
+#define WIDEST_PROSE  100
+#define LONGEST_QUEUE (16 << 20)
+
+/* They are blocked and not ignored, as a command of the user's would inherit the latter. */
+static void block_write_signals(void)
+{
+	sigset_t signals;
+
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGPIPE);
+	sigaddset(&signals, SIGXFSZ);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+}
+
+static bool check_error(int error, const char *name)
+{
+	if (error && error != EPIPE)
+		fail(EX_OSERR, "cannot write to %s: %s", name ?: "the output",
+		     stream_strerror(error));
+	return !error;
+}
 
 void output_open(struct output *output, const struct options *options, FILE *usual)
 {
-	sigset_t pipe;
+	int fd = fileno(usual);
 
-	/* Blocked and not ignored, which a command of the user's would inherit. */
-	sigemptyset(&pipe);
-	sigaddset(&pipe, SIGPIPE);
-	sigaddset(&pipe, SIGXFSZ);
-	sigprocmask(SIG_BLOCK, &pipe, NULL);
-
-	*output = (struct output){ options,
-				   options->output ? fopen(options->output, "we") : usual };
-	if (!output->file)
-		fail(EX_OSERR, "cannot write to %s: %m", options->output);
+	block_write_signals();
+	if (options->output)
+		fd = open(options->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	if (fd < 0)
+		check_error(errno, options->output);
+	*output = (struct output){ options, stream_of(fd) };
+	output->file = must(stream_file(&output->stream));
 }
 
-void output_spare(const struct options *options, const char *input)
+void output_open_queued(struct output *output, const struct options *options, FILE *usual)
 {
-	struct stat in, out;
+	block_write_signals();
+	*output = (struct output){ options, stream_of(fileno(usual)), .queued = true };
+	output->file = must(open_memstream(&output->queue, &output->queue_size));
+}
 
-	if (options->output && !stat(options->output, &out) && S_ISREG(out.st_mode) &&
-	    !(text_is(input, "-") ? fstat(STDIN_FILENO, &in) : stat(input, &in)) &&
-	    in.st_dev == out.st_dev && in.st_ino == out.st_ino)
-		fail(EX_USAGE, "-o %s would overwrite the recording", options->output);
+/* It waits for a quarter of an interval at most, so that the next sample is on time. */
+static bool offer_queue(struct output *output)
+{
+	uint64_t wait_ns = MIN(output->options->interval_ns / 4, NSEC_PER_SEC);
+
+	if (fflush(output->file))
+		must(NULL);
+	output->queue_sent += stream_offer(&output->stream, output->queue + output->queue_sent,
+					   output->queue_size - output->queue_sent,
+					   clock_now() + wait_ns);
+	if (output->queue_sent == output->queue_size) {
+		rewind(output->file);
+		output->queue_size = 0;
+		output->queue_sent = 0;
+	}
+	return !output->stream.error;
+}
+
+void output_close_queued(struct output *output)
+{
+	fclose(output->file);
+	stream_write(&output->stream, output->queue + output->queue_sent,
+		     output->queue_size - output->queue_sent);
+	free(output->queue);
+	if (check_error(output->stream.error, NULL) && output->dropped)
+		warning("%ld reports were left out while their reader lagged; replay has them all",
+			output->dropped);
 }
 
 bool output_flush(FILE *file, const char *name)
 {
-	if (!fflush(file) && !ferror(file))
-		return true;
-	if (errno != EPIPE)
-		fail(EX_OSERR, "cannot write to %s: %m", name ?: "the output");
-	return false;
+	return check_error(fflush(file) || ferror(file) ? errno : 0, name);
 }
 
 bool output_report(struct output *output, const struct report *report)
@@ -58,13 +97,20 @@ bool output_report(struct output *output, const struct report *report)
 	};
 	const struct options *options = output->options;
 
-	printers[options->format](report, &options->layout, !output->reports++, output->file);
-	return output_flush(output->file, options->output);
+	if (output->queue_size >= LONGEST_QUEUE)
+		output->dropped++;
+	else
+		printers[options->format](report, &options->layout, !output->reports++,
+					  output->file);
+	if (output->queued)
+		return offer_queue(output);
+	fflush(output->file);
+	return check_error(output->stream.error, options->output);
 }
 
 int output_width(const struct output *output)
 {
 	struct winsize size;
 
-	return ioctl(fileno(output->file), TIOCGWINSZ, &size) ? 0 : MIN(size.ws_col, WIDEST_PROSE);
+	return ioctl(output->stream.fd, TIOCGWINSZ, &size) ? 0 : MIN(size.ws_col, WIDEST_PROSE);
 }

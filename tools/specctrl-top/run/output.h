@@ -1,27 +1,45 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Where batch output goes, in the format that was asked for, and what a failed write means. */
+/* Writes batch output, in the format that was asked for, and says what a failed write means. */
 #ifndef RUN_OUTPUT_H
 #define RUN_OUTPUT_H
 
+#include "lib/stream.h"
 #include "run/options.h"
 
 struct output {
 	const struct options *options;
+	struct stream stream;
 	FILE *file;
 	long reports;
+
+	/* These hold the reports that output_open_queued() has yet to deliver. */
+	bool queued;
+	char *queue;
+	size_t queue_size, queue_sent;
+	long dropped;
 };
 
 /* Opens -o FILE, or else takes @usual. */
 void output_open(struct output *output, const struct options *options, FILE *usual);
 
-/* Fails if -o names the file @input, which opening it would destroy. */
+/*
+ * Opens @usual for reports that must not hold up a recording. They wait in memory for a slow
+ * reader, and an error is no failure until output_close_queued().
+ */
+void output_open_queued(struct output *output, const struct options *options, FILE *usual);
+void output_close_queued(struct output *output);
+
+/* Fails if the output would go to the file @input, or to the standard input's file for "-". */
 void output_spare(const struct options *options, const char *input);
+
+/* Does so for every file that the command line gives us, or the user's command, to read. */
+void output_spare_inputs(const struct options *options);
 
 /* These return false once the reader has closed the pipe. Any other error is a failure. */
 bool output_report(struct output *output, const struct report *report);
 bool output_flush(FILE *file, const char *name);
 
-/* The width to break lines at, or 0 if it is no terminal. */
+/* Returns the width to break lines at, or 0 if the output is no terminal. */
 int output_width(const struct output *output);
 
 #endif

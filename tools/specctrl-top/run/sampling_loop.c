@@ -9,6 +9,7 @@
 
 #include "lib/clock.h"
 #include "lib/fail.h"
+#include "lib/stream.h"
 #include "probe/describe.h"
 #include "run/affinity.h"
 
@@ -16,13 +17,15 @@
 #define THREAD_SAMPLES		  10
 #define SHORTEST_THREAD_SAMPLE_NS (50 * NSEC_PER_MSEC)
 
+/* A set that is full stands for "all". */
 static void check_present(const char *option, const struct cpuset *cpus,
 			  const struct machine *machine)
 {
 	struct cpuset absent = *cpus;
 
 	cpuset_remove(&absent, &machine->present);
-	if (!cpuset_empty(&absent) && !cpuset_empty(&machine->present))
+	if (!cpuset_empty(&absent) && !cpuset_empty(&machine->present) &&
+	    cpuset_count(cpus) < CPU_LIMIT)
 		fail(EX_USAGE, "%s: there is no CPU %d; the CPUs are %s", option,
 		     cpuset_first(&absent), cpuset_format(&machine->present));
 }
@@ -133,6 +136,10 @@ static bool read_signal(struct sampling_loop *sampling)
 		return false;
 	sampling->signal = (int)info.ssi_signo;
 	sampling->signal_from_kill = info.ssi_code <= 0;
+	/* A command may outlive the signal, and then so do we. */
+	if (sampling->signal != SIGCHLD && !sampling->command.pid)
+		stream_stop_waiting();
+	sampling->was_signalled |= sampling->signal != SIGCHLD;
 	return true;
 }
 

@@ -18,8 +18,9 @@ struct sampling_loop {
 
 	struct child command; /* sampling_start() forks it for -- COMMAND; else its pid is 0. */
 	int signal_fd;
-	int signal;	       /* the one behind WAKE_SIGNAL, */
-	bool signal_from_kill; /* and whether a process sent it, and not the terminal */
+	int signal;	       /* This is the one behind WAKE_SIGNAL. */
+	bool signal_from_kill; /* A process sent it, and not the terminal. */
+	bool was_signalled;    /* Some signal other than SIGCHLD has come. */
 };
 
 enum wake {

@@ -15,14 +15,15 @@ static bool is_pinned(const struct machine *machine, const struct cpuset *allowe
 	return !cpuset_empty(&barred);
 }
 
-void workload_start(struct workload *workload, struct root *root, const struct machine *machine,
-		    int pid)
+static void add_process(struct workload *workload, struct root *root, const struct machine *machine,
+			int pid)
 {
+	size_t nr_before = workload->nr_tasks;
 	struct id_list tids = {};
 
 	task_list(&tids, root, pid);
-	*workload = (struct workload){ .pid = pid,
-				       .tasks = must_calloc(tids.count, sizeof(struct task)) };
+	workload->tasks = must(
+		reallocarray(workload->tasks, nr_before + tids.count + 1, sizeof(struct task)));
 
 	for (size_t i = 0; i < tids.count; i++) {
 		struct task *task = &workload->tasks[workload->nr_tasks];
@@ -40,8 +41,16 @@ void workload_start(struct workload *workload, struct root *root, const struct m
 			cpuset_add(&workload->cpus, task->cpu);
 	}
 	free(tids.ids);
-	if (!workload->nr_tasks)
+	if (workload->nr_tasks == nr_before)
 		fail(EX_USAGE, "-p %d: there is no such process", pid);
+}
+
+void workload_start(struct workload *workload, struct root *root, const struct machine *machine,
+		    const struct workload_selectors *selectors)
+{
+	*workload = (struct workload){};
+	for (size_t i = 0; i < selectors->nr_pids; i++)
+		add_process(workload, root, machine, selectors->pids[i]);
 }
 
 void workload_finish(struct workload *workload, struct root *root, struct sample *sample)
@@ -54,7 +63,7 @@ void workload_finish(struct workload *workload, struct root *root, struct sample
 		uint64_t used;
 		struct task task;
 
-		if (!task_read(&task, root, workload->pid, was->thread.tid))
+		if (!task_read(&task, root, was->thread.pid, was->thread.tid))
 			task = *was;
 		if (task.cpu >= sample->machine.nr_cpus)
 			continue;
