@@ -43,6 +43,8 @@ WHOLE = [(1_700_000_001, 0.5), (1_700_000_002, 0.5), (1_700_000_003, 0.5)]
 FORMS = {
     "gz": gzip.compress, "xz": lzma.compress, "bz2": bz2.compress, "zst": zstd,
     "gz-in-parts": lambda data: gzip.compress(data[:999]) + gzip.compress(data[999:]),
+    "all-doubles": lambda data: re.sub(rb"(?<=[:,\[])(\d+)(?=[,\]}])", rb"\1.0",
+                                       data.replace(b"0,1,2,3", b"0-3")),
     "jq-c": lambda data: as_doubles(data.decode()).encode(),
     "jq": lambda data: as_doubles(spread(data.decode())).encode(),
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The subcommands. Each has a file of its own, and returns the exit status. */
+/* Lists the subcommands. Each has a file of its own, and returns the exit status. */
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
@@ -19,7 +19,7 @@ enum command_id {
 struct options;
 
 struct command {
-	const char *name; /* "" for the one that needs none */
+	const char *name; /* It is "" for the default command. */
 	int (*run)(const struct options *options);
 	const char *usage;
 	const char *help;

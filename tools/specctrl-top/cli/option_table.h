@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Every option: its names, the commands that take it, what it does, and its line of help. */
+/* Lists each option's names, the commands that take it, what it does, and its line of help. */
 #ifndef CLI_OPTION_TABLE_H
 #define CLI_OPTION_TABLE_H
 
@@ -8,8 +8,8 @@
 struct option_entry {
 	const char *name;
 	char letter;
-	const char *argument;  /* NULL if it takes none */
-	unsigned int commands; /* a mask of command_ids */
+	const char *argument;  /* It is NULL if the option takes none. */
+	unsigned int commands; /* This is a mask of command_ids. */
 	/* Returns NULL, or what it expected in place of @argument. */
 	const char *(*set)(struct options *options, char *argument);
 	const char *help;
@@ -18,7 +18,7 @@ struct option_entry {
 extern const struct option_entry option_table[];
 extern const int nr_options;
 
-/* In help.c. These print, and exit. */
+/* These are in help.c. They print, and exit. */
 const char *show_help(struct options *options, char *unused);
 const char *show_version(struct options *options, char *unused);
 const char *show_columns(struct options *options, char *unused);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The command line. One table of options serves the parser and --help. */
+/* Parses the command line. One table of options serves the parser and --help. */
 #ifndef CLI_OPTIONS_H
 #define CLI_OPTIONS_H
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* record: writes this machine's samples to a file, and prints the usual reports if asked to. */
+/* record writes this machine's samples to a file, and prints the usual reports if asked to. */
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,15 +8,16 @@
 #include "lib/text.h"
 #include "run/feed.h"
 
-static const char *stub;
+static const char *new_recording;
 
 /* A mistyped command would leave a file that is of no use, and is in the way of the next try. */
-static void remove_stub(void)
+static void remove_new_recording(void)
 {
 	struct stat status;
 
-	if (!text_is(stub, "-") && !lstat(stub, &status) && S_ISREG(status.st_mode))
-		unlink(stub);
+	if (!text_is(new_recording, "-") && !lstat(new_recording, &status) &&
+	    S_ISREG(status.st_mode))
+		unlink(new_recording);
 }
 
 static bool wants_reports(const struct options *options)
@@ -59,8 +60,8 @@ int record_run(const struct options *options)
 	if (!recorder_add(recorder, sampling.sample))
 		return recorder_close(recorder) ? 0 : EX_OSERR;
 
-	stub = options->output;
-	fail_after(remove_stub);
+	new_recording = options->output;
+	fail_after(remove_new_recording);
 	live_feed_start(&live, &sampling, options, recorder);
 	fail_after(NULL);
 

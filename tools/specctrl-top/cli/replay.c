@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* replay: shows a recording as the run that made it would have. */
+/* replay shows a recording as the run that made it would have. */
 #include "cli/commands.h"
 #include "lib/fail.h"
 #include "run/player.h"

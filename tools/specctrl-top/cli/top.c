@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* No subcommand: the screen, a stream of reports, or one over a command's life. */
+/* With no subcommand, we show the screen, a stream of reports, or one over a command's life. */
 #include "cli/commands.h"
 #include "run/player.h"
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kernel's small idioms, for user space, and a yes or no that may not be known. */
+/* Defines the kernel's small idioms for user space, and a yes or no that may be unknown. */
 #ifndef LIB_BASE_H
 #define LIB_BASE_H
 
@@ -20,7 +20,7 @@
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_USEC 1000ULL
 
-/* Zeroed memory knows nothing. */
+/* UNKNOWN is 0, so that it is what a zeroed struct says. */
 enum answer {
 	UNKNOWN,
 	NO,

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Clocks, in nanoseconds. */
+/* Reads clocks, in nanoseconds. */
 #ifndef LIB_CLOCK_H
 #define LIB_CLOCK_H
 

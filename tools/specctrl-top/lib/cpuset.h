@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Sets of CPUs, as values, and the kernel's two ways of writing them. */
+/* Holds sets of CPUs as values, and reads the kernel's two ways of writing them. */
 #ifndef LIB_CPUSET_H
 #define LIB_CPUSET_H
 
 #include "lib/base.h"
 
-/* Four times what Linux can be built for. A higher number is damaged input. */
+/* This is four times what Linux can be built for. A higher number is damaged input. */
 #define CPU_LIMIT 32768
 
 struct cpuset {
@@ -39,7 +39,7 @@ static inline bool cpuset_empty(const struct cpuset *set)
 	return cpuset_first(set) < 0;
 }
 
-/* The last CPU of the unbroken run that starts at @first. */
+/* Returns the last CPU of the unbroken run that starts at @first. */
 int cpuset_run_end(const struct cpuset *set, int first);
 
 int cpuset_count(const struct cpuset *set);
@@ -49,8 +49,8 @@ void cpuset_and(struct cpuset *set, const struct cpuset *other);
 void cpuset_remove(struct cpuset *set, const struct cpuset *other);
 
 /*
- * "0-3,8" and "00000000,0000010f". These return 0, -EINVAL, or -ERANGE for a CPU beyond
- * CPU_LIMIT; the set is empty after an error.
+ * These read "0-3,8" and "00000000,0000010f", exactly as the kernel prints them. They return 0,
+ * -EINVAL, or -ERANGE for a CPU beyond CPU_LIMIT. The set is empty after an error.
  */
 int cpuset_parse_list(struct cpuset *set, const char *text);
 int cpuset_parse_mask(struct cpuset *set, const char *text);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Building json-c objects in few words. NULL and NAN become JSON's null. */
+/* Builds json-c objects in few words. NULL and NAN become JSON's null. */
 #ifndef LIB_JSON_H
 #define LIB_JSON_H
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Strings: strict numbers, bounded copies, and other people's text made safe to print. */
+/* Parses numbers strictly, copies strings within bounds, and makes them safe to print. */
 #ifndef LIB_TEXT_H
 #define LIB_TEXT_H
 
@@ -30,7 +30,7 @@ enum answer text_to_answer(const char *text);
 
 char *text_trim(char *text);
 
-/* How much of @text goes on a line of @room columns, breaking at a space if there is one. */
+/* Returns how much of @text fits in @room columns, breaking at a space if there is one. */
 size_t text_fit(const char *text, size_t room);
 
 /* Copies the value of the first "@key: value" line of @text, which may be NULL. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How a recording names the members of our structs. One table serves its writer and its reader. */
+/* Gives the members of our structs their names in a recording, for its writer and its reader. */
 #ifndef RECORD_FIELDS_H
 #define RECORD_FIELDS_H
 
@@ -10,13 +10,13 @@ enum field_type {
 	FIELD_BOOLEAN,
 	FIELD_UNSIGNED,
 	FIELD_SIGNED,
-	FIELD_LATENCY, /* signed, with a word for LATENCY_ANY */
+	FIELD_LATENCY, /* It is signed, and has a word for LATENCY_ANY. */
 	FIELD_CHOICE,
 	FIELD_SHARE,
 	FIELD_TEXT,
 	FIELD_CPUS,
 	FIELD_STRUCT,
-	FIELD_ARRAY, /* of structs */
+	FIELD_ARRAY, /* Its elements are structs. */
 };
 
 /* A table of these ends with one that has no name. */
@@ -24,19 +24,19 @@ struct field {
 	const char *name;
 	enum field_type type;
 	size_t offset, size;
-	size_t element_size;	     /* of an array */
-	const struct field *members; /* of a struct, or of an array's elements */
-	const char *const *choices;  /* an enum's words, up to a NULL */
-	int64_t unknown;	     /* what a number reads as where it is absent or null */
-	int64_t least, most;	     /* with no @most, whatever fits */
-	bool required;		     /* its zero would pass for a measurement */
+	size_t element_size;	     /* Only an array has this. */
+	const struct field *members; /* These describe a struct, or an array's elements. */
+	const char *const *choices;  /* These are an enum's words, up to a NULL. */
+	int64_t unknown;	     /* A number that is absent or null reads as this. */
+	int64_t least, most;	     /* With no @most, whatever fits is allowed. */
+	bool required;		     /* Its zero would pass for a measurement. */
 };
 
 extern const struct field header_fields[], machine_fields[], cpu_fields[], sample_fields[],
 	cpu_sample_fields[];
 
 /*
- * Structs that lie @stride apart. They are written by column: a field is an array with a value
+ * These structs lie @stride apart. They are written by column: a field is an array with a value
  * for each of them, or one value if they all agree, or absent if none of them knows it.
  */
 struct rows {
@@ -58,9 +58,9 @@ static inline void *row(struct rows rows, int index)
 	return rows.first + index * rows.stride;
 }
 
-/* Why a line cannot be read. */
+/* This says why a line cannot be read. */
 struct damage {
-	char where[96]; /* "cpus.thread.pid" */
+	char where[96]; /* It is a path such as "cpus.thread.pid". */
 	char what[160];
 };
 

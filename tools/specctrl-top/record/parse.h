@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Machines and samples out of a recording's lines, checked for all that analysis trusts. */
+/* Reads machines and samples from a recording's lines, and checks all that analysis trusts. */
 #ifndef RECORD_PARSE_H
 #define RECORD_PARSE_H
 

@@ -58,7 +58,7 @@ static void read_header(struct recording *recording)
 	struct json_object *line, *format, *body;
 	struct objects *objects = &recording->objects;
 	struct damage damage;
-	bool has_nul;
+	bool has_nul, is_number;
 
 	if (!objects_next(objects))
 		fail(EX_DATAERR, "%s is empty, and so not a recording", objects->lines.source.name);
@@ -66,9 +66,11 @@ static void read_header(struct recording *recording)
 	line = objects_parse(objects);
 	format = json_object_object_get(line, "format");
 	body = json_object_object_get(line, "specctrl");
-	if (!body || !json_object_is_type(format, json_type_int) || json_object_get_int(format) < 1)
+	is_number = json_object_is_type(format, json_type_int) ||
+		    json_object_is_type(format, json_type_double);
+	if (!body || !is_number || json_object_get_int(format) < 1)
 		reject_foreign(recording, line, has_nul);
-	if (json_object_get_int(format) > RECORDING_FORMAT)
+	if (json_object_get_double(format) > RECORDING_FORMAT)
 		reject(recording,
 		       "format %s is newer than this specctrl-top, which reads up to %d; upgrade "
 		       "it",

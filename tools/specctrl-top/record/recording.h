@@ -1,20 +1,20 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Samples kept in a file, and read back. Documentation/recordings.rst describes the format. */
+/* Writes samples to a file, and reads them back. Documentation/recordings.rst has the format. */
 #ifndef RECORD_RECORDING_H
 #define RECORD_RECORDING_H
 
 #include "model/sample.h"
 
-/* Rises only when an older reader would be misled. A new field leaves it as it is. */
+/* This rises only when an older reader would be misled. A new field leaves it as it is. */
 #define RECORDING_FORMAT 1
 
-/* What a run was asked to do, so that a replay can do the same. */
+/* This says what a run was asked to do, so that a replay can do the same. */
 struct recording_header {
-	char version[32]; /* of the program that wrote it */
+	char version[32]; /* This is the writer's own. */
 	uint64_t interval_ns;
-	struct cpuset cpus; /* of -c; empty for all */
+	struct cpuset cpus; /* These are from -c. Empty means all. */
 	double threshold;
-	bool command; /* it spans the life of a command, and gave one report */
+	bool command; /* It spans the life of a command, and gave one report. */
 };
 
 struct recorder;
@@ -29,7 +29,7 @@ bool recorder_add(struct recorder *recorder, const struct sample *sample);
 /* Returns false if a write has failed, which has been reported. A closed pipe is no failure. */
 bool recorder_close(struct recorder *recorder);
 
-/* The reader. All its functions fail with EX_DATAERR and a line number where they meet damage. */
+/* The reader's functions all fail with EX_DATAERR and a line number where they meet damage. */
 struct recording;
 
 /* "-" is the standard input. Closing warns if the last line was found to be cut short. */
@@ -41,7 +41,7 @@ const struct recording_header *recording_header(const struct recording *recordin
 /* Returns the next sample for the caller to free, or NULL at the end. */
 struct sample *recording_next(struct recording *recording);
 
-/* The number of the sample that is next, counted from 0. */
+/* Returns the number of the sample that is next, counted from 0. */
 long recording_tell(const struct recording *recording);
 
 /* A pipe can only be read forwards. */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The intervals of a recording. */
+/* Feeds the intervals of a recording. */
 #include "lib/fail.h"
 #include "run/feed.h"
 

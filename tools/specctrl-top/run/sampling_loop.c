@@ -13,7 +13,7 @@
 #include "probe/describe.h"
 #include "run/affinity.h"
 
-/* How often the running threads are sampled, in an interval. */
+/* The running threads are sampled this many times in an interval. */
 #define THREAD_SAMPLES		  10
 #define SHORTEST_THREAD_SAMPLE_NS (50 * NSEC_PER_MSEC)
 
@@ -111,11 +111,11 @@ void sampling_catch_stops(struct sampling_loop *sampling)
 
 void sampling_catch_for_child(struct sampling_loop *sampling)
 {
-	static const int heard[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP };
+	static const int caught[] = { SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP };
 	sigset_t signals;
 
 	sigemptyset(&signals);
-	for_each_entry(signal, heard)
+	for_each_entry(signal, caught)
 		sigaddset(&signals, *signal);
 	sampling_catch(sampling, &signals);
 }
@@ -182,7 +182,7 @@ void sampling_sample(struct sampling_loop *sampling, struct account *account)
 	sample_free(sampling->sample);
 	sampling->sample = sample;
 
-	/* Beats are counted from the start, so that they do not drift; missed ones are skipped. */
+	/* Deadlines count from the start, so that they do not drift. Missed ones are skipped. */
 	while (sampling->due_ns < sample->time_ns + sampling->interval_ns / 2)
 		sampling->due_ns += sampling->interval_ns;
 }

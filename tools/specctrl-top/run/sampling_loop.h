@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Sampling this machine on a steady beat, while listening for signals and keys. */
+/* Samples this machine at a steady interval, while listening for signals and keys. */
 #ifndef RUN_SAMPLING_LOOP_H
 #define RUN_SAMPLING_LOOP_H
 
@@ -12,7 +12,7 @@
 struct sampling_loop {
 	struct root *root;
 	struct live *live;
-	struct sample *sample; /* the latest */
+	struct sample *sample; /* This is the latest one. */
 	uint64_t interval_ns;
 	uint64_t due_ns;
 
@@ -32,7 +32,7 @@ enum wake {
 /* Starts on this machine, for the CPUs of -c, and takes the first sample. */
 void sampling_start(struct sampling_loop *sampling, const struct options *options);
 
-/* The same, on @machine as read from @root, for the cores of @cpus (NULL for all), off @victims. */
+/* Does so on @machine, for the cores of @cpus (NULL means all), and keeps off @victims. */
 void sampling_start_on(struct sampling_loop *sampling, const struct options *options,
 		       struct root *root, const struct machine *machine, const struct cpuset *cpus,
 		       const struct cpuset *victims);
@@ -47,16 +47,16 @@ void sampling_catch_stops(struct sampling_loop *sampling);
 /* Catches the end of a child, and the signals that should end it before they end us. */
 void sampling_catch_for_child(struct sampling_loop *sampling);
 
-/* After WAKE_SIGNAL: passes the signal on, and returns what child_poll() does. */
+/* Passes the signal behind WAKE_SIGNAL on, and returns what child_poll() does. */
 int sampling_tend_child(const struct sampling_loop *sampling, const struct child *child);
 
 /* Sleeps until the interval is over, @input_fd (-1 for none) is readable, or a signal comes. */
 enum wake sampling_wait(struct sampling_loop *sampling, int input_fd);
 
-/* Starts a new beat, counted from the latest sample. */
+/* Changes the interval, which is then counted from the latest sample. */
 void sampling_set_interval(struct sampling_loop *sampling, uint64_t interval_ns);
 
-/* Takes a sample, and gives the interval that it ends, unless @interval is NULL. */
+/* Takes a sample, and accounts for the interval that it ends, unless @account is NULL. */
 void sampling_sample(struct sampling_loop *sampling, struct account *account);
 
 /* Fails with EX_USAGE if -c names a CPU that @machine lacks. */
