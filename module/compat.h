@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * Every difference between the kernels that we build for, from 5.10 on. Vendors backport
- * freely, so each test is for a feature, never for a version.
+ * This holds every difference between the kernels that we build for. Vendors backport freely,
+ * so each test is for a feature, never for a version or a vendor.
  */
 #ifndef SPECCTRL_COMPAT_H
 #define SPECCTRL_COMPAT_H
@@ -9,9 +9,6 @@
 #include <linux/context_tracking.h>
 #include <linux/cpuidle.h>
 #include <linux/rcupdate.h>
-#include <linux/string.h>
-#include <linux/utsname.h>
-#include <linux/version.h>
 
 #include <asm/cpufeature.h>
 #include <asm/msr.h>
@@ -19,18 +16,27 @@
 #include <asm/processor.h>
 #include <asm/smp.h>
 
-/* It has moved there from asm/processor.h. */
+/* Newer kernels have moved cpuid_ecx() out of asm/processor.h. */
 #ifdef HAVE_cpuid_ecx
 #include <asm/cpuid/api.h>
 #endif
 
+/* dkms.conf passes over the kernels that fail these tests. */
 #ifndef X86_FEATURE_KERNEL_IBRS
 #error "This kernel predates the Retbleed fixes of July 2022 and has no SPEC_CTRL cache: update it"
+#endif
+#ifndef CPUIDLE_FLAG_RCU_IDLE
+#error "This kernel's cpuidle is older than that of Linux 5.10 and RHEL 8.6: use the tool alone"
+#endif
+#if !defined(CONFIG_CPU_IDLE) || !defined(CONFIG_KALLSYMS) || !defined(CONFIG_TRACING)
+#error "The modules need a kernel with CONFIG_CPU_IDLE, CONFIG_KALLSYMS and CONFIG_TRACING"
 #endif
 
 #ifndef native_wrmsrq
 #define native_wrmsrq native_wrmsrl
-#define rdmsrq	      rdmsrl
+#endif
+#ifndef rdmsrq
+#define rdmsrq rdmsrl
 #endif
 
 #ifdef HAVE_smp_num_siblings
@@ -68,19 +74,12 @@ static inline bool autoibrs_enabled(void)
 	return efer;
 }
 
-/* These two clear IBRS in idle code of their own, which no name or flag gives away. */
-static inline bool kernel_is_rhel(void)
-{
-#ifdef RHEL_MAJOR
-	return true;
-#else
-	return false;
+/* Kbuild finds out whether a vendor has added idle code that clears IBRS. */
+#define VENDOR_IDLE_NONE   0
+#define VENDOR_IDLE_RHEL   1 /* the MWAIT patch of RHEL 8.10 and 9.4 */
+#define VENDOR_IDLE_UNREAD 2 /* any other, such as that of Oracle's UEK */
+#ifndef VENDOR_IDLE
+#define VENDOR_IDLE VENDOR_IDLE_NONE
 #endif
-}
-
-static inline bool kernel_is_uek(void)
-{
-	return strstr(init_utsname()->release, "uek");
-}
 
 #endif

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What ibrs_off.ko tells the observer. It is the argument of the module parameter named below,
- * where it can be found from before ibrs_off's init runs, with no dependency and no reference.
+ * ibrs_off.ko tells the observer what it covers through the argument of the parameter named below.
+ * The observer can find it there before ibrs_off's init runs, with no dependency or reference.
  */
 #ifndef SPECCTRL_COVERAGE_H
 #define SPECCTRL_COVERAGE_H
 
 #include <linux/cpumask.h>
 
-#include "idle_state.h"
+#include "enter_function.h"
 
 #define COVERAGE_MODULE "ibrs_off"
 #define COVERAGE_PARAM	"states"

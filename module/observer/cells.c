@@ -82,17 +82,17 @@ static const char *siblings_cell(const struct row *row, char *buf)
 
 static const char *now_cell(const struct row *row, char *buf)
 {
-	const struct watch *watch = &row->watch;
+	const struct idle_record *idle = &row->idle;
 
 	if (!row->online)
 		return "offline";
-	if (watch->place == RUNNING)
+	if (idle->state == RUNNING)
 		return "running";
-	if (watch->place == IN_DEFAULT_IDLE)
+	if (idle->state == IN_DEFAULT_IDLE)
 		return "default";
-	if (watch->driver != row->driver->id || watch->place >= row->driver->count)
+	if (idle->driver != row->driver->id || idle->state >= row->driver->count)
 		return "?";
-	return row->driver->states[watch->place].name;
+	return row->driver->states[idle->state].name;
 }
 
 static const char *hardware_cell(const struct row *row, char *buf)
@@ -124,19 +124,19 @@ static const char *last_drift_cell(const struct row *row, char *buf)
 
 static const char *entries_cell(const struct row *row, char *buf)
 {
-	return format(buf, "%llu", row->watch.entries);
+	return format(buf, "%llu", row->idle.entries);
 }
 
 static const char *entries_ibrs_cell(const struct row *row, char *buf)
 {
-	return row->entries_ibrs_known ? format(buf, "%llu", row->watch.entries_ibrs) : "?";
+	return row->entries_ibrs_known ? format(buf, "%llu", row->idle.entries_ibrs) : "?";
 }
 
 const char *state_cell(const struct row *row, unsigned int index, char *buf)
 {
-	if (row->watch.driver != row->driver->id)
+	if (row->idle.driver != row->driver->id)
 		return "0";
-	return format(buf, "%llu", row->watch.state_entries[index]);
+	return format(buf, "%llu", row->idle.state_entries[index]);
 }
 
 const struct column columns[COLUMN_COUNT] = {

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The columns, which debugfs and sysfs share. A cell has no spaces; "-" is none, "?" unknown. */
+/* debugfs and sysfs share these columns. A cell has no spaces; "-" is none and "?" unknown. */
 #ifndef SPECCTRL_CELLS_H
 #define SPECCTRL_CELLS_H
 
 #include "row.h"
 
-/* Holds every bit's name, with signs. */
+/* A cell has room for every bit's name, with signs. */
 #define CELL_SIZE    160
 #define COLUMN_COUNT 13
 

@@ -1,22 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* x86/spec_ctrl_msrs and its twin that sends IPIs. Mode 0400 keeps both open under lockdown. */
+/* Creates x86/spec_ctrl_msrs and x86/spec_ctrl_msrs_ipi. Mode 0400 lets them open in lockdown. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/debugfs.h>
 #include <linux/module.h>
 
 #include "files.h"
-#include "reading.h"
+#include "msr_reading.h"
 #include "table.h"
 
 #define NAME	    "spec_ctrl_msrs"
 #define SECOND_NAME NAME "_idle"
 #define IPI_NAME    NAME "_ipi"
 
-/* Only a guess that saves seq_file from building the table again in a larger buffer. */
+/* This guess only saves seq_file from building the table again in a larger buffer. */
 #define LINE_SIZE 256
 
-static struct dentry *quiet_file, *ipi_file;
+static struct dentry *table_file, *ipi_file;
 
 static int table_open(struct inode *inode, struct file *file)
 {
@@ -64,17 +64,17 @@ int __init table_files_create(void)
 		return 0;
 	}
 
-	quiet_file = create(free_name(), false);
-	if (IS_ERR(quiet_file))
-		return PTR_ERR(quiet_file);
+	table_file = create(free_name(), false);
+	if (IS_ERR(table_file))
+		return PTR_ERR(table_file);
 	ipi_file = create(IPI_NAME, true);
 	if (IS_ERR(ipi_file))
-		debugfs_remove(quiet_file);
+		debugfs_remove(table_file);
 	return PTR_ERR_OR_ZERO(ipi_file);
 }
 
 void table_files_remove(void)
 {
 	debugfs_remove(ipi_file);
-	debugfs_remove(quiet_file);
+	debugfs_remove(table_file);
 }

@@ -5,10 +5,10 @@
  */
 #include <linux/stacktrace.h>
 
-#include "../idle_state.h"
+#include "../enter_function.h"
 #include "default_idle.h"
 
-/* Ours, the tracepoint's iterator and the call site, with some to spare. */
+/* This covers our frames, the tracepoint's iterator and the call site, with some to spare. */
 #define FRAMES 6
 
 DEFINE_PER_CPU(struct call_site, state1_site);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What user space sees: the table in debugfs, and a directory for each CPU in sysfs. */
+/* User space sees the table in debugfs, and a directory for each CPU in sysfs. */
 #ifndef SPECCTRL_FILES_H
 #define SPECCTRL_FILES_H
 

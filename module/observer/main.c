@@ -4,32 +4,32 @@
 
 #include <linux/module.h>
 
-#include "clearing.h"
 #include "files.h"
+#include "follow_ibrs_off.h"
+#include "idle_effect.h"
+#include "idle_probe.h"
 #include "mode.h"
-#include "reading.h"
-#include "remedy.h"
-#include "watch.h"
+#include "msr_reading.h"
 
 static int __init spec_ctrl_msrs_init(void)
 {
 	int err;
 
 	mode_detect();
-	clearing_detect();
+	idle_effect_init();
 	if (!has_spec_ctrl())
 		pr_info("this processor has no SPEC_CTRL register; counting idle entries only\n");
 	reading_take_all();
 
-	err = remedy_follow();
+	err = ibrs_off_follow();
 	if (err)
 		return err;
-	err = watch_start();
+	err = idle_probe_attach();
 	if (err)
 		goto unfollow;
 	err = cpu_files_create();
 	if (err)
-		goto stop;
+		goto detach;
 	err = table_files_create();
 	if (err)
 		goto remove;
@@ -37,10 +37,10 @@ static int __init spec_ctrl_msrs_init(void)
 
 remove:
 	cpu_files_remove();
-stop:
-	watch_stop();
+detach:
+	idle_probe_detach();
 unfollow:
-	remedy_unfollow();
+	ibrs_off_unfollow();
 	return err;
 }
 
@@ -48,8 +48,8 @@ static void __exit spec_ctrl_msrs_exit(void)
 {
 	table_files_remove();
 	cpu_files_remove();
-	watch_stop();
-	remedy_unfollow();
+	idle_probe_detach();
+	ibrs_off_unfollow();
 }
 
 module_init(spec_ctrl_msrs_init);

@@ -3,7 +3,7 @@
 #ifndef SPECCTRL_MODE_H
 #define SPECCTRL_MODE_H
 
-#include "../compat.h"
+#include "../idle_model.h"
 
 struct mode {
 	const char *name;
@@ -13,11 +13,6 @@ struct mode {
 extern const struct mode *mode;
 
 void mode_detect(void);
-
-static inline bool legacy_ibrs(void)
-{
-	return boot_cpu_has(X86_FEATURE_KERNEL_IBRS);
-}
 
 static inline bool has_spec_ctrl(void)
 {

@@ -41,9 +41,17 @@ static enum evidence from_reading(struct row *row)
 	return HARDWARE;
 }
 
+/* A kernel that clears IBRS when a CPU goes offline clears the cache too, unless it is patched. */
+static enum evidence offline_evidence(struct row *row)
+{
+	if (row->cached & SPEC_CTRL_IBRS && default_effect() == MAY_CLEAR_IBRS)
+		return NO_EVIDENCE;
+	return from_cache(row);
+}
+
 static enum evidence judge_ibrs(struct row *row)
 {
-	const struct watch *watch = &row->watch;
+	const struct idle_record *idle = &row->idle;
 
 	if (!row->booted)
 		return NO_EVIDENCE;
@@ -51,34 +59,34 @@ static enum evidence judge_ibrs(struct row *row)
 	if (!legacy_ibrs())
 		return row->reading.taken ? from_reading(row) : from_cache(row);
 	if (!row->online)
-		return from_cache(row);
-	/* On in the kernel and off in user mode, and the cache says on for both. */
-	if (watch->place == RUNNING)
+		return offline_evidence(row);
+	/* IBRS is on in the kernel and off in user mode, but the cache says on for both. */
+	if (idle->state == RUNNING)
 		return NO_EVIDENCE;
 
 	if (!(row->cached & SPEC_CTRL_IBRS)) {
-		if (watch->place != IN_DEFAULT_IDLE && watch->effect != CLEARS_IBRS)
-			clearing_observed(watch->place, watch->enter);
+		if (idle->state != IN_DEFAULT_IDLE && idle->effect != CLEARS_IBRS)
+			state_was_seen_to_clear(idle->state, idle->enter);
 		return from_cache(row);
 	}
 	/* Before Linux 6.7 the idle code writes the register behind the cache's back. */
-	if (watch->effect == CLEARS_IBRS) {
+	if (idle->effect == CLEARS_IBRS) {
 		row->ibrs = false;
 		return INFERRED;
 	}
-	if (watch->effect == MAY_CLEAR_IBRS)
+	if (idle->effect == MAY_CLEAR_IBRS)
 		return NO_EVIDENCE;
 	return row->reading.drift.clear & SPEC_CTRL_IBRS ? from_reading(row) : from_cache(row);
 }
 
 /* Entries of unknown effect were not counted, which is right if the state has proved to clear. */
-static bool entries_ibrs_known(const struct watch *watch)
+static bool entries_ibrs_known(const struct idle_record *idle)
 {
-	unsigned long unsure = watch->unsure;
-	unsigned int place;
+	unsigned long unknown_states = idle->unknown_states;
+	unsigned int state;
 
-	for_each_set_bit(place, &unsure, RUNNING) {
-		if (place == IN_DEFAULT_IDLE || !READ_ONCE(clearing.known[place]))
+	for_each_set_bit(state, &unknown_states, RUNNING) {
+		if (state == IN_DEFAULT_IDLE || !state_has_cleared(state))
 			return false;
 	}
 	return true;
@@ -89,10 +97,10 @@ void row_get(struct row *row, unsigned int cpu, const struct idle_driver *driver
 	*row = (struct row){ .cpu = cpu, .driver = driver };
 	row->online = cpu_online(cpu);
 	row->booted = was_booted(cpu);
-	row->cached = watch_get(cpu, &row->watch);
+	row->cached = idle_record_get(cpu, &row->idle);
 	reading_get(cpu, &row->reading);
 	row->age = jiffies - row->reading.when;
 	row->evidence = judge_ibrs(row);
-	row->entries_ibrs_known = entries_ibrs_known(&row->watch);
+	row->entries_ibrs_known = entries_ibrs_known(&row->idle);
 	list_siblings(row);
 }

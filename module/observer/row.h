@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* All that is known about one CPU at one moment, gathered without disturbing it. */
+/* A row is all that is known about one CPU at one moment, gathered without disturbing it. */
 #ifndef SPECCTRL_ROW_H
 #define SPECCTRL_ROW_H
 
-#include "driver.h"
-#include "reading.h"
-#include "watch.h"
+#include "driver_copy.h"
+#include "idle_probe.h"
+#include "msr_reading.h"
 
 enum evidence {
 	NO_EVIDENCE,
@@ -25,7 +25,7 @@ struct row {
 	bool entries_ibrs_known;
 	unsigned long age; /* of the reading, in jiffies */
 	struct reading reading;
-	struct watch watch;
+	struct idle_record idle;
 	const struct idle_driver *driver;
 };
 

@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* /sys/devices/system/cpu/cpuN/spec_ctrl/: one cell a file, for machines with no debugfs. */
+/* Shows each cell as a file in /sys/devices/system/cpu/cpuN/spec_ctrl, which needs no debugfs. */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/cpu.h>
 #include <linux/device.h>
+#include <linux/slab.h>
 
 #include "cells.h"
 #include "files.h"
@@ -18,13 +19,18 @@ static int add_error;
 
 static ssize_t cell_show(struct device *dev, struct device_attribute *file, char *page)
 {
-	struct idle_driver driver;
+	struct idle_driver *driver = kmalloc(sizeof(*driver), GFP_KERNEL);
 	char buf[CELL_SIZE];
 	struct row row;
+	ssize_t len;
 
-	idle_driver_get(&driver);
-	row_get(&row, dev->id, &driver);
-	return sysfs_emit(page, "%s\n", columns[file - files].cell(&row, buf));
+	if (!driver)
+		return -ENOMEM;
+	idle_driver_get(driver);
+	row_get(&row, dev->id, driver);
+	len = sysfs_emit(page, "%s\n", columns[file - files].cell(&row, buf));
+	kfree(driver);
+	return len;
 }
 
 static int add_cpu_files(struct device *dev, struct subsys_interface *interface)

@@ -20,7 +20,7 @@ struct table {
 	struct row rows[];
 };
 
-/* With no row, the heading. */
+/* With no row, this gives the column's heading. */
 static const char *cell(const struct table *table, const struct row *row, unsigned int column,
 			char *buf)
 {
@@ -65,6 +65,26 @@ static void show_line(struct seq_file *m, const struct table *table, const struc
 	seq_printf(m, "%s\n", cell(table, row, i, buf));
 }
 
+/* Returns whether the state clears IBRS, or may, on any CPU. */
+static bool show_if_clearing(struct seq_file *m, const struct idle_driver *driver,
+			     unsigned int index)
+{
+	const struct cpuidle_state *state = &driver->states[index];
+	const struct cpumask *covered = ibrs_off_cpus(state->enter);
+	/* ibrs_off.ko's CPUs stand for the state if there are any; otherwise all CPUs are alike. */
+	unsigned int cpu = covered ? cpumask_first(covered) % nr_cpu_ids : 0;
+	enum ibrs_effect effect = idle_effect(cpu, index, state, state->enter);
+
+	if (effect == KEEPS_IBRS)
+		return false;
+	seq_printf(m, " %s", state->name);
+	if (effect == MAY_CLEAR_IBRS)
+		seq_putc(m, '?');
+	else if (covered)
+		seq_printf(m, " (ibrs_off.ko, CPUs %*pbl)", cpumask_pr_args(covered));
+	return true;
+}
+
 static void show_clearing_states(struct seq_file *m, const struct idle_driver *driver)
 {
 	bool any = false;
@@ -72,21 +92,8 @@ static void show_clearing_states(struct seq_file *m, const struct idle_driver *d
 
 	seq_puts(m, "# clears IBRS:");
 	rcu_read_lock_sched();
-	for (i = 0; i < driver->count && sched_smt_active(); i++) {
-		const char *name = driver->states[i].name;
-		idle_enter_t enter = driver->states[i].enter;
-		const struct cpumask *covered = remedy_cpus(enter);
-		enum effect effect = kernel_effect(i, enter, driver->states[i].polls);
-
-		if (covered && !cpumask_empty(covered))
-			seq_printf(m, " %s (ibrs_off.ko, CPUs %*pbl)", name,
-				   cpumask_pr_args(covered));
-		else if (effect != KEEPS_IBRS)
-			seq_printf(m, " %s%s", name, effect == MAY_CLEAR_IBRS ? "?" : "");
-		else
-			continue;
-		any = true;
-	}
+	for (i = 0; i < driver->count; i++)
+		any |= show_if_clearing(m, driver, i);
 	rcu_read_unlock_sched();
 	if (!any)
 		seq_puts(m, sched_smt_active() ? " none" : " none (SMT is not active)");
@@ -117,7 +124,7 @@ static void show_header(struct seq_file *m, const struct idle_driver *driver)
 
 int table_show(struct seq_file *m, void *unused)
 {
-	/* Not the present count, which may grow under us. */
+	/* The number of present CPUs may grow while we work, so leave room for all possible. */
 	struct table *table = kvzalloc(struct_size(table, rows, num_possible_cpus()), GFP_KERNEL);
 	unsigned int cpu, i;
 

@@ -21,7 +21,7 @@ KMEMLEAK = "/sys/kernel/debug/kmemleak"
 LOAD = "taskset -c 2 duty 2000 8000"
 SHARES = ["busy", "kernel", "idle_ibrs_on", "idle_ibrs_off", "exposed", "exposed_min",
           "exposed_max"]
-# The remedy starts in a different way on each.
+# ibrs_off starts in a different way on each.
 DRIVERS = {
     "intel_idle": {"cmdline": "intel_idle.max_cstate=2"},
     "acpi_idle": {"cmdline": "intel_idle.max_cstate=0", "acpi": "mwait"},
@@ -117,7 +117,7 @@ def test_200_hotplug_and_smt_switches_under_the_viewer_and_parallel_readers():
 @pytest.mark.parametrize("module, driver", [
     (OBSERVER, "intel_idle"), (REMEDY, "acpi_idle"), (REMEDY, "none")])
 def test_a_failure_at_each_step_of_init(module, driver):
-    """Under intel_idle the remedy's init allocates nothing, and so has no step to fail."""
+    """Under intel_idle the init of ibrs_off allocates nothing, and so has no step to fail."""
     with checked(driver) as guest:
         out = guest.run(f"tests/debug/fail-each-step {FOLDER}/{module}.ko", timeout=PATIENCE).out
     *hindered, free = map(json.loads, out.splitlines())

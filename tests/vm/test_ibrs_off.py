@@ -167,7 +167,7 @@ def test_an_unknown_driver_is_left_alone_and_may_go():
         with guest.module("ibrs_off"):
             assert get(guest, "states") == "" and "not one that this module knows" in log(guest)
             assert asleep(guest, "deep_sleep")["ibrs"] == ledger_ibrs(guest) == "on"
-            assert table(guest).header["enter functions"] == "foreign_enter"
+            assert table(guest).header["enter functions"] == "intel_idle"
             guest.run("rmmod foreign_idle")
         assert asleep(guest, "default")["ibrs"] == "on"
 

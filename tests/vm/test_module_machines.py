@@ -90,6 +90,13 @@ def test_no_register_and_no_debugfs():
 
 
 @full
+def test_no_harm_is_claimed_where_ibrs_is_forced_on_an_eibrs_part():
+    with Guest(cpu="cascadelake", cmdline="spectre_v2=ibrs") as guest, guest.module(OBSERVER):
+        mode = table(guest).header["mode"]
+        assert mode.startswith("ibrs ") and "does not need" in mode and "slower" not in mode
+
+
+@full
 def test_the_header_says_that_there_is_no_register():
     with Guest(cpu="no-msr") as guest, guest.module(OBSERVER):
         assert "no SPEC_CTRL register" in table(guest, "_ipi").header["mode"]

@@ -1,10 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A cpuidle driver that our modules have never heard of, with a space in a state's name. */
+/*
+ * A cpuidle driver that our modules have never heard of. Its state has a space in its name, and
+ * its enter function halts, although it has the name of one that they know.
+ */
 #include <linux/cpuidle.h>
 #include <linux/module.h>
 #include <linux/smp.h>
 
-static int foreign_enter(struct cpuidle_device *dev, struct cpuidle_driver *drv, int index)
+static int intel_idle(struct cpuidle_device *dev, struct cpuidle_driver *drv, int index)
 {
 	if (!need_resched())
 		asm volatile("sti; hlt; cli");
@@ -15,7 +18,7 @@ static struct cpuidle_driver driver = {
 	.name = "foreign_idle",
 	.state_count = 1,
 	.states[0].name = "deep sleep",
-	.states[0].enter = foreign_enter,
+	.states[0].enter = intel_idle,
 };
 
 static int __init foreign_idle_init(void)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* For machines with no cpuidle driver: one of our own, with default idle's MWAIT as its state. */
+/* A machine with no cpuidle driver gets ours, whose one state is the MWAIT of default idle. */
 #ifndef SPECCTRL_OWN_DRIVER_H
 #define SPECCTRL_OWN_DRIVER_H
 

@@ -9,31 +9,31 @@
 #include <trace/events/power.h>
 
 #include "default_idle.h"
+#include "idle_probe.h"
 #include "mode.h"
-#include "reading.h"
-#include "watch.h"
+#include "msr_reading.h"
 
 #define GET_ATTEMPTS 4
 
-static DEFINE_PER_CPU(struct watch, watches) = { .place = RUNNING };
+static DEFINE_PER_CPU(struct idle_record, idle_records) = { .state = RUNNING };
 
 /* Each entry is judged as it is made, so the counts outlive any change in what clears IBRS. */
-static __always_inline void count_entry(unsigned int place, enum effect effect)
+static __always_inline void count_entry(unsigned int state, enum ibrs_effect effect)
 {
-	__this_cpu_inc(watches.entries);
-	/* Pairs with watch_get(): entries is the sequence count for the rest. */
+	__this_cpu_inc(idle_records.entries);
+	/* Pairs with idle_record_get(): entries is the sequence count for the rest. */
 	smp_wmb();
 	if (effect == KEEPS_IBRS) {
 		u64 spec_ctrl = __this_cpu_read(x86_spec_ctrl_current) ^ reading_drifted_bits();
 
-		__this_cpu_add(watches.entries_ibrs, spec_ctrl & SPEC_CTRL_IBRS);
+		__this_cpu_add(idle_records.entries_ibrs, spec_ctrl & SPEC_CTRL_IBRS);
 	} else if (effect == MAY_CLEAR_IBRS) {
-		__this_cpu_or(watches.unsure, BIT(place));
+		__this_cpu_or(idle_records.unknown_states, BIT(state));
 	}
-	__this_cpu_write(watches.effect, effect);
-	/* Pairs with watch_get(): place vouches for effect and enter. */
+	__this_cpu_write(idle_records.effect, effect);
+	/* Pairs with idle_record_get(): a reader that sees state also sees effect and enter. */
 	smp_wmb();
-	__this_cpu_write(watches.place, place);
+	__this_cpu_write(idle_records.state, state);
 }
 
 static __always_inline void change_driver(const struct cpuidle_driver *drv)
@@ -41,29 +41,22 @@ static __always_inline void change_driver(const struct cpuidle_driver *drv)
 	unsigned int i;
 
 	for (i = 0; i < CPUIDLE_STATE_MAX; i++)
-		__this_cpu_write(watches.state_entries[i], 0);
-	__this_cpu_write(watches.driver, drv);
+		__this_cpu_write(idle_records.state_entries[i], 0);
+	__this_cpu_write(idle_records.driver, drv);
 }
 
-/* Apart from its caller, and with no calls, so that neither has many registers to save. */
+/* This is kept out of its caller and makes no calls, so that neither saves many registers. */
 static noinline notrace void enter_state(const struct cpuidle_driver *drv, unsigned int index)
 {
 	const struct cpuidle_state *state = &drv->states[index];
-	const struct cpumask *covered;
 	idle_enter_t enter;
 
-	if (unlikely(drv != __this_cpu_read(watches.driver)))
+	if (unlikely(drv != __this_cpu_read(idle_records.driver)))
 		change_driver(drv);
-	__this_cpu_inc(watches.state_entries[index]);
+	__this_cpu_inc(idle_records.state_entries[index]);
 	enter = state->enter;
-	__this_cpu_write(watches.enter, enter);
-
-	covered = remedy_cpus(enter);
-	if (covered && cpumask_test_cpu(smp_processor_id(), covered) && sched_smt_active())
-		count_entry(index, CLEARS_IBRS);
-	else
-		count_entry(index,
-			    kernel_effect(index, enter, state->flags & CPUIDLE_FLAG_POLLING));
+	__this_cpu_write(idle_records.enter, enter);
+	count_entry(index, idle_effect(raw_smp_processor_id(), index, state, enter));
 }
 
 static noinline notrace void enter_idle(unsigned int index)
@@ -79,21 +72,21 @@ static noinline notrace void enter_idle(unsigned int index)
 	}
 	drv = cpuidle_get_driver();
 	if (!drv || index >= CPUIDLE_STATE_MAX || (index == 1 && in_default_idle()))
-		count_entry(IN_DEFAULT_IDLE, clearing.vendor_default ? MAY_CLEAR_IBRS : KEEPS_IBRS);
+		count_entry(IN_DEFAULT_IDLE, default_effect());
 	else
 		enter_state(drv, index);
 }
 
-/* Interrupts are off on entry to idle. On exit they may be on, hence the single store. */
+/* Interrupts are off on entry to idle. On exit they may be on, so that path is a single store. */
 static notrace void idle_probe(void *unused, unsigned int index, unsigned int cpu)
 {
 	if (index == (unsigned int)PWR_EVENT_EXIT)
-		this_cpu_write(watches.place, RUNNING);
+		this_cpu_write(idle_records.state, RUNNING);
 	else
 		enter_idle(index);
 }
 
-int __init watch_start(void)
+int __init idle_probe_attach(void)
 {
 	int err = register_trace_cpu_idle(idle_probe, NULL);
 
@@ -106,41 +99,41 @@ int __init watch_start(void)
 	return 0;
 }
 
-void watch_stop(void)
+void idle_probe_detach(void)
 {
 	unregister_trace_cpu_idle(idle_probe, NULL);
 	tracepoint_synchronize_unregister();
 }
 
-/* Copies a CPU's watch, and returns its cache as it was while the CPU was in copy->place. */
-u64 watch_get(unsigned int cpu, struct watch *copy)
+/* Copies a CPU's record, and returns its cache as it was while the CPU was in copy->state. */
+u64 idle_record_get(unsigned int cpu, struct idle_record *copy)
 {
-	const struct watch *watch = per_cpu_ptr(&watches, cpu);
+	const struct idle_record *idle = per_cpu_ptr(&idle_records, cpu);
 	unsigned int i;
 	u64 cached;
 
-	copy->driver = READ_ONCE(watch->driver);
+	copy->driver = READ_ONCE(idle->driver);
 	for (i = 0; i < CPUIDLE_STATE_MAX; i++)
-		copy->state_entries[i] = READ_ONCE(watch->state_entries[i]);
-	copy->unsure = READ_ONCE(watch->unsure);
-	copy->entries_ibrs = READ_ONCE(watch->entries_ibrs);
+		copy->state_entries[i] = READ_ONCE(idle->state_entries[i]);
+	copy->unknown_states = READ_ONCE(idle->unknown_states);
+	copy->entries_ibrs = READ_ONCE(idle->entries_ibrs);
 
 	for (i = 0; i < GET_ATTEMPTS; i++) {
 		/* The barriers pair with count_entry(), and keep the cache inside the checks. */
 		smp_rmb();
-		copy->entries = READ_ONCE(watch->entries);
+		copy->entries = READ_ONCE(idle->entries);
 		smp_rmb(); /* as above */
-		copy->place = READ_ONCE(watch->place);
+		copy->state = READ_ONCE(idle->state);
 		smp_rmb(); /* as above */
-		copy->effect = READ_ONCE(watch->effect);
-		copy->enter = READ_ONCE(watch->enter);
+		copy->effect = READ_ONCE(idle->effect);
+		copy->enter = READ_ONCE(idle->enter);
 		cached = READ_ONCE(per_cpu(x86_spec_ctrl_current, cpu));
 		smp_rmb(); /* as above */
-		if (copy->place == READ_ONCE(watch->place) &&
-		    copy->entries == READ_ONCE(watch->entries))
+		if (copy->state == READ_ONCE(idle->state) &&
+		    copy->entries == READ_ONCE(idle->entries))
 			return cached;
 	}
-	/* It wakes faster than we can look. */
-	copy->place = RUNNING;
+	/* The CPU wakes more often than we can take a consistent copy. */
+	copy->state = RUNNING;
 	return cached;
 }

@@ -11,7 +11,7 @@
 
 static DEFINE_MUTEX(params_lock);
 static bool enabled = true;
-static struct cpumask chosen = { CPU_BITS_ALL };
+static struct cpumask selected_cpus = { CPU_BITS_ALL };
 static unsigned long covered_states;
 static unsigned long changes;
 static bool started; /* parameters are also set before init, which may yet refuse */
@@ -19,7 +19,7 @@ static struct cpumask scratch;
 
 static void apply(void)
 {
-	const struct cpumask *wanted = enabled ? &chosen : cpu_none_mask;
+	const struct cpumask *wanted = enabled ? &selected_cpus : cpu_none_mask;
 
 	lockdep_assert_held(&params_lock);
 	if (!started)
@@ -39,7 +39,7 @@ static void apply(void)
 void params_start(void)
 {
 	mutex_lock(&params_lock);
-	cpumask_and(&chosen, &chosen, cpu_possible_mask);
+	cpumask_and(&selected_cpus, &selected_cpus, cpu_possible_mask);
 	started = true;
 	apply();
 	mutex_unlock(&params_lock);
@@ -80,8 +80,8 @@ static int set_cpus(const char *text, const struct kernel_param *kp)
 		pr_err("cpus must be a list, such as 1,3-5, of CPUs among %*pbl\n",
 		       cpumask_pr_args(cpu_possible_mask));
 		err = -EINVAL;
-	} else if (!cpumask_equal(&scratch, &chosen)) {
-		cpumask_copy(&chosen, &scratch);
+	} else if (!cpumask_equal(&scratch, &selected_cpus)) {
+		cpumask_copy(&selected_cpus, &scratch);
 		apply();
 	}
 	mutex_unlock(&params_lock);
@@ -93,7 +93,7 @@ static int get_cpus(char *page, const struct kernel_param *kp)
 	int len;
 
 	mutex_lock(&params_lock);
-	len = scnprintf(page, PAGE_SIZE, "%*pbl\n", cpumask_pr_args(&chosen));
+	len = scnprintf(page, PAGE_SIZE, "%*pbl\n", cpumask_pr_args(&selected_cpus));
 	mutex_unlock(&params_lock);
 	return len;
 }

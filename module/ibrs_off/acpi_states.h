@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What acpi_idle's states really are: only the firmware's table says, and it can change. */
+/* Only the firmware's table says how acpi_idle enters a state, and that table can change. */
 #ifndef SPECCTRL_ACPI_STATES_H
 #define SPECCTRL_ACPI_STATES_H
 
@@ -7,6 +7,7 @@
 
 #if IS_ENABLED(CONFIG_ACPI_PROCESSOR)
 
+/* Finds the state's MWAIT hint, or returns why the state must be left alone. */
 const char *acpi_state_hint(const struct cpuidle_driver *drv, int index, u32 *hint);
 
 /* Calls @rebuilt, in process context, after acpi_idle has rewritten its states. */

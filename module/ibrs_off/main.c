@@ -4,7 +4,7 @@
 
 #include <linux/module.h>
 
-#include "../compat.h"
+#include "../idle_model.h"
 #include "enter.h"
 #include "own_driver.h"
 #include "params.h"
@@ -22,7 +22,8 @@ static int __init check_machine(void)
 {
 	unsigned long override = boot_option_idle_override;
 
-	if (!boot_cpu_has(X86_FEATURE_KERNEL_IBRS))
+	/* RHEL 8's spectre_v2=retpoline,ibrs_user has the feature, but IBRS off in the kernel. */
+	if (!legacy_ibrs() || !(this_cpu_read(x86_spec_ctrl_current) & SPEC_CTRL_IBRS))
 		pr_err("not loading: the kernel does not use legacy IBRS, so there is nothing to clear\n");
 	else if (boot_cpu_data.x86_vendor != X86_VENDOR_INTEL)
 		pr_err("not loading: it knows the idle code of Intel processors only\n");

@@ -2,14 +2,15 @@
 /* Copies the driver's table without cpuidle's lock, which cannot be had without waking CPUs. */
 #include <linux/rcupdate.h>
 
-#include "driver.h"
+#include "driver_copy.h"
 
 void idle_driver_get(struct idle_driver *copy)
 {
 	const struct cpuidle_driver *drv;
 	unsigned int i;
 
-	*copy = (struct idle_driver){ .name = "none" };
+	memset(copy, 0, sizeof(*copy));
+	strscpy(copy->name, "none", sizeof(copy->name));
 
 	/* A driver's module is freed a grace period after it unregisters. */
 	rcu_read_lock();
@@ -20,15 +21,15 @@ void idle_driver_get(struct idle_driver *copy)
 		copy->count = clamp(READ_ONCE(drv->state_count), 0, CPUIDLE_STATE_MAX);
 	}
 	for (i = 0; i < copy->count; i++) {
-		const struct cpuidle_state *state = &drv->states[i];
-		char *name = copy->states[i].name;
+		struct cpuidle_state *state = &copy->states[i];
 
+		*state = drv->states[i];
+		state->enter = READ_ONCE(drv->states[i].enter);
+		state->name[CPUIDLE_NAME_LEN - 1] = '\0';
 		/* acpi_idle empties the names while it rebuilds its states. */
-		if (strscpy(name, state->name, CPUIDLE_NAME_LEN) == 0)
-			snprintf(name, CPUIDLE_NAME_LEN, "state%u", i);
-		strreplace(name, ' ', '_');
-		copy->states[i].enter = READ_ONCE(state->enter);
-		copy->states[i].polls = state->flags & CPUIDLE_FLAG_POLLING;
+		if (!state->name[0])
+			snprintf(state->name, CPUIDLE_NAME_LEN, "state%u", i);
+		strreplace(state->name, ' ', '_');
 	}
 	rcu_read_unlock();
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The only code that touches the mitigation. Documentation/ibrs-off.rst gives the rules that it
+ * Only this file touches the mitigation. Documentation/ibrs-off.rst gives the rules that it
  * keeps, and tests/vm/test_ibrs_off_object.py holds the built object to them.
  */
 #include <linux/delay.h>
@@ -15,7 +15,7 @@
 struct mwait_state mwait_states[CPUIDLE_STATE_MAX] __read_mostly;
 struct coverage coverage __read_mostly = { .magic = COVERAGE_MAGIC, .enter = ibrs_off_enter };
 
-/* Set while a CPU is in a state's own function, which may take interrupts and returns to us. */
+/* This marks a CPU in a state's own function, which may take interrupts and returns to us. */
 static DEFINE_PER_CPU(bool, in_original);
 
 /* NMI and machine-check entry load the register from the cache, so the two move together. */
@@ -26,8 +26,8 @@ static __always_inline void write_spec_ctrl(u64 value)
 }
 
 /*
- * The steps of mwait_idle_with_hints(), with interrupts off throughout. That function itself will
- * not do: RHEL's makes calls, and writes SPEC_CTRL on its own account.
+ * These are the steps of mwait_idle_with_hints(), with interrupts off throughout. We cannot use
+ * that function, because RHEL's makes calls and writes SPEC_CTRL itself.
  */
 static __always_inline void sleep_in_mwait(u32 hint, bool clear_ibrs)
 {
@@ -56,7 +56,7 @@ out:
 	current_clr_polling();
 }
 
-/* Flattened, as older kernels leave it to the compiler whether to inline their helpers. */
+/* This is flattened because older kernels let the compiler decide whether to inline a helper. */
 static noinstr __flatten void mwait_without_ibrs(u32 hint)
 {
 	sleep_in_mwait(hint, true);
@@ -97,7 +97,7 @@ static void leave_idle(void *unused)
 		set_tsk_need_resched(current);
 }
 
-/* Has those of @cpus that are asleep decide again how to sleep. No other CPU is disturbed. */
+/* Makes each idle CPU in @cpus choose its idle state again. No other CPU is disturbed. */
 void reenter_idle(const struct cpumask *cpus)
 {
 	on_each_cpu_mask(cpus, leave_idle, NULL, true);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* /sys/module/ibrs_off/parameters/: the switches, and what they cover. */
+/* The files in /sys/module/ibrs_off/parameters switch the module, and say what it covers. */
 #ifndef SPECCTRL_PARAMS_H
 #define SPECCTRL_PARAMS_H
 

@@ -5,6 +5,7 @@
 #include <linux/cpu.h>
 #include <linux/smp.h>
 
+#include "../idle_model.h"
 #include "acpi_states.h"
 #include "enter.h"
 #include "params.h"
@@ -12,39 +13,27 @@
 
 #define INTEL_IDLE_HINT_SHIFT 24
 
-static const char *intel_idle_hint(const struct cpuidle_driver *drv, int index, u32 *hint)
-{
-	*hint = drv->states[index].flags >> INTEL_IDLE_HINT_SHIFT;
-	return NULL;
-}
-
-static const struct {
-	const char *name;
-	/* Finds the MWAIT hint, or returns why the state must be left alone. */
-	const char *(*find_hint)(const struct cpuidle_driver *drv, int index, u32 *hint);
-	const char *obstacle;
-} enter_functions[] = {
-	{ "intel_idle", intel_idle_hint },
-	{ "intel_idle_irq", intel_idle_hint },
-	{ "acpi_idle_enter", acpi_state_hint },
-	{ "intel_idle_ibrs", NULL, "it clears IBRS already" },
-	{ "poll_idle", NULL, "it polls with interrupts on" },
-};
-
-/* Set once a state is ours. Both drivers that we know stay in memory while we are loaded. */
-static struct cpuidle_driver *taken;
+/* This is set once a state is ours. Both drivers that we know stay in memory while we do. */
+static struct cpuidle_driver *patched_driver;
 static int hotplug_state;
 
+/* Finds the state's MWAIT hint, or returns why the state must be left alone. */
 static const char *find_hint(const struct cpuidle_driver *drv, int index, u32 *hint)
 {
-	int i;
+	const struct cpuidle_state *state = &drv->states[index];
+	enum enter_kind kind = enter_kind_of(drv->name, state->enter);
 
-	for (i = 0; i < ARRAY_SIZE(enter_functions); i++) {
-		if (function_is(drv->states[index].enter, enter_functions[i].name))
-			return enter_functions[i].obstacle ?:
-				       enter_functions[i].find_hint(drv, index, hint);
-	}
-	return "its enter function is not one that this module knows";
+	if (state->flags & CPUIDLE_FLAG_POLLING)
+		return "it polls with interrupts on";
+	if (kind == ENTER_UNKNOWN)
+		return "its enter function is not one that this module knows";
+	/* The first kind counts even while SMT is off, as SMT may come back. */
+	if (kind == ENTER_MWAIT_NO_IBRS || kernel_effect(kind, state) == CLEARS_IBRS)
+		return "it clears IBRS already";
+	if (kind == ENTER_ACPI)
+		return acpi_state_hint(drv, index, hint);
+	*hint = state->flags >> INTEL_IDLE_HINT_SHIFT;
+	return NULL;
 }
 
 static unsigned long take_states(struct cpuidle_driver *drv)
@@ -54,16 +43,16 @@ static unsigned long take_states(struct cpuidle_driver *drv)
 
 	for (i = 0; i < drv->state_count; i++) {
 		struct cpuidle_state *state = &drv->states[i];
-		const char *obstacle = find_hint(drv, i, &mwait_states[i].hint);
+		const char *reason = find_hint(drv, i, &mwait_states[i].hint);
 
-		if (obstacle) {
-			pr_info("leaving %s's %s alone: %s\n", drv->name, state->name, obstacle);
+		if (reason) {
+			pr_info("leaving %s's %s alone: %s\n", drv->name, state->name, reason);
 			continue;
 		}
 		pr_info("covering %s's %s\n", drv->name, state->name);
 		mwait_states[i].original = state->enter;
 		WRITE_ONCE(state->enter, ibrs_off_enter);
-		taken = drv;
+		patched_driver = drv;
 		states |= BIT(i);
 	}
 	if (!states)
@@ -76,9 +65,9 @@ static void restore_states(void)
 {
 	int i;
 
-	for (i = 0; taken && i < CPUIDLE_STATE_MAX; i++) {
-		if (taken->states[i].enter == ibrs_off_enter)
-			WRITE_ONCE(taken->states[i].enter, mwait_states[i].original);
+	for (i = 0; patched_driver && i < CPUIDLE_STATE_MAX; i++) {
+		if (patched_driver->states[i].enter == ibrs_off_enter)
+			WRITE_ONCE(patched_driver->states[i].enter, mwait_states[i].original);
 	}
 }
 
@@ -99,7 +88,7 @@ static void set_states(bool take)
 	cpuidle_resume_and_unlock();
 	cpus_read_unlock();
 
-	/* The pause sent everyone to default idle, with IBRS held. */
+	/* The pause sent every CPU to default idle, with IBRS held. */
 	wake_up_all_idle_cpus();
 	params_set_states(states);
 }

@@ -7,10 +7,10 @@
 #include <linux/mutex.h>
 #include <linux/tracepoint.h>
 
-#include "remedy.h"
+#include "follow_ibrs_off.h"
 
-const struct coverage __rcu *remedy_coverage __read_mostly;
-static DEFINE_MUTEX(remedy_lock);
+const struct coverage __rcu *ibrs_off_coverage __read_mostly;
+static DEFINE_MUTEX(coverage_lock);
 
 static const struct coverage *coverage_of(const struct module *mod)
 {
@@ -35,9 +35,10 @@ static int module_changed(struct notifier_block *block, unsigned long state, voi
 	if (strcmp(mod->name, COVERAGE_MODULE))
 		return NOTIFY_DONE;
 
-	mutex_lock(&remedy_lock);
-	rcu_assign_pointer(remedy_coverage, state == MODULE_STATE_GOING ? NULL : coverage_of(mod));
-	mutex_unlock(&remedy_lock);
+	mutex_lock(&coverage_lock);
+	rcu_assign_pointer(ibrs_off_coverage,
+			   state == MODULE_STATE_GOING ? NULL : coverage_of(mod));
+	mutex_unlock(&coverage_lock);
 	if (state == MODULE_STATE_GOING) {
 		synchronize_rcu();
 		/* Some kernels run the idle probe where plain RCU is not watching. */
@@ -60,14 +61,14 @@ static void find_loaded(void)
 	if (!kobj)
 		return;
 	mod = container_of(kobj, struct module_kobject, kobj)->mod;
-	mutex_lock(&remedy_lock);
+	mutex_lock(&coverage_lock);
 	if (mod && (mod->state == MODULE_STATE_LIVE || mod->state == MODULE_STATE_COMING))
-		rcu_assign_pointer(remedy_coverage, coverage_of(mod));
-	mutex_unlock(&remedy_lock);
+		rcu_assign_pointer(ibrs_off_coverage, coverage_of(mod));
+	mutex_unlock(&coverage_lock);
 	kobject_put(kobj);
 }
 
-int __init remedy_follow(void)
+int __init ibrs_off_follow(void)
 {
 	int err = register_module_notifier(&module_notifier);
 
@@ -78,7 +79,7 @@ int __init remedy_follow(void)
 	return err;
 }
 
-void remedy_unfollow(void)
+void ibrs_off_unfollow(void)
 {
 	unregister_module_notifier(&module_notifier);
 }

@@ -3,7 +3,7 @@
 #include <linux/smp.h>
 
 #include "mode.h"
-#include "reading.h"
+#include "msr_reading.h"
 
 /* In a guest each reading may cost a VM exit. */
 #define READING_INTERVAL (HZ / 10)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Readings of the register itself, and drift: where it differs from the kernel's cache. */
-#ifndef SPECCTRL_READING_H
-#define SPECCTRL_READING_H
+/* Reads the register itself, to find drift: bits in which it differs from the kernel's cache. */
+#ifndef SPECCTRL_MSR_READING_H
+#define SPECCTRL_MSR_READING_H
 
 #include <linux/jiffies.h>
 #include <linux/percpu.h>
@@ -21,7 +21,7 @@ struct reading {
 	struct drift last_drift; /* from the latest of those */
 };
 
-/* Written by its own CPU alone, with interrupts off. */
+/* Only its own CPU writes a slot, with interrupts off. */
 struct reading_slot {
 	unsigned long due; /* jiffies */
 	u64 drifted;	   /* both halves of reading.drift */

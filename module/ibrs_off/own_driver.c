@@ -14,10 +14,10 @@
 #define MWAIT_LEAF    5
 #define MWAIT_HINT_C1 0x00
 
-/* The default, all possible CPUs, fails on those that are absent. */
+/* cpuidle's default is all possible CPUs, which fails on those that are absent. */
 static struct cpumask driver_cpus;
 
-/* No .owner: each CPU's device would take a reference, and rmmod could never begin. */
+/* With an .owner, each CPU's device would take a reference and rmmod could never begin. */
 static struct cpuidle_driver driver = {
 	.name = KBUILD_MODNAME,
 	.cpumask = &driver_cpus,
@@ -29,7 +29,7 @@ static struct cpuidle_driver driver = {
 	.states[0].enter = ibrs_off_enter,
 };
 
-/* The kernel's own tests for using MWAIT in default idle, and ours for keeping interrupts off. */
+/* The kernel makes these tests before default idle uses MWAIT. We also need interrupts off. */
 static bool __init mwait_c1_works(void)
 {
 	return boot_cpu_has(X86_FEATURE_MWAIT) && !boot_cpu_has_bug(X86_BUG_MONITOR) &&

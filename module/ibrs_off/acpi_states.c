@@ -9,10 +9,10 @@
 
 #include "acpi_states.h"
 
-/* Private to the processor driver. */
+/* The processor driver keeps this number to itself. */
 #define NOTIFY_C_STATES_CHANGED 0x81
 
-static acpi_handle followed;
+static acpi_handle notify_handle;
 static void (*on_rebuilt)(void);
 
 /* After POLL, the driver's states are the processor's valid entries, in order. */
@@ -27,7 +27,8 @@ static const struct acpi_processor_cx *entry_of(const struct acpi_processor *pr,
 	return NULL;
 }
 
-static const char *obstacle_in(const struct acpi_processor *pr, const struct acpi_processor_cx *cx)
+static const char *reason_to_skip(const struct acpi_processor *pr,
+				  const struct acpi_processor_cx *cx)
 {
 	if (!cx)
 		return "some CPUs lack it";
@@ -50,14 +51,14 @@ const char *acpi_state_hint(const struct cpuidle_driver *drv, int index, u32 *hi
 	for_each_present_cpu(cpu) {
 		const struct acpi_processor *pr = per_cpu(processors, cpu);
 		const struct acpi_processor_cx *cx;
-		const char *obstacle;
+		const char *reason;
 
 		if (!pr || !pr->flags.power)
 			continue;
 		cx = entry_of(pr, index);
-		obstacle = obstacle_in(pr, cx);
-		if (obstacle)
-			return obstacle;
+		reason = reason_to_skip(pr, cx);
+		if (reason)
+			return reason;
 		first = first ?: cx;
 		if (cx->address != first->address)
 			return "its MWAIT hint differs between CPUs";
@@ -105,13 +106,13 @@ int __init acpi_states_follow(void (*rebuilt)(void))
 		       acpi_format_exception(status));
 		return -EIO;
 	}
-	followed = pr->handle;
+	notify_handle = pr->handle;
 	return 0;
 }
 
 void acpi_states_unfollow(void)
 {
-	if (followed)
-		acpi_remove_notify_handler(followed, ACPI_DEVICE_NOTIFY, notified);
+	if (notify_handle)
+		acpi_remove_notify_handler(notify_handle, ACPI_DEVICE_NOTIFY, notified);
 	cancel_work_sync(&notify_work);
 }

@@ -10,7 +10,7 @@ struct mwait_state {
 	idle_enter_t original; /* for CPUs that are not covered */
 };
 
-/* By state. Fill in an entry before pointing its state at ibrs_off_enter(). */
+/* Each state has an entry, which must be filled in before the state gets ibrs_off_enter(). */
 extern struct mwait_state mwait_states[CPUIDLE_STATE_MAX];
 extern struct coverage coverage;
 
