@@ -9,7 +9,8 @@ ExclusiveArch:  x86_64
 
 BuildRequires:  bpftool clang gcc llvm make python3-docutils
 BuildRequires:  pkgconfig(libbpf) >= 1.1
-BuildRequires:  pkgconfig(json-c) pkgconfig(libarchive) pkgconfig(ncursesw) pkgconfig(smartcols)
+BuildRequires:  pkgconfig(json-c) >= 0.14
+BuildRequires:  pkgconfig(inih) pkgconfig(libarchive) pkgconfig(ncursesw) pkgconfig(smartcols)
 
 %description
 A tool and two kernel modules that find and end the slowdown that legacy IBRS

@@ -14,12 +14,15 @@ $(O)/static/libsmartcols.a:
 	@mkdir -p $(@D)
 	$(Q)library=$$(CC='$(CC)' scripts/build-smartcols) && cp "$$library" $@
 
-# See lib/libarchive.h.
-$(O)/static/tarball.o: $(TOOL)/probe/saved/tarball.c $(O)/$(TOOL)/probe/saved/tarball.o
+# The files that call libarchive are compiled again, to link it in; see lib/libarchive.h.
+ARCHIVE_USERS := $(filter-out %/lib/libarchive.c,$(shell grep -lF libarchive.h $(TOOL_SRCS)))
+STATIC_OBJS := $(filter-out %/libarchive.o $(ARCHIVE_USERS:%.c=$(O)/%.o),$(TOOL_OBJS)) \
+	       $(ARCHIVE_USERS:%.c=$(O)/static/%.o)
+
+$(O)/static/%.o: %.c $(O)/%.o
+	@mkdir -p $(@D)
 	$(call say,CC)
 	$(Q)$(CC) $(TOOL_CPPFLAGS) -DSTATIC_BINARY $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -c -o $@ $<
-
-STATIC_OBJS := $(filter-out %/tarball.o %/libarchive.o,$(TOOL_OBJS)) $(O)/static/tarball.o
 
 $(O)/static/specctrl-top: $(STATIC_OBJS) $(O)/static/libsmartcols.a
 	$(call say,LINK)

@@ -150,6 +150,45 @@ def test_the_debian_packages(debs, debian, release):
     assert not inside(debian, r"find /etc /usr /var/lib/dkms -name '*specctrl*' -o -name '*.ko'")
 
 
+def add_unfit_kernel(root, release, lacking):
+    """Headers that fail any build, and whose kernel does not export that symbol."""
+    headers = root / "lib/modules" / release / "build"
+    (headers / "include").mkdir(parents=True)
+    (headers / "Makefile").write_text("$(error nothing builds against these headers)\n")
+    shutil.copy(HEADERS / ".config", headers)
+    symbols = (HEADERS / "Module.symvers").read_text().splitlines(keepends=True)
+    kept = [line for line in symbols if f"\t{lacking}\t" not in line]
+    (headers / "Module.symvers").write_text("".join(kept))
+    (root / f"boot/config-{release}").touch()
+
+
+def test_dkms_passes_over_kernels_that_it_cannot_build_for(debs, debian, release):
+    """One is there before the package, and the others come later, as does one that is fit."""
+    def install_kernel(name):
+        inside(debian, f"/etc/kernel/postinst.d/dkms {name}")
+
+    def installed():
+        return re.findall(r", (\S+), x86_64: installed", inside(debian, "dkms status specctrl"))
+
+    home = debian / "lib/modules" / release
+    aside = home.rename(debian / "tmp/aside")
+    (debian / f"boot/config-{release}").unlink()
+    add_unfit_kernel(debian, "5.15.0-25-generic", lacking="x86_spec_ctrl_current")
+    shutil.copy(*debs.glob("specctrl-dkms_*.deb"), debian / "tmp")
+    inside(debian, "apt-get update; apt-get install -y --no-install-recommends /tmp/*.deb")
+    install_kernel("5.15.0-25-generic")
+    assert installed() == []
+
+    aside.rename(home)
+    install_kernel(release)
+    assert installed() == [release]
+
+    for name, lacking in ("5.4.0-216-generic", "ct_idle_enter"), ("6.1.0-tiny", "cpuidle_register"):
+        add_unfit_kernel(debian, name, lacking)
+        install_kernel(name)
+    assert installed() == [release]
+
+
 def clone(folder):
     output("git", "clone", PROJECT.as_uri(), folder)
     return folder
