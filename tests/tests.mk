@@ -2,7 +2,7 @@
 # Trying, testing and linting; included by the top-level Makefile. A target that installs
 # packages builds in a second make, as the first has read its rules without them.
 
-.PHONY: run demo check test test-all test-debug lint format clang-tidy rig-programs
+.PHONY: run demo check test test-all test-debug qualify lint format clang-tidy rig-programs
 
 SUBMAKE := $(MAKE) --no-print-directory -s $(if $(findstring -j,$(MAKEFLAGS)),,-j$(shell nproc))
 PYTEST := /usr/bin/python3 -m pytest --junit-xml=$(O)/tests.xml
@@ -36,7 +36,7 @@ test: ## run the tests, or those that ARGS selects for pytest
 test-all: ## run the tests, on the wider matrix of kernels too
 	@scripts/install-packages build kernels rig test full
 	for kernel in 5.10 6.12-rt newest; do tests/rig/build-modules $$kernel || exit; done
-	@$(MAKE) --no-print-directory test PYTEST='$(PYTEST) -m "not debug"'
+	@$(MAKE) --no-print-directory test PYTEST='$(PYTEST) -m "not debug and not qualify"'
 
 test-debug: ## mistreat the modules on a kernel with KASAN, lockdep and kmemleak
 	@scripts/install-packages build kernels rig test debug
@@ -44,6 +44,12 @@ test-debug: ## mistreat the modules on a kernel with KASAN, lockdep and kmemleak
 	tests/rig/build-qemu
 	tests/rig/build-modules debug
 	$(PYTEST) -m debug $(or $(ARGS),tests/debug)
+
+qualify: ## hold the tool and the modules to the ledger on your own kernel: kernel=BUILD_TREE
+	$(if $(kernel),,$(error name a kernel's build tree, as in: make qualify kernel=~/linux))
+	@scripts/install-packages build kernels rig test
+	+@$(SUBMAKE) all
+	SPECCTRL_KERNEL='$(kernel)' $(PYTEST) -v -s -m qualify tests/qualify $(ARGS)
 
 lint: ## run the linters, or those named in ARGS
 	@scripts/install-packages build kernels lint

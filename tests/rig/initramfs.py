@@ -1,14 +1,23 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Makes a guest's root: a small writable tree around the host's /usr and the project."""
+"""Makes a guest's root: a small writable tree around the host's /usr and the project.
+
+A kernel without 9p cannot see those, and gets copies of a few programs instead.
+"""
 
 import lzma
+import re
 import shutil
 import subprocess
 from pathlib import Path
 
 from rig import BUILD, CACHE, PROJECT, RIG
+from rig.kernel import Kernel
 
-BOOT_MODULES = ["virtio_pci", "virtio_console", "9pnet_virtio", "9p", "msr"]
+BOOT_MODULES = ["virtio_pci", "virtio_console", "msr"]
+MODULES_FOR_9P = ["9pnet_virtio", "9p"]
+# Without 9p, busybox stands in for all other programs.
+COPIED_PROGRAMS = ["/usr/bin/bash", "/usr/bin/setpriv", "/usr/bin/taskset", "/sbin/insmod",
+                   "/sbin/modprobe", "/sbin/rmmod"]
 APPLETS = ["insmod", "ln", "mkdir", "mount", "taskset", "usleep"]
 FOLDERS = ["dev", "etc/modprobe.d", "host", "opt/bin", "proc", "rig/modules", "root",
            "run/share", "sys", "tmp", "var/tmp"]
@@ -26,29 +35,22 @@ FILES = {
 }
 
 
-def _add_boot_modules(root: Path, modules: Path) -> None:
+def _add_boot_modules(root: Path, kernel: Kernel) -> None:
     """Adds what it takes to reach the host, named in the order of loading."""
-    listing = subprocess.check_output(
-        ["/sbin/modprobe", "-C", "/dev/null", "-d", modules.parents[2], "-S", modules.name,
-         "--show-depends", "-a", *BOOT_MODULES], text=True)
-    paths = [Path(line.split(maxsplit=1)[1].strip())
-             for line in listing.splitlines() if line.startswith("insmod")]
-    for index, path in enumerate(dict.fromkeys(paths)):
+    names = BOOT_MODULES + (MODULES_FOR_9P if kernel.has_9p else [])
+    for index, path in enumerate(kernel.module_files(names)):
         code = lzma.decompress(path.read_bytes()) if path.suffix == ".xz" else path.read_bytes()
         (root / f"rig/modules/{index:02}-{path.name.removesuffix('.xz')}").write_bytes(code)
 
 
-def _install_modules(root: Path, modules: Path, ours: list[Path]) -> None:
-    """Lets modprobe find the kernel's modules and ours, without the wait for depmod."""
-    home = Path("lib/modules", modules.name)
-    (root / home / "updates").mkdir(parents=True)
-    for entry in modules.iterdir():
-        if entry.name not in ("build", "source", "updates"):
-            (root / home / entry.name).symlink_to(entry)
+def _install_our_modules(root: Path, kernel: Kernel) -> None:
+    """Lets modprobe find them, without the wait for depmod."""
+    updates = Path("lib/modules", kernel.release, "updates")
+    (root / updates).mkdir(parents=True)
     with open(root / "etc/modprobe.d/rig.conf", "w") as rules:
-        for module in ours:
-            shutil.copy(module, root / home / "updates")
-            print(f"install {module.stem} /sbin/insmod /{home}/updates/{module.name} $CMDLINE_OPTS",
+        for module in sorted(kernel.our_modules.rglob("*.ko")):
+            shutil.copy(module, root / updates)
+            print(f"install {module.stem} /sbin/insmod /{updates}/{module.name} $CMDLINE_OPTS",
                   f"remove {module.stem} /sbin/rmmod {module.stem}", sep="\n", file=rules)
 
 
@@ -64,24 +66,55 @@ def _add_programs(root: Path) -> None:
         shutil.copy(BUILD / "specctrl-top", root / "opt/bin")
 
 
-def write_initramfs(archive: Path, kernel: str) -> None:
-    root = archive.with_suffix(".tree")
-    modules = (CACHE / "kernels" / kernel / "modules").resolve()
+def _link_to_the_host(root: Path, kernel: Kernel) -> None:
     shared = ["/usr", str(PROJECT), str(CACHE)]
 
-    for folder in FOLDERS + shared:
+    for folder in shared:
         (root / folder.lstrip("/")).mkdir(parents=True, exist_ok=True)
-    for name, text in {**FILES, "rig/folders": "\n".join(shared) + "\n"}.items():
-        (root / name).write_text(text)
-    for name, target in LINKS.items():
-        (root / name).symlink_to(target)
-    _add_programs(root)
-    _add_boot_modules(root, modules)
-    _install_modules(root, modules, sorted((BUILD / "modules" / kernel).rglob("*.ko")))
+    (root / "rig/folders").write_text("\n".join(shared) + "\n")
+    for entry in kernel.modules.iterdir():
+        if entry.name not in ("build", "source", "updates"):
+            (root / "lib/modules" / kernel.release / entry.name).symlink_to(entry)
     # /lib is the host's, but for its modules.
     for entry in Path("/usr/lib").iterdir():
         if entry.name not in ("modules", "modprobe.d"):
             (root / "lib" / entry.name).symlink_to(entry)
+
+
+def _copy_from_the_host(root: Path) -> None:
+    for folder in "/usr/bin", "/usr/sbin", "/usr/lib64", str(PROJECT):
+        (root / folder.lstrip("/")).mkdir(parents=True, exist_ok=True)
+    for program in COPIED_PROGRAMS:
+        shutil.copy(program, root / program.lstrip("/"))
+
+    # ldd's status is 1 if one of the programs is static.
+    listing = subprocess.run(["ldd", *COPIED_PROGRAMS, *(root / "opt/bin").iterdir()], text=True,
+                             capture_output=True).stdout
+    for library in set(re.findall(r"/(\S+) \(0x", listing)):
+        (root / library).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(f"/{library}", root / library)
+
+    applets = subprocess.check_output(["/bin/busybox", "--list"], text=True).split()
+    for applet in set(applets) - {Path(program).name for program in COPIED_PROGRAMS}:
+        (root / "usr/bin" / applet).symlink_to("/rig/busybox")
+
+
+def write_initramfs(archive: Path, kernel: Kernel) -> None:
+    root = archive.with_suffix(".tree")
+
+    for folder in FOLDERS:
+        (root / folder).mkdir(parents=True, exist_ok=True)
+    for name, text in FILES.items():
+        (root / name).write_text(text)
+    for name, target in LINKS.items():
+        (root / name).symlink_to(target)
+    _add_programs(root)
+    _add_boot_modules(root, kernel)
+    _install_our_modules(root, kernel)
+    if kernel.has_9p:
+        _link_to_the_host(root, kernel)
+    else:
+        _copy_from_the_host(root)
 
     subprocess.run(["chmod", "-R", "a+rX", root], check=True)
     for folder in "tmp", "var/tmp":

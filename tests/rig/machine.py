@@ -16,6 +16,7 @@ from typing import Iterator, Optional, Sequence
 
 from rig import BUILD, CACHE, PROJECT, RIG, RigError
 from rig.initramfs import write_initramfs
+from rig.kernel import find_kernel
 
 # Bare metal as the guest sees it, with microcode new enough for the kernel to trust.
 _INTEL = "+monitor,+invtsc,-hypervisor,ucode-rev=0x0500370700000000"
@@ -31,7 +32,10 @@ CPUS = {
 # Level 5 puts warnings on the console, where they outlast a crash and `dmesg -C`.
 CMDLINE = "console=ttyS0 loglevel=5 panic=-1 tsc=reliable"
 BOOT_SECONDS = 600
+TRANSFER_SECONDS = 120
 NICE = -15
+VIRTFS = ["-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,multidevs=remap",
+          "-virtfs", "local,path=share,mount_tag=share,security_model=none"]
 
 _machines_running = 0
 
@@ -61,11 +65,6 @@ def _favour(pid: int) -> None:
         Path(f"/proc/{pid}/autogroup").write_text(str(NICE))
 
 
-def _image(kernel: str) -> Path:
-    """A bare vmlinux boots faster, but by way of PVH, whose entry code crashes under KASAN."""
-    return CACHE / "kernels" / kernel / ("bzImage" if kernel == "debug" else "vmlinux")
-
-
 @functools.cache
 def prepare(kernel: str) -> None:
     """Fetches and builds whatever a guest with this kernel still lacks."""
@@ -79,24 +78,26 @@ def prepare(kernel: str) -> None:
 class Machine:
     """Use as a context manager: it is up inside, and gone afterwards."""
 
-    share: Path  # the guest's /run/share
+    share: Path  # the guest's /run/share, if its kernel has 9p
 
     def __init__(self, kernel: str, cpu: str, cmdline: str, smp: str, acpi: Optional[str],
                  qemu_args: Sequence[str]) -> None:
         if cpu not in CPUS:
             raise RigError(f"unknown CPU '{cpu}': choose from {', '.join(CPUS)}")
-        self._kernel = kernel
-        self._hardware = ["-cpu", CPUS[cpu], "-smp", smp, "-append", f"{CMDLINE} {cmdline}".strip(),
-                          *qemu_args]
+        self._kernel = find_kernel(kernel)
+        cmdline = " ".join(filter(None, [CMDLINE, self._kernel.cmdline, cmdline]))
+        self._hardware = ["-cpu", CPUS[cpu], "-smp", smp, "-append", cmdline,
+                          *(VIRTFS if self._kernel.has_9p else []), *qemu_args]
         if acpi:
             if not (RIG / f"acpi/{acpi}.asl").exists():
                 raise RigError(f"unknown ACPI table '{acpi}': see {RIG}/acpi")
             self._hardware += ["-acpitable", f"file={BUILD}/rig/{acpi}.aml"]
         self._received = b""
+        self._file = b""
         self._events: dict[tuple[str, int], int] = {}
 
     def __enter__(self) -> "Machine":
-        prepare(self._kernel)
+        prepare(self._kernel.name)
         with ExitStack() as stack:
             self._folder = Path(tempfile.mkdtemp(prefix="specctrl-rig-"))
             stack.callback(shutil.rmtree, self._folder)
@@ -123,13 +124,10 @@ class Machine:
                 ["setpriv", "--pdeathsig", "KILL", f"{CACHE}/qemu-system-x86_64",
                  "-M", "q35", "-accel", "tcg", "-m", "1G",
                  "-nodefaults", "-display", "none", "-no-reboot", "-serial", "file:console",
-                 "-kernel", _image(self._kernel), "-initrd", "initrd",
+                 "-kernel", self._kernel.image, "-initrd", "initrd",
                  "-chardev", f"socket,id=agent,fd={far_end.fileno()}",
                  "-device", "virtio-serial-pci,max_ports=2",
                  "-device", "virtserialport,chardev=agent,nr=1",
-                 "-virtfs", "local,path=/,mount_tag=host,security_model=none,readonly=on,"
-                            "multidevs=remap",
-                 "-virtfs", "local,path=share,mount_tag=share,security_model=none",
                  *self._hardware],
                 cwd=self._folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
                 pass_fds=[far_end.fileno()], start_new_session=True)
@@ -146,11 +144,32 @@ class Machine:
                     if "warning:" not in line]
         return RigError("\n".join([what, *emulator, *self.console().splitlines()[-80:]]))
 
-    def send(self, request: str, subject: int) -> None:
+    def send(self, request: str, subject: object, data: bytes = b"") -> None:
         try:
-            self._port.sendall(f"{request} {subject}\n".encode())
-        except ConnectionError:
+            self._port.settimeout(TRANSFER_SECONDS)
+            self._port.sendall(f"{request} {subject}\n".encode() + data)
+        except (ConnectionError, TimeoutError):
             raise self.failure("the guest has died") from None
+
+    def write(self, name: str, data: bytes) -> None:
+        """Makes a file in the guest's /run/share."""
+        if self._kernel.has_9p:
+            (self.share / name).write_bytes(data)
+        else:
+            self.send("put", f"{len(data)} {name}", data)
+
+    def read(self, name: str) -> bytes:
+        """Reads a file in the guest's /run/share. Without 9p this wakes the guest's first core."""
+        if self._kernel.has_9p:
+            return (self.share / name).read_bytes()
+        self._file = b""
+        self.send("get", name)
+        error = self.wait("sent", 0, TRANSFER_SECONDS)
+        if error is None:
+            raise self.failure(f"the guest hangs, while sending {name}")
+        if error:
+            raise OSError(error, os.strerror(error), f"/run/share/{name}")
+        return self._file
 
     def wait(self, event: str, subject: int, seconds: float) -> Optional[int]:
         """The value that the agent reports with this event, or None if it is not in time."""
@@ -167,5 +186,8 @@ class Machine:
                 raise self.failure("the guest has died")
             *lines, self._received = (self._received + data).split(b"\n")
             for name, about, value in map(bytes.split, lines):
-                self._events[name.decode(), int(about)] = int(value)
+                if name == b"data":
+                    self._file += bytes.fromhex(value.decode())
+                else:
+                    self._events[name.decode(), int(about)] = int(value)
         return self._events.pop((event, subject))

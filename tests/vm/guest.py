@@ -37,16 +37,16 @@ class Job:
         number = next(self._numbers)
         self._machine = machine
         self._command = command
-        self._files = machine.share / str(number)
+        self._number = number
         self._status: Optional[int] = None
 
         if user:
             command = (f"exec setpriv --reuid {shlex.quote(user)} --regid nogroup --clear-groups "
                        f"bash -c {shlex.quote(command)}")
-        self._files.with_suffix(".sh").write_text(
-            f"export {ENVIRONMENT}; cd {shlex.quote(str(PROJECT))}; {command}\n")
-        for suffix in ".out", ".err":
-            self._files.with_suffix(suffix).touch()
+        script = f"export {ENVIRONMENT}; cd {shlex.quote(str(PROJECT))}; {command}\n"
+        machine.write(f"{number}.sh", script.encode())
+        for stream in "out", "err":
+            machine.write(f"{number}.{stream}", b"")
         machine.send("start", number)
         # Of the shell; begin the command with `exec` to make it the program's.
         self.pid = self._answer("started", number)
@@ -60,11 +60,11 @@ class Job:
     @property
     def out(self) -> str:
         """What it has written so far."""
-        return self._files.with_suffix(".out").read_bytes().decode(errors="replace")
+        return self._machine.read(f"{self._number}.out").decode(errors="replace")
 
     @property
     def err(self) -> str:
-        return self._files.with_suffix(".err").read_bytes().decode(errors="replace")
+        return self._machine.read(f"{self._number}.err").decode(errors="replace")
 
     def _failure(self, what: str) -> RigError:
         return RigError(f"`{self._command}` {what}\nstdout: {self.out}\nstderr: {self.err}")
@@ -85,7 +85,7 @@ class Job:
         return Result(status, self.out, self.err)
 
     def wait_for_output(self, text: str, timeout: float = TIMEOUT) -> None:
-        """Watches from the host, which costs the guest nothing."""
+        """Watches from the host, which costs a guest with 9p nothing."""
         deadline = time.monotonic() + timeout
         while True:
             over = self.poll(0.02) is not None or time.monotonic() > deadline
@@ -145,7 +145,7 @@ class Guest:
 
     @property
     def share(self) -> Path:
-        """The folder that the guest sees, and may write to, as /run/share."""
+        """The folder that the guest sees, and may write to, as /run/share. It needs 9p."""
         return self._machine.share
 
     def run(self, command: str, check: bool = True, user: Optional[str] = None,
@@ -190,11 +190,11 @@ class Guest:
     def ledger_during(self, command: str, *cpus: int, check: bool = True,
                       timeout: float = TIMEOUT) -> tuple[Result, Ledger]:
         """Runs one program with its arguments, and tells how these CPUs spent its life."""
-        report = self.share / "ledger.json"
-        report.unlink(missing_ok=True)
-        result = self.run(f"ledger -o /run/share/{report.name} {' '.join(map(str, cpus))} "
+        report = "ledger.json"
+        self._machine.write(report, b"")
+        result = self.run(f"ledger -o /run/share/{report} {' '.join(map(str, cpus))} "
                           f"-- {command}", check, timeout=timeout)
-        return result, _parse_ledger(report.read_text())
+        return result, _parse_ledger(self._machine.read(report).decode())
 
     def ledger_raw(self, *cpus: int) -> Ledger:
         """Totals since power-on, with times in nanoseconds."""

@@ -27,7 +27,9 @@ class Table:
 
 
 def table(guest: Guest, suffix: str = "") -> Table:
-    return Table(guest.run(f'echo "$(<{TABLE}{suffix})"').out)
+    """Where the kernel has a file of our name, as RHEL's has, the table is beside it."""
+    choose = f"file={TABLE}{suffix}; [ ! -e ${{file}}_idle ] || file+=_idle"
+    return Table(guest.run(f'{choose}; echo "$(<$file)"').out)
 
 
 def cells(row: dict[str, str], names: str) -> str:
@@ -63,10 +65,10 @@ def setting(guest: Guest, path: str, during: object, after: object) -> Iterator[
 
 
 @contextmanager
-def only_state(guest: Guest, index: int) -> Iterator[None]:
-    """Leaves CPU 3 one idle state, and wakes it to go there."""
-    with setting(guest, f"{CPUS}/cpu3/cpuidle/state[!{index}]/disable", 1, 0):
-        guest.run("taskset -c 3 true")
+def only_state(guest: Guest, index: int, cpu: int = 3) -> Iterator[None]:
+    """Leaves a CPU one idle state, and wakes it to go there."""
+    with setting(guest, f"{CPUS}/cpu{cpu}/cpuidle/state[!{index}]/disable", 1, 0):
+        guest.run(f"taskset -c {cpu} true")
         yield
 
 

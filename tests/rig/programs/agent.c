@@ -5,11 +5,16 @@
  *
  *   from the host   start JOB      runs /run/share/JOB.sh, with output to JOB.out and JOB.err
  *                   stop PID       kills that process group and reaps all of it
+ *                   put SIZE NAME  writes the next SIZE bytes to /run/share/NAME
+ *                   get NAME       sends that file, for a guest that has no 9p
  *   to the host     ready 0 0
  *                   started JOB PID
  *                   exited PID STATUS
  *                   stopped PID 0
+ *                   data 0 HEX     a piece of the file
+ *                   sent 0 ERRNO
  */
+#include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
@@ -21,7 +26,9 @@
 
 #include "number.h"
 
-static int port;
+#define PIECE_SIZE 1024
+
+static int port, share;
 
 static void tell(const char *event, long subject, long value)
 {
@@ -87,9 +94,46 @@ static void stop(pid_t pid)
 	tell("stopped", pid, 0);
 }
 
+/* The request is "SIZE NAME". */
+static void receive_file(char *request)
+{
+	long left = whole_argument("SIZE", strsep(&request, " "), 0, 1 << 30);
+	int file = request ? openat(share, request, O_WRONLY | O_CREAT | O_TRUNC, 0666) : -1;
+	char piece[PIECE_SIZE];
+
+	if (file < 0)
+		err(EX_CANTCREAT, "cannot create a file for the host");
+	while (left) {
+		ssize_t size = read(port, piece, left < PIECE_SIZE ? left : PIECE_SIZE);
+
+		if (size <= 0 || write(file, piece, size) != size)
+			err(EX_IOERR, "cannot receive %s", request);
+		left -= size;
+	}
+	close(file);
+}
+
+static void send_file(const char *name)
+{
+	int file = openat(share, name, O_RDONLY);
+	unsigned char piece[PIECE_SIZE];
+	char hex[2 * PIECE_SIZE + 1];
+	ssize_t size = -1;
+
+	while (file >= 0 && (size = read(file, piece, sizeof(piece))) > 0) {
+		for (ssize_t i = 0; i < size; i++)
+			snprintf(hex + 2 * i, 3, "%02x", piece[i]);
+		if (dprintf(port, "data 0 %s\n", hex) < 0)
+			err(EX_IOERR, "cannot write to the host");
+	}
+	tell("sent", 0, size < 0 ? errno : 0);
+	if (file >= 0)
+		close(file);
+}
+
 static void serve_request(void)
 {
-	char line[64];
+	char line[256];
 	size_t n;
 
 	for (n = 0; n < sizeof(line) - 1; n++) {
@@ -104,6 +148,10 @@ static void serve_request(void)
 		start(whole_argument("JOB", line + 6, 0, 1 << 30));
 	else if (!strncmp(line, "stop ", 5))
 		stop((pid_t)whole_argument("PID", line + 5, 2, 1 << 30));
+	else if (!strncmp(line, "put ", 4))
+		receive_file(line + 4);
+	else if (!strncmp(line, "get ", 4))
+		send_file(line + 4);
 	else
 		errx(EX_PROTOCOL, "unknown request '%s'", line);
 }
@@ -119,6 +167,9 @@ int main(int argc, char **argv)
 	port = open(argv[1], O_RDWR | O_CLOEXEC);
 	if (port < 0)
 		err(EX_UNAVAILABLE, "cannot open %s", argv[1]);
+	share = open("/run/share", O_PATH | O_CLOEXEC);
+	if (share < 0)
+		err(EX_UNAVAILABLE, "cannot open /run/share");
 
 	sigemptyset(&child);
 	sigaddset(&child, SIGCHLD);
