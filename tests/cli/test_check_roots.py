@@ -7,6 +7,8 @@ import resource
 import shutil
 import subprocess
 import tarfile
+import zipfile
+from pathlib import Path
 
 import pytest
 
@@ -19,6 +21,13 @@ Vendor ID:                GenuineIntel
     CPU family:           6
     Model:                85
   Vulnerability Spectre v2: Mitigation; IBRS, IBPB conditional, RSB filling"""
+
+# A file in each of the places that an archive must keep.
+RICH = {**machine(), "etc/tuned/active_profile": "mine", "etc/os-release": "ID=debian",
+        "usr/lib/tuned/mine/tuned.conf": "[variables]\ninclude=/etc/a\n[cpu]\nforce_latency=${a}",
+        "etc/a": "a=3", "sys/module/module/parameters/sig_enforce": "Y",
+        "boot/config-6.12.0": "CONFIG_MODULES=y", "sos_commands/process/lsof_-b_M_-n_-l_-c":
+        "x" * 2000000 + "\nceph-osd 901 0 9w CHR 10,124 0t0 200 /dev/cpu_dma_latency"}
 
 
 def assert_at_risk(root):
@@ -125,11 +134,66 @@ def test_a_fifo_does_not_hang_it(tmp_path):
     assert "/proc/cmdline" in gaps(check(tmp_path))
 
 
+def zipped(tree, archive):
+    return shutil.make_archive(archive.with_suffix(""), "zip", tree.parent, tree.name)
+
+
+def test_the_report_is_found_in_whatever_it_was_sent_in(tmp_path):
+    tree = write(tmp_path / "case/0042/attachments/sosreport-1", RICH)
+    write(tmp_path / "case", {"notes.txt": "slow", "lscpu": "Vendor ID: AuthenticAMD"})
+    (tmp_path / "sent").mkdir()
+    inner = pack(tree, tmp_path / "sent/sosreport-1.tar.xz")
+    expected = check(tree)
+    assert expected["verdict"] == "at-risk"
+    for root in (inner, inner.parent, tmp_path / "case", zipped(tree, tmp_path / "tree.zip"),
+                 pack(tmp_path / "case", tmp_path / "deep.tar.gz"),
+                 pack(inner.parent, tmp_path / "outer.tar"),
+                 zipped(inner.parent, tmp_path / "outer.zip")):
+        assert {**check(root), "time": 0} == {**expected, "time": 0}, root
+    # The folder that it was unpacked in has the archive too.
+    shutil.copy(inner, tree.parent)
+    assert check(tree.parent)["findings"] == expected["findings"]
+
+
+@pytest.mark.parametrize("name", ["a.tar", "a.tar.xz", "a.zip"])
+def test_an_archive_may_come_through_a_pipe(tmp_path, name):
+    tree = write(tmp_path / "tree", AT_RISK)
+    archive = (zipped if name == "a.zip" else pack)(tree, tmp_path / name)
+    result = subprocess.run([TOOL, "check", "--root", "-"], input=Path(archive).read_bytes(),
+                            capture_output=True)
+    assert (result.returncode, result.stderr) == (1, b"")
+
+
+def test_a_zip_from_macos_has_one_machine(tmp_path):
+    write(tmp_path / "top/report", AT_RISK)
+    write(tmp_path / "top/__MACOSX/report", {f"{CPU}/._online": "x"})
+    assert_at_risk(zipped(tmp_path / "top", tmp_path / "a.zip"))
+
+
+@pytest.mark.parametrize("name", ["a.tar", "a.zip"])
+def test_no_cut_of_an_archive_passes_for_the_whole(tmp_path, name):
+    """The file that shows the risk comes last."""
+    files = {**machine(cpus=2), "etc/tuned/active_profile": "realtime"}
+    path = tmp_path / name
+    with zipfile.ZipFile(path, "w") if name == "a.zip" else tarfile.open(path, "w") as archive:
+        for member in files:
+            add = archive.write if name == "a.zip" else archive.add
+            add(write(tmp_path / "tree", {member: files[member]}) / member, member)
+    whole = path.read_bytes()
+    assert check(path)["verdict"] == "at-risk"
+    last = whole.index(b"realtime")
+    for size in [*range(last, 0, -2560), last - 512, last - 1024, last - 54, last + 4, 300]:
+        path.write_bytes(whole[:size])
+        assert_refused(path, "cannot read")
+
+
 def test_what_cannot_be_read_is_refused(tmp_path):
     assert_refused(tmp_path / "absent", "No such file")
     assert_refused(tmp_path, "holds no machine's files")
     (tmp_path / "notes.txt").write_text("no archive\n" * 100)
     assert_refused(tmp_path / "notes.txt", "as a tar archive")
+    (tmp_path / "notes.txt").write_text("")
+    assert_refused(tmp_path / "notes.txt", "it is empty")
 
     whole = pack(write(tmp_path / "a", AT_RISK), tmp_path / "a.tar.gz").read_bytes()
     (tmp_path / "cut.tar.gz").write_bytes(whole[:len(whole) // 2])
@@ -137,6 +201,25 @@ def test_what_cannot_be_read_is_refused(tmp_path):
 
     shutil.copytree(tmp_path / "a", tmp_path / "b")
     assert_refused(pack(tmp_path / "a", tmp_path / "two.tar", "b"), "more than one machine")
+    assert_refused(tmp_path, "more than one machine (./a and ./b)")
+
+
+@pytest.mark.parametrize("marker, words", [
+    ("basic-environment.txt", "SUSE's supportconfig, which is not read. On that machine, run"),
+    ("cluster-scoped-resources/core/nodes/a.yaml", "must-gather with no nodes/NAME/sysinfo.tgz"),
+])
+def test_a_layout_that_is_not_read_is_named(tmp_path, marker, words):
+    tree = write(tmp_path / "report", {marker: "text"})
+    assert_refused(tree, words)
+    assert_refused(pack(tree, tmp_path / "report.txz"), words)
+
+
+def test_archives_nest_only_so_deep(tmp_path):
+    inner = write(tmp_path / "tree", AT_RISK)
+    for depth in range(6):
+        inner = pack(inner, tmp_path / f"{depth}.tar.gz")
+    assert_at_risk(tmp_path / "4.tar.gz")
+    assert_refused(inner, "over 4 archives deep")
 
 
 def test_the_limits_give_a_refusal(tmp_path):

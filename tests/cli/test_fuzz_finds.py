@@ -25,7 +25,8 @@ def test_a_recording_whose_idle_entries_fall_is_damaged(tmp_path):
     ("realtime $(reboot)", "tuned-adm profile PREVIOUS_PROFILE"),
 ])
 def test_a_profiles_name_adds_no_command_to_a_fix(tmp_path, profile, undo):
-    found = check(write(tmp_path, {**machine(), "etc/tuned/active_profile": profile}))
+    profiles = {f"etc/tuned/{name}/tuned.conf": "[cpu]\nforce_latency=3" for name in profile.split()}
+    found = check(write(tmp_path, {**machine(), **profiles, "etc/tuned/active_profile": profile}))
     assert [fix["undo"] for fix in found["findings"][0]["fixes"]
             if "tuned-adm" in (fix["command"] or "")] == [undo]
 

@@ -98,16 +98,26 @@ void fuzz_stat(char *input, size_t size)
 
 void fuzz_tuned(char *input, size_t size)
 {
+	struct sample *sample = blank_sample();
+	struct machine *machine = &sample->machine;
 	struct root *root = root_open(".");
-	struct dma_latency dma = {};
 
 	write_next("etc/tuned/active_profile", &input);
 	write_next("etc/tuned/a/tuned.conf", &input);
 	write_next("usr/lib/tuned/a/tuned.conf", &input);
 	write_next("usr/lib/tuned/profiles/b/tuned.conf", &input);
 	write_next("sos_commands/tuned/tuned-adm_active", &input);
-	read_tuned(&dma, root);
-	assert(dma.tuned_limit_us >= 0);
-	fuzz_assert_printable(dma.tuned_profile);
+	write_next("etc/tuned/tuned-main.conf", &input);
+	write_next("etc/tuned/variables.conf", &input);
+	write_next("etc/tuned/bootcmdline", &input);
+	machine->live = false;
+	machine->model = MODEL_SKYLAKE_X;
+	read_tuned(machine, root);
+	assert(machine->dma.tuned_limit_us >= LATENCY_UNKNOWN);
+	for_each_cpu(cpu, &machine->online)
+		assert(machine->cpus[cpu].resume_latency_us >= LATENCY_UNKNOWN);
+	fuzz_assert_printable(machine->dma.tuned_profile);
+	fuzz_assert_printable(machine->tuned.section);
 	root_close(root);
+	sample_free(sample);
 }

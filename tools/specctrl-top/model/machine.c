@@ -20,17 +20,49 @@ void machine_free(struct machine *machine)
 	machine->cpus = NULL;
 }
 
+int machine_next_sibling(const struct machine *machine, int cpu, int after)
+{
+	const struct cpu *cpus = machine->cpus;
+	int next = after < 0 ? cpu : after;
+
+	while (after < 0 && cpus[next].next_sibling > next)
+		next = cpus[next].next_sibling;
+	next = cpus[next].next_sibling;
+	if (next == cpu && next > after) {
+		after = cpu;
+		next = cpus[cpu].next_sibling;
+	}
+	return next > after ? next : -1;
+}
+
+void machine_sort_siblings(struct machine *machine, int cpu)
+{
+	struct cpuset core = {};
+	int previous;
+
+	for (; !cpuset_has(&core, cpu); cpu = machine->cpus[cpu].next_sibling)
+		cpuset_add(&core, cpu);
+	previous = cpuset_last(&core);
+	for_each_cpu(member, &core) {
+		machine->cpus[previous].next_sibling = member;
+		previous = member;
+	}
+}
+
 void machine_pair(struct machine *machine, int a, int b)
 {
 	int next = machine->cpus[a].next_sibling;
 
 	machine->cpus[a].paired = true;
 	machine->cpus[b].paired = true;
+	if (a == b)
+		return;
 	for_each_sibling(sibling, machine, a)
 		if (sibling == b)
 			return;
 	machine->cpus[a].next_sibling = machine->cpus[b].next_sibling;
 	machine->cpus[b].next_sibling = next;
+	machine_sort_siblings(machine, a);
 }
 
 void machine_add_siblings(const struct machine *machine, struct cpuset *cpus)

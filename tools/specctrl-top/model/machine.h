@@ -28,10 +28,10 @@ static inline int next_state(unsigned int mask, int from)
 	for (int state = next_state(mask, 0); state < NR_STATES; \
 	     state = next_state(mask, state + 1))
 
-/* The other threads of a CPU's core, offline ones too where the pairing is known. */
-#define for_each_sibling(sibling, machine, cpu)                                 \
-	for (int sibling = (machine)->cpus[cpu].next_sibling; sibling != (cpu); \
-	     sibling = (machine)->cpus[sibling].next_sibling)
+/* The other threads of a CPU's core in rising order, offline ones too where the pairing is known. */
+#define for_each_sibling(sibling, machine, cpu)                                  \
+	for (int sibling = machine_next_sibling(machine, cpu, -1); sibling >= 0; \
+	     sibling = machine_next_sibling(machine, cpu, sibling))
 
 struct idle_state {
 	char name[24];
@@ -40,13 +40,24 @@ struct idle_state {
 	long residency_us;
 	bool mwait;
 	bool off_by_default; /* the firmware or a boot parameter had the driver disable it */
+	bool from_acpi;	     /* it comes from _CST or _LPI, and not from intel_idle's own table */
+
+	/* Of a saved machine: since boot, summed over the CPUs whose folders were saved. */
+	uint64_t time_us, usage;
 };
 
+/* intel_idle's "C1_ACPI" and "C1_LPI", and acpi_idle's "LPI-0". */
+static inline bool state_name_is_acpi(const char *name)
+{
+	return strstr(name, "_ACPI") || strstr(name, "LPI");
+}
+
 struct cpu {
-	int next_sibling;   /* a ring, which leads back to this CPU */
+	int next_sibling;   /* a ring that rises, and leads from the last CPU to the first */
 	bool paired;	    /* its core is known: an offline CPU's is not in sysfs */
 	enum answer booted; /* it has been online since boot */
 	bool has_cpuidle;
+	bool unsaved;		 /* its folder was left out of a saved machine */
 	unsigned int disabled;	 /* a mask of states */
 	unsigned int unreadable; /* the states that may be disabled, for all we know */
 	long resume_latency_us;
@@ -95,21 +106,70 @@ static inline bool ibrs_off_covers(const struct ibrs_off_module *module, int cpu
 
 #define MOST_HOLDERS 8
 
-/* A process that has the latency device open. The kernel does not tell what each one asks for. */
+/* The idle governors obey the stricter of these two. Few kernels have the second. */
+enum latency_device {
+	DEVICE_DMA_LATENCY,
+	DEVICE_WAKEUP_LATENCY,
+	NR_LATENCY_DEVICES
+};
+
+static inline const char *latency_device_path(enum latency_device device)
+{
+	return device == DEVICE_DMA_LATENCY ? "/dev/cpu_dma_latency" : "/dev/cpu_wakeup_latency";
+}
+
+/* A process that has a latency device open. The kernel does not tell what each one asks for. */
 struct latency_holder {
 	int pid;
 	char comm[16];
 	char unit[64]; /* its systemd unit, or empty */
+	enum latency_device device;
 };
 
 /* The limit on wake-up latency that holds for every CPU. */
 struct dma_latency {
 	long limit_us; /* as it was read, from the device or from turbostat's line in a report */
+	enum latency_device device; /* the one that @limit_us is from */
+	bool unreadable; /* a report has the limit or its holders, in a file that cannot be read */
 	int nr_holders;
 	struct latency_holder holders[MOST_HOLDERS];
-	char tuned_profile[64];
+	char tuned_profile[128];
 	/* LATENCY_ANY for no limit; LATENCY_UNKNOWN if an active profile's cannot be worked out. */
 	long tuned_limit_us;
+};
+
+/* What it takes to change the limit that tuned sets, and to keep the rest of its tuning. */
+struct tuned_setup {
+	bool stopped;	   /* a profile is chosen, but the daemon is known not to run */
+	bool dynamic;	   /* the limit is dynamic tuning's, and holds only under load */
+	bool post_loaded;  /* the limit is the post-loaded profile's, which has the last word */
+	char folder[64];   /* where local profiles go */
+	char section[50];  /* the cpu instance that sets the limit */
+	char devices[128]; /* its devices=, unexpanded; empty for all of them */
+	unsigned int boot_params; /* a mask of those that the profile puts on the command line */
+};
+
+/* What wrote a per-CPU setting, and will write it again. */
+enum owner {
+	OWNER_NONE,
+	OWNER_TUNED,
+	OWNER_CRIO,
+	OWNER_UDEV,
+};
+
+struct setting_owner {
+	enum owner who;
+	char file[96]; /* the udev rule */
+};
+
+/* How this system's kernel command line is changed. */
+enum boot_tool {
+	BOOT_TOOL_UNKNOWN,
+	BOOT_TOOL_GRUBBY,
+	BOOT_TOOL_UPDATE_GRUB,
+	BOOT_TOOL_GRUB2_MKCONFIG,
+	BOOT_TOOL_RPM_OSTREE,
+	BOOT_TOOL_OPENSHIFT,
 };
 
 struct machine {
@@ -126,7 +186,8 @@ struct machine {
 
 	struct cpuset present, online, isolated;
 	char smt_control[16];
-	int nr_cpus; /* one more than the last present CPU */
+	int threads_per_core; /* online ones, as a saved lscpu has it; or 0 */
+	int nr_cpus;	      /* one more than the last present CPU */
 	struct cpu *cpus;
 
 	char driver[16]; /* "none" for no driver, "" if unknown */
@@ -136,11 +197,21 @@ struct machine {
 	struct dma_latency dma;
 	struct ibrs_off_module ibrs_off_module;
 
+	struct tuned_setup tuned;
+	struct setting_owner resume_latency_owner, disable_owner;
+	enum boot_tool boot_tool;
+
 	char gaps[640]; /* the files that were needed and could not be read, each with the reason */
 };
 
 void machine_copy(struct machine *to, const struct machine *from);
 void machine_free(struct machine *machine);
+
+/* The sibling of @cpu that follows @after, which is -1 or a sibling. Returns -1 at the end. */
+int machine_next_sibling(const struct machine *machine, int cpu, int after);
+
+/* Makes the ring that @cpu is in rise. */
+void machine_sort_siblings(struct machine *machine, int cpu);
 
 /* Puts two CPUs, and the siblings that each has, in one core. */
 void machine_pair(struct machine *machine, int a, int b);

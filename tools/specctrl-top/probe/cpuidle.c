@@ -17,7 +17,9 @@ static bool read_state(struct machine *machine, struct root *root, int cpu, int 
 	const char *text;
 
 	snprintf(folder, sizeof(folder), STATE_FOLDER, cpu, index);
-	if (!root_list(root, folder, NULL, NULL))
+	if (!root_list(root, folder, NULL, NULL) &&
+	    /* An unreadable folder counts as one state, of which nothing is known. */
+	    (!root_was_unreadable() || (index && text_is(state[-1].name, "?"))))
 		return false;
 	text = root_read(root, STATE_FILE, cpu, index, "name");
 	if (!text)
@@ -36,12 +38,30 @@ static bool read_state(struct machine *machine, struct root *root, int cpu, int 
 	state->off_by_default = text && text_is(text, "disabled");
 
 	text = root_read(root, STATE_FILE, cpu, index, "desc") ?: "";
-	state->mwait = strstr(text, "MWAIT") || (index && machine_driver_is(machine, "intel_idle"));
+	state->from_acpi = state_name_is_acpi(state->name) || text_after(text, "ACPI");
+	/* The firmware describes acpi_idle's _LPI states in words of its own, which prove nothing. */
+	state->mwait = (strstr(text, "MWAIT") && !text_after(state->name, "LPI-")) ||
+		       (index && machine_driver_is(machine, "intel_idle"));
 	if (!*machine->driver && text_after(text, "MWAIT"))
 		text_set(machine->driver, "intel_idle");
 	if (!*machine->driver && text_after(text, "ACPI"))
 		text_set(machine->driver, "acpi_idle");
 	return true;
+}
+
+static void sum_since_boot(struct machine *machine, struct root *root)
+{
+	for_each_cpu(cpu, &machine->online) {
+		for (int index = 0; index < machine->nr_states; index++) {
+			struct idle_state *state = &machine->states[index];
+			uint64_t time_us = 0, usage = 0;
+
+			text_to_u64(root_read(root, STATE_FILE, cpu, index, "time"), 10, &time_us);
+			text_to_u64(root_read(root, STATE_FILE, cpu, index, "usage"), 10, &usage);
+			state->time_us += time_us;
+			state->usage += usage;
+		}
+	}
 }
 
 /* x86 has one driver for all CPUs, so any CPU's table is the table. */
@@ -50,10 +70,11 @@ void read_idle_states(struct machine *machine, struct root *root)
 	const struct boot_param *idle = &machine->boot[BOOT_IDLE];
 	struct idle_state *outside = &machine->states[STATE_DEFAULT];
 
-	text_set(machine->driver, root_read(root, CPU_DIR "/cpuidle/current_driver"));
 	text_set(machine->governor, root_read(root, CPU_DIR "/cpuidle/current_governor_ro"));
+	text_set(machine->driver, root_read(root, CPU_DIR "/cpuidle/current_driver"));
 	/* cpuidle.off=1 leaves no folder at all. */
-	if (!*machine->driver && (machine->live || machine->boot[BOOT_CPUIDLE_OFF].number))
+	if (!*machine->driver &&
+	    ((machine->live && !root_was_unreadable()) || machine->boot[BOOT_CPUIDLE_OFF].number))
 		text_set(machine->driver, "none");
 
 	text_set(outside->name, text_is(idle->word, "poll") ? "poll" :
@@ -66,7 +87,8 @@ void read_idle_states(struct machine *machine, struct root *root)
 	for_each_cpu(cpu, &machine->online) {
 		if (machine->nr_states) {
 			machine->cpus[cpu].has_cpuidle =
-				!machine->live || root_read(root, STATE_FILE, cpu, 0, "name");
+				!machine->live || root_read(root, STATE_FILE, cpu, 0, "name") ||
+				root_was_unreadable();
 			continue;
 		}
 		while (machine->nr_states < STATE_DEFAULT &&
@@ -79,6 +101,8 @@ void read_idle_states(struct machine *machine, struct root *root)
 	if (!machine->live && machine->nr_states)
 		for_each_cpu(cpu, &machine->online)
 			machine->cpus[cpu].has_cpuidle = true;
+	if (!machine->live)
+		sum_since_boot(machine, root);
 	if (!*machine->driver)
 		note_gap(machine, root, root_read(root, CPU_DIR "/cpuidle/current_driver"));
 	if (!machine->nr_states && !machine->live)
@@ -92,6 +116,8 @@ static long read_resume_latency(struct machine *machine, struct root *root, int 
 	const char *text = root_read(root, CPU_DIR "/cpu%d/power/pm_qos_resume_latency_us", cpu);
 	long limit = 0;
 
+	if (!text && machine->cpus[cpu].unsaved)
+		return LATENCY_UNKNOWN;
 	/* The file has it the other way round: "n/a" allows no latency, and 0 allows any. */
 	if (text && text_is(text, "n/a"))
 		return 0;
@@ -118,7 +144,8 @@ static void read_disabled(struct machine *machine, struct root *root, int cpu)
 			limits->disabled |= BIT(state);
 		if (disabled == UNKNOWN) {
 			limits->unreadable |= BIT(state);
-			note_gap(machine, root, text);
+			if (!limits->unsaved)
+				note_gap(machine, root, text);
 		}
 	}
 }

@@ -2,6 +2,7 @@
 #include "probe/describe.h"
 
 #include "probe/read.h"
+#include "probe/saved/report.h"
 
 void machine_read_global_settings(struct machine *machine, struct root *root)
 {
@@ -12,7 +13,8 @@ void machine_read_global_settings(struct machine *machine, struct root *root)
 void machine_read_settings(struct machine *machine, struct root *root)
 {
 	read_cpu_limits(machine, root);
-	read_tuned(&machine->dma, root);
+	read_tuned(machine, root);
+	read_owners(machine, root);
 	machine_read_global_settings(machine, root);
 }
 
@@ -26,9 +28,12 @@ static void read_shape(struct machine *machine, struct root *root)
 void machine_read(struct machine *machine, struct root *root)
 {
 	*machine = (struct machine){ .live = root_is_live(root), .dma.limit_us = LATENCY_UNKNOWN };
+	if (!machine->live)
+		enter_saved_report(root);
 	read_processor(machine, root);
 	read_kernel(machine, root);
 	read_kernel_features(machine, root);
+	read_boot_tool(machine, root);
 	read_shape(machine, root);
 }
 

@@ -6,6 +6,7 @@
 #include "model/machine.h"
 #include "probe/root.h"
 
+/* A saved machine may lie anywhere below @root, which is then moved down to it. */
 void machine_read(struct machine *machine, struct root *root);
 
 /* After hotplug or a new idle driver. What only a reboot changes is taken from @old. */

@@ -1,37 +1,46 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The machine-wide limit on wake-up latency, and the processes that hold it. */
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "lib/text.h"
 #include "probe/read.h"
+#include "probe/saved/report.h"
 
-#define DEVICE	    "/dev/cpu_dma_latency"
 #define NO_LIMIT_US 2000000000
 
 struct holder_search {
 	struct dma_latency *dma;
 	struct root *root;
+	unsigned int devices; /* a mask of those that have a limit */
 	int fd_directory;
-	bool holds;
+	long pid;
 };
 
-static void look_at_descriptor(const char *name, void *arg)
+static long as_limit(long value)
 {
-	struct holder_search *search = arg;
-	char target[sizeof(DEVICE) + 1] = "";
-
-	if (readlinkat(search->fd_directory, name, target, sizeof(DEVICE)) > 0 &&
-	    text_is(target, DEVICE))
-		search->holds = true;
+	return value >= NO_LIMIT_US ? LATENCY_ANY : MAX(value, 0);
 }
 
-/* The innermost service or scope in the process's cgroup, as "/system.slice/ceph-osd@1.service". */
-static void read_unit(struct latency_holder *holder, struct root *root)
+/* Returns NULL if the holder is listed already, or the list is full. */
+static struct latency_holder *add_holder(struct dma_latency *dma, long pid,
+					 enum latency_device device)
 {
-	char *text = root_read(root, "proc/%d/cgroup", holder->pid);
+	for (int i = 0; i < dma->nr_holders; i++)
+		if (dma->holders[i].pid == pid && dma->holders[i].device == device)
+			return NULL;
+	if (dma->nr_holders == MOST_HOLDERS || pid > INT_MAX)
+		return NULL;
+	dma->holders[dma->nr_holders] = (struct latency_holder){ .pid = (int)pid,
+								 .device = device };
+	return &dma->holders[dma->nr_holders++];
+}
 
-	for_each_line(path, text) {
+/* The innermost service or scope of a process, from "0::/system.slice/ceph-osd@1.service". */
+static void parse_unit(struct latency_holder *holder, char *cgroups)
+{
+	for (char *path; (path = strsep(&cgroups, ",;\n"));) {
 		if (!text_after(path, "0::") && !strstr(path, ":name=systemd:"))
 			continue;
 		for (const char *name; (name = strsep(&path, "/"));) {
@@ -44,44 +53,55 @@ static void read_unit(struct latency_holder *holder, struct root *root)
 	}
 }
 
+static void look_at_descriptor(const char *name, void *arg)
+{
+	struct holder_search *search = arg;
+	char target[32] = "";
+
+	if (readlinkat(search->fd_directory, name, target, sizeof(target) - 1) <= 0)
+		return;
+	for (enum latency_device device = 0; device < NR_LATENCY_DEVICES; device++) {
+		struct latency_holder *holder;
+
+		if (!(search->devices & BIT(device)) ||
+		    !text_is(target, latency_device_path(device)))
+			continue;
+		holder = add_holder(search->dma, search->pid, device);
+		if (!holder)
+			continue;
+		text_set(holder->comm, root_read(search->root, "proc/%d/comm", holder->pid));
+		parse_unit(holder, root_read(search->root, "proc/%d/cgroup", holder->pid));
+	}
+}
+
 static void look_at_process(const char *name, void *arg)
 {
 	struct holder_search *search = arg;
-	struct dma_latency *dma = search->dma;
-	struct latency_holder *holder;
 	char path[32];
-	long pid;
 
-	if (!text_to_long(name, 10, &pid) || dma->nr_holders == MOST_HOLDERS)
+	/* Our caller's shell may have passed its descriptor on to us. */
+	if (!text_to_long(name, 10, &search->pid) || search->pid == getpid() ||
+	    search->dma->nr_holders == MOST_HOLDERS)
 		return;
-	snprintf(path, sizeof(path), "proc/%ld/fd", pid);
+	snprintf(path, sizeof(path), "proc/%ld/fd", search->pid);
 	search->fd_directory = root_open_file(search->root, "%s", path);
 	if (search->fd_directory < 0)
 		return;
-	search->holds = false;
 	root_list(search->root, path, look_at_descriptor, search);
 	close(search->fd_directory);
-
-	/* Our caller's shell may have passed its descriptor on to us. */
-	if (!search->holds || pid == getpid())
-		return;
-	holder = &dma->holders[dma->nr_holders++];
-	holder->pid = (int)pid;
-	text_set(holder->comm, root_read(search->root, "proc/%ld/comm", pid));
-	read_unit(holder, search->root);
 }
 
-/* Opening the device adds a request for no limit, which changes nothing and wakes nobody. */
-static long read_limit(struct root *root)
+/* Opening a device adds a request for no limit, which changes nothing and wakes nobody. */
+static long read_device(struct root *root, enum latency_device device)
 {
-	int fd = root_is_live(root) ? root_open_file(root, "%s", &DEVICE[1]) : -1;
+	int fd = root_open_file(root, "%s", latency_device_path(device) + 1);
 	long limit = LATENCY_UNKNOWN;
 	int32_t value;
 
 	if (fd < 0)
-		return limit;
+		return device == DEVICE_WAKEUP_LATENCY && errno == ENOENT ? LATENCY_ANY : limit;
 	if (read(fd, &value, sizeof(value)) == sizeof(value))
-		limit = value >= NO_LIMIT_US ? LATENCY_ANY : MAX(value, 0);
+		limit = as_limit(value);
 	close(fd);
 	return limit;
 }
@@ -94,18 +114,101 @@ static bool a_holder_has_gone(const struct dma_latency *dma, struct root *root)
 	return false;
 }
 
-void read_dma_latency(struct machine *machine, struct root *root)
+static void read_live(struct machine *machine, struct root *root)
 {
 	struct holder_search search = { .dma = &machine->dma, .root = root };
+	enum latency_device strictest = DEVICE_DMA_LATENCY;
 	struct dma_latency *dma = &machine->dma;
-	long limit = read_limit(root);
+	long limits[NR_LATENCY_DEVICES];
+
+	/* LATENCY_UNKNOWN is the least of all, so one unread device leaves the limit unknown. */
+	for (enum latency_device device = 0; device < NR_LATENCY_DEVICES; device++) {
+		limits[device] = read_device(root, device);
+		if (limits[device] < limits[strictest])
+			strictest = device;
+		if (limits[device] != LATENCY_ANY && limits[device] != LATENCY_UNKNOWN)
+			search.devices |= BIT(device);
+	}
 
 	/* The search visits every open file of the machine: do it only for news that matters. */
-	if (limit == dma->limit_us && !a_holder_has_gone(dma, root))
+	if (limits[strictest] == dma->limit_us && strictest == dma->device &&
+	    !a_holder_has_gone(dma, root))
 		return;
-	dma->limit_us = limit;
+	dma->limit_us = limits[strictest];
+	dma->device = strictest;
 	dma->nr_holders = 0;
 	memset(dma->holders, 0, sizeof(dma->holders));
-	if (machine->mode == MODE_IBRS && limit != LATENCY_ANY && limit != LATENCY_UNKNOWN)
+	if (machine->mode == MODE_IBRS && search.devices)
 		root_list(root, "proc", look_at_process, &search);
+}
+
+static char *read_evidence(struct machine *machine, struct root *root, enum saved_output output)
+{
+	char *text = read_saved_output(root, output);
+
+	if (!text && root_was_unreadable()) {
+		note_gap(machine, root, NULL);
+		machine->dma.unreadable = true;
+	}
+	return text;
+}
+
+/* od prints the number alone, and turbostat "/dev/cpu_dma_latency: 2 usec (constrained)". */
+static void read_saved_limit(struct machine *machine, struct root *root)
+{
+	char line[64], *rest = line;
+	long value;
+
+	if (text_to_long(read_evidence(machine, root, SAVED_OD), 10, &value) ||
+	    (text_field(read_evidence(machine, root, SAVED_TURBOSTAT),
+			latency_device_path(DEVICE_DMA_LATENCY), line, sizeof(line)) &&
+	     text_to_long(strsep(&rest, " "), 10, &value) && rest && text_after(rest, "usec")))
+		machine->dma.limit_us = as_limit(value);
+}
+
+/* "tuned 900 0 9w CHR 10,124 0t0 200 /dev/cpu_dma_latency" */
+static void parse_lsof(struct dma_latency *dma, char *text)
+{
+	for_each_line(line, text) {
+		const char *path = strstr(line, " /dev/cpu_"), *comm;
+		struct latency_holder *holder;
+		long pid;
+
+		if (!path)
+			continue;
+		comm = strtok_r(NULL, " ", &line);
+		if (!text_to_long(strtok_r(NULL, " ", &line), 10, &pid))
+			continue;
+		for (enum latency_device device = 0; device < NR_LATENCY_DEVICES; device++) {
+			if (!text_after(path + 1, latency_device_path(device)))
+				continue;
+			holder = add_holder(dma, pid, device);
+			if (holder)
+				text_set(holder->comm, comm);
+		}
+	}
+}
+
+static void parse_ps(struct dma_latency *dma, char *text)
+{
+	for_each_line(line, text) {
+		char *cgroups = strrchr(text_trim(line), ' ');
+		long pid = strtol(line, NULL, 10);
+
+		for (int i = 0; cgroups && i < dma->nr_holders; i++)
+			if (dma->holders[i].pid == pid && !*dma->holders[i].unit)
+				parse_unit(&dma->holders[i], cgroups + 1);
+	}
+}
+
+void read_dma_latency(struct machine *machine, struct root *root)
+{
+	if (machine->live) {
+		read_live(machine, root);
+		return;
+	}
+	read_saved_limit(machine, root);
+	parse_lsof(&machine->dma, read_evidence(machine, root, SAVED_LSOF));
+	if (machine->dma.nr_holders)
+		parse_ps(&machine->dma, read_saved_output(root, SAVED_PS));
 }

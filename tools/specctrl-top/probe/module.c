@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/text.h"
 #include "model/spec_ctrl.h"
@@ -174,11 +173,16 @@ static bool read_table(struct sample *sample, struct root *root, const char *pat
 
 static bool is_loaded(struct root *root)
 {
-	int fd = root_open_file(root, "sys/module/spec_ctrl_msrs");
+	return root_type(root, "sys/module/spec_ctrl_msrs");
+}
 
-	if (fd >= 0)
-		close(fd);
-	return fd >= 0;
+/* A saved machine may have our table and no sys/module. */
+static bool has_our_columns(const struct sample *sample)
+{
+	for_each_cpu(cpu, &sample->machine.present)
+		if (sample->cpus[cpu].has_entries)
+			return true;
+	return false;
 }
 
 bool module_sample(struct sample *sample, struct root *root, bool hardware)
@@ -189,7 +193,11 @@ bool module_sample(struct sample *sample, struct root *root, bool hardware)
 	status->on = hardware || read_table(sample, root, TABLE "_idle") ||
 		     read_table(sample, root, TABLE) || read_sysfs(sample, root);
 
-	if (!is_loaded(root))
+	if (status->on && !is_loaded(root) && !has_our_columns(sample))
+		text_set(status->hint, "The kernel's own spec_ctrl_msrs has only cached values, so "
+				       "drift is not looked for: modprobe spec_ctrl_msrs, or use "
+				       "--hardware.");
+	else if (!status->on && !is_loaded(root))
 		text_set(status->hint, "No module, so drift is not looked for: modprobe "
 				       "spec_ctrl_msrs, or use --hardware.");
 	else if (!status->on)

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Which processor this is, and whether it is a virtual one. */
+#include <ctype.h>
 #include <linux/magic.h>
 #include <stdlib.h>
 #include <sys/vfs.h>
@@ -7,6 +8,7 @@
 
 #include "lib/text.h"
 #include "probe/read.h"
+#include "probe/saved/report.h"
 
 /* As the kernel numbers them in a modalias. */
 #define VENDOR_INTEL	   0
@@ -17,20 +19,8 @@
 #define FEATURE_EIBRS	   ",00FE"
 #define FEATURE_AUTOIBRS   ",0288"
 
-const char *read_lscpu(struct root *root)
-{
-	static const char *const places[] = { "sos_commands/processor/lscpu", "lscpu",
-					      "lscpu.txt" };
-	const char *text = NULL;
-
-	for_each_entry(place, places)
-		if (!text && !root_is_live(root))
-			text = root_read(root, "%s", *place);
-	return text;
-}
-
 /* The kernel's own /proc/cpuinfo interrupts every CPU to ask for its frequency. */
-static const char *read_saved_cpuinfo(struct root *root)
+char *read_saved_cpuinfo(struct root *root)
 {
 	int fd = root_open_file(root, "proc");
 	struct statfs status;
@@ -76,7 +66,6 @@ static bool parse_fields(struct machine *machine, const char *text, const struct
 	if (!text_field(text, names->vendor, vendor, sizeof(vendor)))
 		return false;
 	machine->amd = text_is(vendor, "AuthenticAMD") || text_is(vendor, "HygonGenuine");
-	machine->guest = answer(strstr(text, " hypervisor") || strstr(text, "Hypervisor vendor"));
 	if (!text_field(text, names->family, family, sizeof(family)) ||
 	    !text_field(text, names->model, model, sizeof(model)))
 		return true;
@@ -87,13 +76,38 @@ static bool parse_fields(struct machine *machine, const char *text, const struct
 	return true;
 }
 
+/* A terminal or a mail program may have wrapped the flags, even in the middle of a word. */
+static bool parse_flags(struct machine *machine, char *text)
+{
+	char *end = text;
+
+	if (!text)
+		return false;
+	for (const char *c = text; *c; c++)
+		if (!isspace((unsigned char)*c))
+			*end++ = *c;
+	*end = '\0';
+
+	if (strstr(text, "vendor_id") || strstr(text, "VendorID") || strstr(text, "fpu"))
+		machine->guest = answer(strstr(text, "hypervisor") ||
+					strstr(text, "Hypervisorvendor"));
+	if (!strstr(text, "fpu") && !strstr(text, "ibrs_enhanced"))
+		return false;
+	machine->has_mwait = answer(strstr(text, "monitor"));
+	machine->has_eibrs = answer(strstr(text, "ibrs_enhanced"));
+	return true;
+}
+
 void read_processor(struct machine *machine, struct root *root)
 {
 	static const struct field_names cpuinfo = { "vendor_id", "cpu family", "model" };
 	static const struct field_names lscpu = { "Vendor ID", "CPU family", "Model" };
 
 	machine->model = -1;
-	if (!parse_modalias(machine, root_read(root, CPU_DIR "/modalias")) &&
-	    !parse_fields(machine, read_saved_cpuinfo(root), &cpuinfo))
-		parse_fields(machine, read_lscpu(root), &lscpu);
+	if (parse_modalias(machine, root_read(root, CPU_DIR "/modalias")))
+		return;
+	if (!parse_fields(machine, read_saved_cpuinfo(root), &cpuinfo))
+		parse_fields(machine, read_saved_output(root, SAVED_LSCPU), &lscpu);
+	if (!parse_flags(machine, read_saved_cpuinfo(root)))
+		parse_flags(machine, read_saved_output(root, SAVED_LSCPU));
 }

@@ -12,10 +12,12 @@ void read_topology(struct machine *machine, struct root *root);
 void read_idle_states(struct machine *machine, struct root *root);
 void read_cpu_limits(struct machine *machine, struct root *root);
 void read_ibrs_off_module(struct ibrs_off_module *module, struct root *root);
-void read_tuned(struct dma_latency *dma, struct root *root);
+void read_tuned(struct machine *machine, struct root *root);
 void read_dma_latency(struct machine *machine, struct root *root);
+void read_boot_tool(struct machine *machine, struct root *root);
+void read_owners(struct machine *machine, struct root *root);
 
-/* Returns the text of a saved lscpu, or NULL. It lasts as root_read()'s does. */
-const char *read_lscpu(struct root *root);
+/* As root_read() of proc/cpuinfo, but never the running kernel's. */
+char *read_saved_cpuinfo(struct root *root);
 
 #endif

@@ -15,16 +15,16 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "probe/saved/tarball.h"
+#include "probe/saved/unpack.h"
 
 #define MAX_LINKS 40
-#define MAX_TEXT  (16 << 20)
 
 struct root {
-	int directory;		 /* -1 for an archive */
+	int directory;		 /* of no use for an archive */
 	struct tarball *tarball; /* NULL for a directory */
 	bool is_slash;		 /* nothing lies outside it, so the kernel may follow links */
 	bool live;
+	char name[PATH_MAX];
 	char path[PATH_MAX];
 	char *text;
 	size_t capacity;
@@ -37,14 +37,14 @@ static ssize_t read_link(struct root *root, const char *path, char *target, size
 	if (!root->tarball)
 		return readlinkat(root->directory, path, target, size);
 	entry = tarball_find(root->tarball, path);
-	if (!entry || !entry->is_link)
+	if (!entry || entry->type != S_IFLNK)
 		return -1;
 	memcpy(target, entry->data, MIN(entry->size, size));
 	return (ssize_t)MIN(entry->size, size);
 }
 
 /* Follows the links in root->path as the kernel would if the root were a chroot. */
-static bool resolve(struct root *root, char done[PATH_MAX])
+static bool resolve(struct root *root, char done[PATH_MAX], bool follow_last)
 {
 	char todo[PATH_MAX], target[PATH_MAX], *rest = todo, *name;
 	size_t length = 0;
@@ -70,7 +70,7 @@ static bool resolve(struct root *root, char done[PATH_MAX])
 			return false;
 		length += sprintf(done + length, "%s%s", length ? "/" : "", name);
 
-		size = read_link(root, done, target, sizeof(target));
+		size = rest || follow_last ? read_link(root, done, target, sizeof(target)) : 0;
 		if (size <= 0)
 			continue;
 		errno = ELOOP;
@@ -86,15 +86,20 @@ static bool resolve(struct root *root, char done[PATH_MAX])
 static int open_path(struct root *root, int flags)
 {
 	char path[PATH_MAX];
+	int fd;
 
 	if (root->tarball) {
 		errno = ENOENT;
 		return -1;
 	}
-	if (!resolve(root, path))
+	if (!resolve(root, path, true))
 		return -1;
 	/* O_NONBLOCK, or a FIFO in a saved tree would hang us. */
-	return openat(root->directory, path, flags | O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	fd = openat(root->directory, *path ? path : ".",
+		    flags | O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+	if (fd < 0 && errno == ENOTDIR)
+		errno = ENOENT;
+	return fd;
 }
 
 static void reserve(struct root *root, size_t size)
@@ -122,9 +127,11 @@ static ssize_t load_file(struct root *root)
 		size += got;
 		reserve(root, size + 65536);
 		got = read(fd, root->text + size, root->capacity - size - 1);
-	} while (got > 0 && size < MAX_TEXT);
+	} while (got > 0 && size <= MAX_FILE);
+	if (got >= 0)
+		errno = EFBIG;
 	close(fd);
-	return got < 0 ? -1 : size;
+	return got < 0 || size > MAX_FILE ? -1 : size;
 }
 
 static ssize_t load_entry(struct root *root)
@@ -132,13 +139,12 @@ static ssize_t load_entry(struct root *root)
 	const struct tarball_entry *entry;
 	char path[PATH_MAX];
 
-	if (!resolve(root, path))
+	if (!resolve(root, path, true))
 		return -1;
 	entry = tarball_find(root->tarball, path);
-	if (!entry) {
-		errno = ENOENT;
+	errno = entry ? entry->error : ENOENT;
+	if (errno)
 		return -1;
-	}
 	reserve(root, entry->size + 1);
 	memcpy(root->text, entry->data, entry->size);
 	return (ssize_t)entry->size;
@@ -179,6 +185,34 @@ char *root_read(struct root *root, const char *format, ...)
 	return *text ? text : NULL;
 }
 
+mode_t root_type(struct root *root, const char *format, ...)
+{
+	char path[PATH_MAX];
+	struct stat status;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(root->path, sizeof(root->path), format, args);
+	va_end(args);
+
+	if (!resolve(root, path, false))
+		return 0;
+	if (root->tarball) {
+		errno = ENOENT;
+		return tarball_type(root->tarball, path);
+	}
+	if (!fstatat(root->directory, path, &status, AT_SYMLINK_NOFOLLOW))
+		return status.st_mode & S_IFMT;
+	if (errno == ENOTDIR)
+		errno = ENOENT;
+	return 0;
+}
+
+const char *root_name(const struct root *root)
+{
+	return root->name;
+}
+
 const char *root_last_path(const struct root *root)
 {
 	return root->path;
@@ -203,8 +237,12 @@ int root_list(struct root *root, const char *directory, void (*visit)(const char
 	DIR *stream;
 
 	snprintf(root->path, sizeof(root->path), "%s", directory);
-	if (root->tarball)
-		return resolve(root, path) ? tarball_list(root->tarball, path, visit, arg) : 0;
+	if (root->tarball) {
+		if (!resolve(root, path, true))
+			return 0;
+		errno = ENOENT;
+		return tarball_list(root->tarball, path, visit, arg);
+	}
 
 	fd = open_path(root, O_DIRECTORY);
 	if (fd < 0)
@@ -218,6 +256,7 @@ int root_list(struct root *root, const char *directory, void (*visit)(const char
 			visit(entry->d_name, arg);
 	}
 	closedir(stream);
+	errno = ENOENT;
 	return count;
 }
 
@@ -234,16 +273,54 @@ static bool is_mounted(struct root *root, const char *path, long type)
 	return mounted;
 }
 
+/* Takes over @fd, which is the root's folder or its archive. */
+static void adopt(struct root *root, int fd)
+{
+	struct stat status;
+
+	if (fd < 0 || fstat(fd, &status))
+		fail(EX_DATAERR, "cannot open %s: %m", root->name);
+	root->directory = fd;
+	if (S_ISDIR(status.st_mode))
+		return;
+	root->tarball = unpack_file(root->name, fd);
+	close(fd);
+}
+
+void root_enter(struct root *root, const char *path)
+{
+	struct tarball *outer = root->tarball;
+	size_t length = strlen(root->name);
+	int directory = root->directory;
+
+	while (length && root->name[length - 1] == '/')
+		root->name[--length] = '\0';
+	text_add(root->name, "", "/%s", path);
+	text_make_printable(root->name + length);
+
+	if (!outer) {
+		adopt(root, root_open_file(root, "%s", path));
+		close(directory);
+	} else if (tarball_type(outer, path) == S_IFREG) {
+		root->tarball = unpack_entry(root->name, tarball_find(outer, path));
+		tarball_free(outer);
+	} else {
+		tarball_enter(outer, path);
+	}
+}
+
 struct root *root_open(const char *path)
 {
 	struct root *root = must_calloc(1, sizeof(*root));
 
 	root->is_slash = !path;
-	root->directory = open(path ?: "/", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-	if (root->directory < 0 && errno == ENOTDIR)
-		root->tarball = tarball_load(path);
-	else if (root->directory < 0)
-		fail(EX_DATAERR, "cannot open %s: %m", path ?: "/");
+	if (path && text_is(path, "-")) {
+		text_set(root->name, "the input");
+		root->tarball = unpack_file(root->name, STDIN_FILENO);
+		return root;
+	}
+	snprintf(root->name, sizeof(root->name), "%s", path ?: "/");
+	adopt(root, open(root->name, O_RDONLY | O_CLOEXEC | O_NOCTTY));
 
 	root->live = is_mounted(root, CPU_DIR, SYSFS_MAGIC) &&
 		     is_mounted(root, "proc", PROC_SUPER_MAGIC);

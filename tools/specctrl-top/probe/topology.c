@@ -7,6 +7,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/read.h"
+#include "probe/saved/cpu_lists.h"
 
 static __noreturn void beyond_limit(struct root *root)
 {
@@ -63,6 +64,8 @@ static void read_sets(struct machine *machine, struct root *root)
 
 	if (!read_list(machine, root, &machine->present, "present"))
 		root_list(root, CPU_DIR, add_cpu_folder, &search);
+	if (!have_online && !machine->live)
+		have_online = read_listed_cpus(machine, root);
 	cpuset_or(&machine->present, &machine->online);
 	if (cpuset_empty(&machine->present))
 		note_gap(machine, root, root_read(root, CPU_DIR "/present"));
@@ -113,6 +116,19 @@ static uint64_t read_plug_id(struct root *root, int cpu)
 	return id;
 }
 
+/* sos keeps only so many cpuN folders. Where there are none at all, none was left out. */
+static void mark_unsaved(struct machine *machine, struct root *root)
+{
+	struct cpuset saved = {};
+	struct folder_search search = { root, &saved };
+
+	root_list(root, CPU_DIR, add_cpu_folder, &search);
+	if (cpuset_empty(&saved))
+		return;
+	for_each_cpu(cpu, &machine->online)
+		machine->cpus[cpu].unsaved = !cpuset_has(&saved, cpu);
+}
+
 void read_topology(struct machine *machine, struct root *root)
 {
 	int unpaired = -1;
@@ -136,6 +152,11 @@ void read_topology(struct machine *machine, struct root *root)
 		cpuset_and(&core, &machine->present);
 		for_each_cpu(sibling, &core)
 			machine_pair(machine, sibling, cpu);
+	}
+
+	if (!machine->live) {
+		mark_unsaved(machine, root);
+		read_listed_cores(machine, root);
 	}
 
 	for_each_cpu(cpu, &machine->online)

@@ -46,6 +46,30 @@ static const char *const controls[] = {
 	NULL,
 };
 
+static const char *const latency_devices[] = {
+	[DEVICE_DMA_LATENCY] = "cpu_dma_latency",
+	[DEVICE_WAKEUP_LATENCY] = "cpu_wakeup_latency",
+	NULL,
+};
+
+static const char *const owners[] = {
+	[OWNER_NONE] = "none",
+	[OWNER_TUNED] = "tuned",
+	[OWNER_CRIO] = "cri-o",
+	[OWNER_UDEV] = "udev",
+	NULL,
+};
+
+static const char *const boot_tools[] = {
+	[BOOT_TOOL_UNKNOWN] = "unknown",
+	[BOOT_TOOL_GRUBBY] = "grubby",
+	[BOOT_TOOL_UPDATE_GRUB] = "update-grub",
+	[BOOT_TOOL_GRUB2_MKCONFIG] = "grub2-mkconfig",
+	[BOOT_TOOL_RPM_OSTREE] = "rpm-ostree",
+	[BOOT_TOOL_OPENSHIFT] = "openshift",
+	NULL,
+};
+
 /* clang-format off */
 #define OF struct recording_header
 const struct field header_fields[] = {
@@ -106,6 +130,9 @@ static const struct field idle_state_fields[] = {
 	FIELD(residency_us, SIGNED, .least = LATENCY_UNKNOWN, .required = true),
 	FIELD(mwait, BOOLEAN),
 	FIELD(off_by_default, BOOLEAN),
+	FIELD(from_acpi, BOOLEAN),
+	FIELD(time_us, UNSIGNED),
+	FIELD(usage, UNSIGNED),
 	{},
 };
 
@@ -115,6 +142,7 @@ static const struct field holder_fields[] = {
 	FIELD(pid, SIGNED),
 	FIELD(comm, TEXT),
 	FIELD(unit, TEXT),
+	CHOICE(device, latency_devices),
 	{},
 };
 
@@ -123,6 +151,8 @@ static const struct field holder_fields[] = {
 #define OF struct dma_latency
 static const struct field dma_fields[] = {
 	LATENCY(limit_us),
+	CHOICE(device, latency_devices),
+	FIELD(unreadable, BOOLEAN),
 	FIELD(nr_holders, SIGNED, .most = MOST_HOLDERS),
 	NAMED("held_by", holders, FIELD_ARRAY, .members = holder_fields,
 	      .element_size = sizeof(struct latency_holder)),
@@ -139,6 +169,27 @@ static const struct field ibrs_off_module_fields[] = {
 	STATES(states),
 	FIELD(changes, UNSIGNED),
 	FIELD(cpus, CPUS),
+	{},
+};
+
+#undef OF
+#define OF struct tuned_setup
+static const struct field tuned_fields[] = {
+	FIELD(stopped, BOOLEAN),
+	FIELD(dynamic, BOOLEAN),
+	FIELD(post_loaded, BOOLEAN),
+	FIELD(folder, TEXT),
+	FIELD(section, TEXT),
+	FIELD(devices, TEXT),
+	FIELD(boot_params, UNSIGNED),
+	{},
+};
+
+#undef OF
+#define OF struct setting_owner
+static const struct field owner_fields[] = {
+	CHOICE(who, owners),
+	FIELD(file, TEXT),
 	{},
 };
 
@@ -160,12 +211,17 @@ const struct field machine_fields[] = {
 	FIELD(online, CPUS, .required = true),
 	FIELD(isolated, CPUS),
 	FIELD(smt_control, TEXT),
+	FIELD(threads_per_core, SIGNED),
 	FIELD(driver, TEXT),
 	FIELD(governor, TEXT),
 	FIELD(nr_states, SIGNED, .most = STATE_DEFAULT, .required = true),
 	ARRAY(states, idle_state_fields),
 	STRUCT("dma", dma, dma_fields),
 	STRUCT("remedy", ibrs_off_module, ibrs_off_module_fields),
+	STRUCT("tuned", tuned, tuned_fields),
+	STRUCT("resume_latency_owner", resume_latency_owner, owner_fields),
+	STRUCT("disable_owner", disable_owner, owner_fields),
+	CHOICE(boot_tool, boot_tools),
 	FIELD(gaps, TEXT),
 	{},
 };
@@ -177,6 +233,7 @@ const struct field cpu_fields[] = {
 	FIELD(paired, BOOLEAN),
 	CHOICE(booted, answers),
 	FIELD(has_cpuidle, BOOLEAN, .required = true),
+	FIELD(unsaved, BOOLEAN),
 	STATES(disabled),
 	STATES(unreadable),
 	LATENCY(resume_latency_us),

@@ -50,6 +50,22 @@ static bool check_states(const struct machine *machine, struct damage *damage)
 	return true;
 }
 
+/* Release 0.1.0 left its rings in any order, and had only the name to tell an ACPI state by. */
+static void migrate(struct machine *machine)
+{
+	struct cpuset sorted = {};
+
+	for (int cpu = 0; cpu < machine->nr_cpus; cpu++) {
+		if (cpuset_has(&sorted, cpu))
+			continue;
+		machine_sort_siblings(machine, cpu);
+		for_each_sibling(sibling, machine, cpu)
+			cpuset_add(&sorted, sibling);
+	}
+	for (int state = 0; state < machine->nr_states; state++)
+		machine->states[state].from_acpi |= state_name_is_acpi(machine->states[state].name);
+}
+
 bool parse_machine(struct machine *machine, struct json_object *object, struct damage *damage)
 {
 	machine_free(machine);
@@ -58,11 +74,13 @@ bool parse_machine(struct machine *machine, struct json_object *object, struct d
 	machine->nr_cpus = cpuset_last(&machine->present) + 1;
 	machine->cpus = must_calloc(machine->nr_cpus, sizeof(*machine->cpus));
 
-	return read_cpus(cpu_fields, ROWS(machine->cpus, machine->nr_cpus), object, damage) &&
-	       check_present(machine, machine->online, "online", damage) &&
-	       check_present(machine, machine->isolated, "isolated", damage) &&
-	       check_rings(machine, damage) && check_states(machine, damage) &&
-	       holders_read_text(&machine->dma, object, damage);
+	if (!read_cpus(cpu_fields, ROWS(machine->cpus, machine->nr_cpus), object, damage) ||
+	    !check_present(machine, machine->online, "online", damage) ||
+	    !check_present(machine, machine->isolated, "isolated", damage) ||
+	    !check_rings(machine, damage) || !check_states(machine, damage))
+		return false;
+	migrate(machine);
+	return holders_read_text(&machine->dma, object, damage);
 }
 
 static bool check_order(const struct sample *sample, const struct sample *earlier,
