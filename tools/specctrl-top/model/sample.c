@@ -30,6 +30,7 @@ struct sample *sample_copy(const struct sample *sample)
 	machine_copy(&copy->machine, &sample->machine);
 	copy->cpus = must_calloc(nr_cpus, sizeof(*copy->cpus));
 	memcpy(copy->cpus, sample->cpus, nr_cpus * sizeof(*copy->cpus));
+	copy->workload = workload_copy(sample->workload);
 	return copy;
 }
 
@@ -38,6 +39,7 @@ void sample_free(struct sample *sample)
 	if (!sample)
 		return;
 	machine_free(&sample->machine);
+	workload_free(sample->workload);
 	free(sample->cpus);
 	free(sample);
 }

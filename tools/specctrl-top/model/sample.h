@@ -4,6 +4,7 @@
 #define MODEL_SAMPLE_H
 
 #include "model/machine.h"
+#include "model/workload.h"
 
 #define STATE_UNKNOWN (-1)
 #define NS_UNKNOWN    UINT64_MAX
@@ -20,21 +21,6 @@ enum source_id {
 struct source_status {
 	bool on;
 	char hint[240]; /* what is missing, and how to get it */
-};
-
-/* How a speculation control came to be on for a thread. */
-enum control {
-	CONTROL_OFF,
-	CONTROL_PRCTL,
-	CONTROL_FORCED,
-	CONTROL_GLOBAL,
-};
-
-struct thread {
-	int pid;
-	int tid; /* 0 where no thread is known */
-	char comm[32];
-	enum control ssbd, stibp;
 };
 
 struct state_counts {
@@ -99,7 +85,8 @@ struct sample {
 	struct source_status sources[NR_SOURCES];
 	enum answer has_legacy_ibrs; /* the processor has, for guests to use */
 	struct machine machine;
-	struct cpu_sample *cpus; /* machine.nr_cpus of them */
+	struct cpu_sample *cpus;	/* machine.nr_cpus of them */
+	struct workload_time *workload; /* since the sample before, or NULL */
 };
 
 /* Makes a sample that knows nothing yet, of a copy of @machine. */

@@ -7,6 +7,7 @@
 #include "record/objects.h"
 #include "record/parse.h"
 #include "record/recording.h"
+#include "record/workload.h"
 
 #define NR_MARKS 4096
 
@@ -97,7 +98,8 @@ static void take_sample(struct recording *recording, struct json_object *body)
 	if (!recording->machine_place.line)
 		reject(recording, "damaged: a sample comes before any machine");
 	sample = sample_new(&recording->machine);
-	if (!parse_sample(sample, recording->last, body, &damage))
+	if (!parse_sample(sample, recording->last, body, &damage) ||
+	    !workload_read(sample, json_object_object_get(body, "workload"), &damage))
 		reject_damage(recording, "sample", &damage);
 	sample_free(recording->last);
 	recording->last = sample;

@@ -12,6 +12,7 @@
 #include "record/fields.h"
 #include "record/holders.h"
 #include "record/recording.h"
+#include "record/workload.h"
 
 struct recorder {
 	const char *name;
@@ -103,6 +104,8 @@ bool recorder_add(struct recorder *recorder, const struct sample *sample)
 	body = fields_write(sample_fields, ROWS(sample, 1));
 	json_put(body, "cpus",
 		 fields_write(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus)));
+	if (sample->workload)
+		json_put(body, "workload", workload_write(sample->workload));
 	if (!write_line(recorder, must(json_object_new_object()), "sample", body))
 		return false;
 	recorder->samples++;

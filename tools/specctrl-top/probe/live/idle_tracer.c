@@ -3,12 +3,10 @@
 
 #include <bpf/bpf.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
 #include "idle.skel.h"
-#include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/live/idle_slots.h"
@@ -25,29 +23,6 @@ struct idle_tracer {
 	uint32_t *sampled_seq;
 	int nr_slots;
 };
-
-/* A container's monotonic clock may be set apart from the kernel's, which the tracer reads. */
-static int64_t time_namespace_offset;
-
-static void read_time_namespace(void)
-{
-	FILE *file = fopen("/proc/self/timens_offsets", "re");
-	char line[80], *end;
-
-	if (!file)
-		return;
-	if (fgets(line, sizeof(line), file) && text_after(line, "monotonic")) {
-		time_namespace_offset = strtoll(text_after(line, "monotonic"), &end, 10) *
-					(int64_t)NSEC_PER_SEC;
-		time_namespace_offset += strtoll(end, NULL, 10);
-	}
-	fclose(file);
-}
-
-static uint64_t kernel_now(void)
-{
-	return clock_now() - time_namespace_offset;
-}
 
 static int load(struct idle_tracer *tracer)
 {
@@ -81,7 +56,6 @@ struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel,
 	int err;
 
 	program_quiet_libbpf();
-	read_time_namespace();
 	tracer->kernel = kernel;
 	err = load(tracer);
 	status->on = !err;
@@ -130,20 +104,9 @@ static void wake_if_silent(struct idle_tracer *tracer, int cpu)
 		     cpu);
 }
 
-static int only_sibling(const struct machine *machine, int cpu)
-{
-	int sibling = machine->cpus[cpu].next_sibling;
-
-	return machine->cpus[sibling].next_sibling == cpu ? sibling : cpu;
-}
-
 void idle_tracer_watch(struct idle_tracer *tracer, const struct machine *machine,
 		       const struct cpuset *cpus)
 {
-	/* Only where state 1 may clear IBRS is it worth telling from the default idle routine. */
-	bool ambiguous = tracer->kernel &&
-			 (machine->kernel.ibrs_off == YES || machine->ibrs_off_module.loaded ||
-			  machine->kernel.patch);
 	struct cpuset newcomers = {};
 
 	if (machine->nr_cpus > tracer->nr_slots)
@@ -153,9 +116,9 @@ void idle_tracer_watch(struct idle_tracer *tracer, const struct machine *machine
 	for_each_cpu(cpu, cpus) {
 		struct idle_slot *slot = &tracer->slots[cpu];
 
-		WRITE_ONCE(slot->sibling, only_sibling(machine, cpu));
+		WRITE_ONCE(slot->sibling, program_sibling(machine, cpu));
 		WRITE_ONCE(slot->idle_state_field,
-			   ambiguous ? kernel_state_idle_state_field(tracer->kernel, cpu) : 0);
+			   kernel_state_idle_state_field(tracer->kernel, machine, cpu));
 		if (!slot->watched && cpuset_has(&machine->online, cpu))
 			cpuset_add(&newcomers, cpu);
 		WRITE_ONCE(slot->watched, 1);
@@ -172,7 +135,7 @@ void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample)
 		if (!sample->cpus[cpu].watched)
 			continue;
 		tracer->sampled_seq[cpu] = READ_ONCE(tracer->slots[cpu].seq);
-		slots_read(tracer->slots, cpu, kernel_now, &sample->cpus[cpu]);
+		slots_read(tracer->slots, cpu, program_now, &sample->cpus[cpu]);
 	}
 }
 

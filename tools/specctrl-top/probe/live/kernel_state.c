@@ -158,7 +158,11 @@ void kernel_state_sample(struct kernel_state *kernel, struct sample *sample)
 	}
 }
 
-uint64_t kernel_state_idle_state_field(const struct kernel_state *kernel, int cpu)
+uint64_t kernel_state_idle_state_field(const struct kernel_state *kernel,
+				       const struct machine *machine, int cpu)
 {
-	return kernel->cpus[cpu].idle_state_field;
+	bool ambiguous = machine->kernel.ibrs_off == YES || machine->ibrs_off_module.loaded ||
+			 machine->kernel.patch;
+
+	return kernel && ambiguous ? kernel->cpus[cpu].idle_state_field : 0;
 }

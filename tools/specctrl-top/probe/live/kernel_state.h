@@ -19,6 +19,11 @@ void kernel_state_sample_threads(struct kernel_state *kernel);
 
 void kernel_state_sample(struct kernel_state *kernel, struct sample *sample);
 
-uint64_t kernel_state_idle_state_field(const struct kernel_state *kernel, int cpu);
+/*
+ * The address by which a tracer tells state 1 from the default idle routine. That is worth its
+ * cost only where state 1 may clear IBRS; elsewhere, and if @kernel is NULL, this returns 0.
+ */
+uint64_t kernel_state_idle_state_field(const struct kernel_state *kernel,
+				       const struct machine *machine, int cpu);
 
 #endif

@@ -1,10 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "probe/live/program.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "lib/base.h"
+#include "lib/clock.h"
+#include "lib/text.h"
 
 void program_quiet_libbpf(void)
 {
@@ -29,4 +31,39 @@ void program_unmap(const struct bpf_map *map, void *values)
 {
 	if (values)
 		munmap(values, map_size(map));
+}
+
+/* A container's monotonic clock may be set apart from the kernel's. */
+static int64_t read_time_namespace(void)
+{
+	FILE *file = fopen("/proc/self/timens_offsets", "re");
+	int64_t offset = 0;
+	char line[80], *end;
+
+	if (!file)
+		return 0;
+	if (fgets(line, sizeof(line), file) && text_after(line, "monotonic")) {
+		offset = strtoll(text_after(line, "monotonic"), &end, 10) * (int64_t)NSEC_PER_SEC;
+		offset += strtoll(end, NULL, 10);
+	}
+	fclose(file);
+	return offset;
+}
+
+uint64_t program_now(void)
+{
+	static int64_t offset;
+	static bool known;
+
+	if (!known)
+		offset = read_time_namespace();
+	known = true;
+	return clock_now() - offset;
+}
+
+int program_sibling(const struct machine *machine, int cpu)
+{
+	int sibling = machine->cpus[cpu].next_sibling;
+
+	return machine->cpus[sibling].next_sibling == cpu ? sibling : cpu;
 }

@@ -10,19 +10,22 @@
 /* As proc(5) numbers the fields of stat. */
 enum {
 	STAT_STATE = 3,
+	STAT_PPID = 4,
 	STAT_UTIME = 14,
 	STAT_STIME = 15,
+	STAT_CUTIME = 16,
+	STAT_CSTIME = 17,
+	STAT_STARTTIME = 22,
 	STAT_PROCESSOR = 39
 };
 
-bool task_read(struct task *task, struct root *root, int pid, int tid)
+static bool parse_stat(struct task *task, char *text, int pid, int tid)
 {
-	char *text = root_read(root, "proc/%d/task/%d/stat", pid, tid);
 	/* A name may hold anything, parentheses too. */
 	char *name = text ? strchr(text, '(') : NULL, *rest = text ? strrchr(text, ')') : NULL;
-	uint64_t utime, stime;
+	uint64_t utime, stime, cutime = 0, cstime = 0, born = 0;
 	char *fields[STAT_PROCESSOR + 1];
-	long cpu;
+	long cpu, parent = 0;
 
 	if (!name || !rest || rest[1] != ' ')
 		return false;
@@ -34,15 +37,76 @@ bool task_read(struct task *task, struct root *root, int pid, int tid)
 	    !text_to_u64(fields[STAT_UTIME], 10, &utime) ||
 	    !text_to_u64(fields[STAT_STIME], 10, &stime))
 		return false;
+	text_to_long(fields[STAT_PPID], 10, &parent);
+	text_to_u64(fields[STAT_CUTIME], 10, &cutime);
+	text_to_u64(fields[STAT_CSTIME], 10, &cstime);
+	text_to_u64(fields[STAT_STARTTIME], 10, &born);
 
 	*task = (struct task){
 		.thread = { .pid = pid, .tid = tid },
 		.runnable = text_is(fields[STAT_STATE], "R"),
 		.cpu = (int)cpu,
 		.ticks = utime + stime,
+		.reaped_ticks = cutime + cstime,
+		.born = born,
+		.parent = (int)parent,
 	};
 	text_set(task->thread.comm, name + 1);
 	return true;
+}
+
+bool task_read(struct task *task, struct root *root, int pid, int tid)
+{
+	return parse_stat(task, root_read(root, "proc/%d/task/%d/stat", pid, tid), pid, tid);
+}
+
+bool task_read_process(struct task *task, struct root *root, int pid)
+{
+	return parse_stat(task, root_read(root, "proc/%d/stat", pid), pid, pid);
+}
+
+static uint64_t number_field(const char *text, const char *key)
+{
+	char digits[24] = "";
+	uint64_t number = 0;
+
+	text_field(text, key, digits, sizeof(digits));
+	text_to_u64(digits, 10, &number);
+	return number;
+}
+
+int task_process_of(struct root *root, int tid)
+{
+	return (int)number_field(root_read(root, "proc/%d/status", tid), "Tgid");
+}
+
+void task_read_schedule(struct schedule *schedule, struct root *root, const struct thread *thread)
+{
+	char *text = root_read(root, "proc/%d/task/%d/schedstat", thread->pid, thread->tid);
+
+	*schedule = (struct schedule){};
+	/* A kernel that has the file, and keeps no such books, gives zeros. */
+	schedule->has_times = text_to_u64(strsep(&text, " "), 10, &schedule->ran_ns) &&
+			      text_to_u64(strsep(&text, " "), 10, &schedule->waited_ns) &&
+			      text_to_u64(text, 10, &schedule->arrivals) && schedule->arrivals;
+
+	text = root_read(root, "proc/%d/task/%d/status", thread->pid, thread->tid);
+	schedule->sleeps = number_field(text, "voluntary_ctxt_switches");
+	schedule->departures = schedule->sleeps + number_field(text, "nonvoluntary_ctxt_switches");
+
+	text = root_read(root, "proc/%d/task/%d/sched", thread->pid, thread->tid);
+	schedule->has_migrations = text && strstr(text, "\nse.nr_migrations ");
+	schedule->migrations = number_field(text, "se.nr_migrations");
+}
+
+const char *task_read_cgroup(struct root *root, const struct thread *thread)
+{
+	char *text = root_read(root, "proc/%d/task/%d/cgroup", thread->pid, thread->tid);
+
+	for_each_line(line, text)
+		if (text_after(line, "0::"))
+			return text_after(line, "0::");
+	return "";
 }
 
 static enum control parse_control(const char *status, const char *key)

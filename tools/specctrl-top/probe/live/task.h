@@ -9,12 +9,35 @@
 struct task {
 	struct thread thread;
 	bool runnable;
-	int cpu;	/* where it last ran */
-	uint64_t ticks; /* of CPU time, so far */
+	int cpu;	       /* where it last ran */
+	uint64_t ticks;	       /* of CPU time, so far */
+	uint64_t reaped_ticks; /* that of the children that its process has waited for */
+	uint64_t born;	       /* in ticks since boot */
+	int parent;
 };
 
 /* Returns false if the thread is gone. It leaves the speculation controls off. */
 bool task_read(struct task *task, struct root *root, int pid, int tid);
+
+/* The same for its first thread, but with the CPU time of all that it has ever had. */
+bool task_read_process(struct task *task, struct root *root, int pid);
+
+/* Returns 0 if there is no such thread. */
+int task_process_of(struct root *root, int tid);
+
+/* The scheduler's books on a thread. The times are brought up to date by a switch or a tick. */
+struct schedule {
+	bool has_times, has_migrations;
+	uint64_t ran_ns, waited_ns;
+	uint64_t arrivals, departures; /* on a CPU, and from it */
+	uint64_t sleeps;
+	uint64_t migrations;
+};
+
+void task_read_schedule(struct schedule *schedule, struct root *root, const struct thread *thread);
+
+/* The path of its cgroup v2, or "". It lasts until the next read. */
+const char *task_read_cgroup(struct root *root, const struct thread *thread);
 
 /* Fills in @thread's speculation controls and, unless it is NULL, @allowed. */
 bool task_read_status(struct thread *thread, struct root *root, struct cpuset *allowed);

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The part of the thread tracer that reads a task: who it is, and whether it is of the workload. */
+#ifndef THREAD_NAME_BPF_H
+#define THREAD_NAME_BPF_H
+
+#include <linux/bpf.h>
+#include <bpf/bpf_core_read.h>
+#include <bpf/bpf_helpers.h>
+
+#include "thread_selection.h"
+
+#define MAX_CGROUP_DEPTH 32
+
+#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
+struct upid {
+	int nr;
+	void *ns;
+};
+
+struct pid {
+	unsigned int level;
+	struct upid numbers[1];
+};
+
+struct kernfs_node {
+	__u64 id;
+};
+
+struct cgroup_subsys_state {
+	struct cgroup_subsys_state *parent;
+	struct cgroup *cgroup;
+};
+
+struct cgroup {
+	struct cgroup_subsys_state self;
+	struct kernfs_node *kn;
+};
+
+struct css_set {
+	struct cgroup *dfl_cgrp;
+};
+
+struct cfs_rq {
+	__u64 throttled_clock_self_time; /* Linux 6.6 */
+	__u64 throttled_clock_pelt_time;
+	__u64 throttled_clock_task_time; /* its name until Linux 5.19 */
+	int throttle_count;
+};
+
+struct sched_entity {
+	struct cfs_rq *cfs_rq;
+};
+
+struct task_struct {
+	unsigned int __state;
+	int on_cpu;
+	int wake_cpu;
+	struct sched_entity se;
+	int pid;
+	int tgid;
+	struct task_struct *real_parent;
+	struct task_struct *group_leader;
+	struct pid *thread_pid;
+	__u64 start_boottime;
+	char comm[16];
+	struct css_set *cgroups;
+};
+
+struct task_struct___until_5_14 {
+	long state;
+};
+
+struct bpf_iter__task {
+	struct task_struct *task;
+};
+
+#pragma clang attribute pop
+
+const volatile struct thread_selection selection;
+
+/* The reader's pid namespace. The first one is at level 0. */
+__u64 pid_level;
+void *pid_namespace;
+
+struct {
+	__uint(type, BPF_MAP_TYPE_ARRAY);
+	__uint(map_flags, BPF_F_MMAPABLE);
+	__uint(max_entries, NR_MARKS / MARKS_PER_LINE);
+	__type(key, __u32);
+	__type(value, struct mark_line);
+} mark_lines SEC(".maps");
+
+static __always_inline __u8 *mark_of(__u32 id)
+{
+	__u32 index = id / MARKS_PER_LINE;
+	struct mark_line *line = bpf_map_lookup_elem(&mark_lines, &index);
+
+	return line ? &line->marks[id % MARKS_PER_LINE] : NULL;
+}
+
+static __always_inline __u8 read_mark(__u32 id)
+{
+	__u8 *mark = mark_of(id);
+
+	return mark ? *mark : 0;
+}
+
+static __always_inline struct upid *upid_at(struct pid *pid, __u64 level)
+{
+	return (void *)pid + bpf_core_field_offset(pid->numbers) +
+	       level * bpf_core_type_size(struct upid);
+}
+
+/* A task's id as the reader knows it, or 0 for one outside the reader's namespace. */
+static __noinline __u32 local_id(struct task_struct *task)
+{
+	struct upid *upid;
+	struct pid *pid;
+
+	if (!pid_level)
+		return BPF_CORE_READ(task, pid);
+	pid = BPF_CORE_READ(task, thread_pid);
+	upid = upid_at(pid, pid_level);
+	if (BPF_CORE_READ(pid, level) < pid_level || BPF_CORE_READ(upid, ns) != pid_namespace)
+		return 0;
+	return BPF_CORE_READ(upid, nr);
+}
+
+static __always_inline int is_selected_comm(const __u64 *words)
+{
+	for (__u32 i = 0; i < MAX_SELECTED_NAMES && i < selection.nr_comms; i++)
+		if (words[0] == selection.comms[i][0] && words[1] == selection.comms[i][1])
+			return 1;
+	return 0;
+}
+
+static __always_inline int is_in_selected_cgroup(struct cgroup *cgroup)
+{
+	for (int depth = 0; selection.nr_cgroups && depth < MAX_CGROUP_DEPTH && cgroup; depth++) {
+		__u64 id = BPF_CORE_READ(cgroup, kn, id);
+
+		for (__u32 i = 0; i < MAX_SELECTED_NAMES && i < selection.nr_cgroups; i++)
+			if (id == selection.cgroups[i])
+				return 1;
+		cgroup = BPF_CORE_READ(cgroup, self.parent, cgroup);
+	}
+	return 0;
+}
+
+static __always_inline int is_selected(const struct thread_name *name, struct cgroup *cgroup)
+{
+	if (selection.everything)
+		return 1;
+	if (selection.by_marks &&
+	    (read_mark(name->pid) & MARK_PROCESS || read_mark(name->tid) & MARK_THREAD))
+		return 1;
+	return is_selected_comm(name->comm.words) || is_selected_comm(name->process_comm.words) ||
+	       is_in_selected_cgroup(cgroup);
+}
+
+/* @task may have been freed. @new_comm, unless NULL, is the name that it is about to be given. */
+static __noinline void read_name(struct thread_name *name, struct task_struct *task,
+				 const char *new_comm)
+{
+	struct task_struct *leader = BPF_CORE_READ(task, group_leader);
+	struct cgroup *cgroup = BPF_CORE_READ(task, cgroups, dfl_cgrp);
+	__u32 kernel_tid = KEY_ID(BPF_CORE_READ(task, pid));
+
+	name->pid = local_id(leader);
+	name->tid = local_id(task);
+	name->parent = local_id(BPF_CORE_READ(leader, real_parent, group_leader));
+	name->born = BPF_CORE_READ(task, start_boottime);
+	name->cgroup = BPF_CORE_READ(cgroup, kn, id);
+
+	name->comm = (union comm){};
+	name->process_comm = (union comm){};
+	if (new_comm)
+		bpf_probe_read_kernel_str(&name->comm, sizeof(name->comm), new_comm);
+	else
+		bpf_core_read_str(&name->comm, sizeof(name->comm), &task->comm);
+	if (kernel_tid == BPF_CORE_READ(task, tgid))
+		name->process_comm = name->comm;
+	else
+		bpf_core_read_str(&name->process_comm, sizeof(name->process_comm), &leader->comm);
+
+	name->key = thread_key(kernel_tid, name->born);
+	if (is_selected(name, cgroup))
+		name->key |= KEY_SELECTED;
+}
+
+/* @read is how a field is read: directly where the verifier knows the type, which costs less. */
+#define DIRECT_READ(pointer, field) ((pointer)->field)
+
+#define task_is_runnable(read, task)                          \
+	(bpf_core_field_exists(struct task_struct, __state) ? \
+		 !read(task, __state) :                       \
+		 !read((struct task_struct___until_5_14 *)(task), state))
+
+#define cfs_rq_has(field) bpf_core_field_exists(struct cfs_rq, field)
+
+#define has_throttle_clock()                                                               \
+	(cfs_rq_has(throttled_clock_self_time) || cfs_rq_has(throttled_clock_pelt_time) || \
+	 cfs_rq_has(throttled_clock_task_time))
+
+/* How long a run queue has been held back by its own cgroup's cpu.max, or an ancestor's. */
+#define throttle_clock(read, cfs_rq)                                                       \
+	(cfs_rq_has(throttled_clock_self_time) ? read(cfs_rq, throttled_clock_self_time) : \
+	 cfs_rq_has(throttled_clock_pelt_time) ? read(cfs_rq, throttled_clock_pelt_time) : \
+						 read(cfs_rq, throttled_clock_task_time))
+
+#endif

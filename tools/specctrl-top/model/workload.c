@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/workload.h"
+
+#include <stdlib.h>
+
+#include "lib/fail.h"
+
+struct workload_time *workload_copy(const struct workload_time *workload)
+{
+	struct workload_time *copy;
+
+	if (!workload)
+		return NULL;
+	copy = must_calloc(1, sizeof(*copy));
+	*copy = *workload;
+	times_copy(&copy->times, &workload->times);
+	return copy;
+}
+
+void workload_add(struct workload_time **sum, const struct workload_time *later)
+{
+	struct workload_time *workload = *sum;
+
+	if (!workload)
+		*sum = workload_copy(later);
+	if (!workload || !later)
+		return;
+	workload->untraced = later->untraced ?: workload->untraced;
+	workload->waits_unknown |= later->waits_unknown;
+	workload->throttling_unknown |= later->throttling_unknown;
+	workload->lost_waits += later->lost_waits;
+	workload->nr_threads = MAX(workload->nr_threads, later->nr_threads);
+	cpuset_or(&workload->pinned, &later->pinned);
+	cpuset_or(&workload->allowed, &later->allowed);
+	times_add(&workload->times, &later->times);
+}
+
+void workload_free(struct workload_time *workload)
+{
+	if (workload)
+		times_free(&workload->times);
+	free(workload);
+}

@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A workload over a stretch of time: since the sample before, or for the whole of an account. */
+#ifndef MODEL_WORKLOAD_H
+#define MODEL_WORKLOAD_H
+
+#include "lib/cpuset.h"
+#include "model/thread_times.h"
+
+/* Why the thread tracer is not running. */
+enum untraced {
+	UNTRACED_NEVER,
+	UNTRACED_DENIED,
+	UNTRACED_NO_BTF,
+	UNTRACED_REFUSED, /* by the verifier, or by lockdown */
+};
+
+/*
+ * Threads come and go without end, so unlike a sample's other counters these times start from 0
+ * at each sample.
+ */
+struct workload_time {
+	char name[256]; /* its selectors, as options */
+	enum untraced untraced;
+	bool waits_unknown, throttling_unknown;
+	uint64_t lost_waits; /* that the tracer had no room for */
+
+	uint64_t nr_threads;   /* the most that it had at once, as far as /proc was read */
+	struct cpuset pinned;  /* the CPUs of those of its threads that may not go everywhere */
+	struct cpuset allowed; /* the CPUs that ANY_CPU may stand for */
+	struct thread_times times;
+};
+
+/* All three take NULL, which is no workload. */
+struct workload_time *workload_copy(const struct workload_time *workload);
+void workload_add(struct workload_time **sum, const struct workload_time *later);
+void workload_free(struct workload_time *workload);
+
+#endif

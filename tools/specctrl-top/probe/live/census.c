@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/census.h"
+
+#include <stdlib.h>
+
+#include "lib/clock.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+
+struct walk {
+	struct census *census;
+	const struct census_rules *rules;
+	struct root *root;
+	const struct machine *machine;
+};
+
+/* A struct member starts with its task. */
+static int compare_tids(const void *a, const void *b)
+{
+	return ((const struct task *)a)->thread.tid - ((const struct task *)b)->thread.tid;
+}
+
+static bool has_mark(const struct census_rules *rules, int id, int mark)
+{
+	return rules->selection.by_marks && id > 0 && id < NR_MARKS && rules->marks[id] & mark;
+}
+
+static bool has_selected_comm(const struct census_rules *rules, const struct task *task)
+{
+	for (uint32_t i = 0; i < rules->selection.nr_comms; i++) {
+		char comm[sizeof(task->thread.comm)];
+
+		/* Both are made printable. /proc gives a kernel thread's name in full. */
+		text_set(comm, (const char *)rules->selection.comms[i]);
+		if (!strncmp(comm, task->thread.comm, sizeof(rules->selection.comms[i]) - 1))
+			return true;
+	}
+	return false;
+}
+
+static bool is_selected_cgroup(const struct census_rules *rules, const char *path)
+{
+	for (uint32_t i = 0; i < rules->selection.nr_cgroups; i++) {
+		const char *rest = text_after(path, rules->cgroup_paths[i]);
+
+		if (rest && (!*rest || *rest == '/' || text_is(rules->cgroup_paths[i], "/")))
+			return true;
+	}
+	return false;
+}
+
+/* A thread that may go wherever the scheduler balances has no CPUs of its own. */
+static bool is_pinned(const struct machine *machine, const struct cpuset *allowed)
+{
+	struct cpuset barred = machine->online;
+
+	cpuset_remove(&barred, &machine->isolated);
+	cpuset_remove(&barred, allowed);
+	return !cpuset_empty(&barred);
+}
+
+/* Returns whether the thread is a member, or is gone. */
+static bool visit_thread(const struct walk *walk, const struct task *process, int tid,
+			 bool selected)
+{
+	const struct census_rules *rules = walk->rules;
+	struct census *census = walk->census;
+	struct member member = {};
+	struct cpuset allowed;
+	const char *cgroup;
+
+	selected |= has_mark(rules, tid, MARK_THREAD);
+	if (!selected && !rules->selection.nr_comms && !rules->selection.nr_cgroups)
+		return false;
+	if (!task_read(&member.task, walk->root, process->thread.pid, tid))
+		return true;
+	selected |= has_selected_comm(rules, &member.task);
+	if (!selected && !rules->selection.nr_cgroups)
+		return false;
+	cgroup = task_read_cgroup(walk->root, &member.task.thread);
+	if (!selected && !is_selected_cgroup(rules, cgroup))
+		return false;
+
+	text_set(member.process_comm, process->thread.comm);
+	member.cgroup = must(strdup(cgroup));
+	if (!task_read_status(&member.task.thread, walk->root, &allowed)) {
+		free(member.cgroup);
+		return true;
+	}
+	cpuset_and(&allowed, &walk->machine->online);
+	cpuset_or(&census->allowed, &allowed);
+	/* Of all that runs, some kernel thread is pinned to each CPU. */
+	if (!rules->selection.everything && is_pinned(walk->machine, &allowed))
+		cpuset_or(&census->pinned, &allowed);
+	member.only_cpu = cpuset_count(&allowed) == 1 ? cpuset_first(&allowed) : ANY_CPU;
+
+	if (rules->wants_schedules)
+		task_read_schedule(&member.schedule, walk->root, &member.task.thread);
+	member.time_ns = clock_now();
+	census->members = must_grow(census->members, census->nr_members, sizeof(member));
+	census->members[census->nr_members++] = member;
+	return true;
+}
+
+static void visit_process(const struct walk *walk, const struct task *process)
+{
+	const struct census_rules *rules = walk->rules;
+	struct census *census = walk->census;
+	int pid = process->thread.pid;
+	bool selected = rules->selection.everything || has_mark(rules, pid, MARK_PROCESS) ||
+			has_selected_comm(rules, process);
+	struct id_list tids = {};
+	bool whole = true;
+
+	task_list(&tids, walk->root, pid);
+	for (size_t i = 0; i < tids.count; i++)
+		whole &= visit_thread(walk, process, tids.ids[i], selected);
+	free(tids.ids);
+	if (!whole || !(selected || tids.count))
+		return;
+	census->processes = must_grow(census->processes, census->nr_processes, sizeof(*process));
+	census->processes[census->nr_processes++] = *process;
+}
+
+static void mark_descendants(const struct census_rules *rules, const struct task *processes,
+			     size_t count)
+{
+	/* Pids wrap, so a child may come before its parent. */
+	for (bool again = true; again;) {
+		again = false;
+		for (size_t i = 0; i < count; i++) {
+			int pid = processes[i].thread.pid;
+
+			if (pid >= NR_MARKS || has_mark(rules, pid, MARK_PROCESS) ||
+			    !has_mark(rules, processes[i].parent, MARK_PROCESS))
+				continue;
+			rules->marks[pid] |= MARK_PROCESS;
+			again = true;
+		}
+	}
+}
+
+void census_take(struct census *census, const struct census_rules *rules, struct root *root,
+		 const struct machine *machine)
+{
+	struct walk walk = { census, rules, root, machine };
+	struct id_list pids = {};
+	struct task *processes;
+	size_t count = 0;
+
+	*census = (struct census){
+		.time_ns = clock_now(),
+		.boot_ticks = clock_read(CLOCK_BOOTTIME) / (NSEC_PER_SEC / USER_HZ),
+	};
+	task_list(&pids, root, 0);
+	processes = must_calloc(pids.count, sizeof(*processes));
+	for (size_t i = 0; i < pids.count; i++)
+		count += task_read_process(&processes[count], root, pids.ids[i]);
+	qsort(processes, count, sizeof(*processes), compare_tids);
+
+	mark_descendants(rules, processes, count);
+	for (size_t i = 0; i < count; i++)
+		visit_process(&walk, &processes[i]);
+	if (census->nr_members)
+		qsort(census->members, census->nr_members, sizeof(*census->members), compare_tids);
+	free(processes);
+	free(pids.ids);
+}
+
+void census_free(struct census *census)
+{
+	for (size_t i = 0; i < census->nr_members; i++)
+		free(census->members[i].cgroup);
+	free(census->members);
+	free(census->processes);
+}
+
+static const void *find(const struct task *task, const void *list, size_t count, size_t size)
+{
+	const struct task *found = count ? bsearch(task, list, count, size, compare_tids) : NULL;
+
+	return found && found->born == task->born ? found : NULL;
+}
+
+const struct member *census_member(const struct census *census, const struct task *task)
+{
+	return find(task, census->members, census->nr_members, sizeof(*census->members));
+}
+
+const struct task *census_process(const struct census *census, const struct task *process)
+{
+	return find(process, census->processes, census->nr_processes, sizeof(*process));
+}
+
+int census_add_actor(struct thread_times *times, const struct member *member)
+{
+	struct actor actor = { ACTOR_THREAD, member->task.thread, member->task.born,
+			       member->task.parent };
+
+	text_set(actor.process_comm, member->process_comm);
+	text_set(actor.cgroup, member->cgroup);
+	return times_add_actor(times, &actor);
+}

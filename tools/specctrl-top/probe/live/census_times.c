@@ -1,0 +1,160 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/census_times.h"
+
+#include <stdlib.h>
+
+#include "lib/fail.h"
+
+#define TICK_NS ((double)NSEC_PER_SEC / USER_HZ) /* the longest that a kernel is built with, too */
+
+/* The user and the system time of stat are each cut down to whole ticks. */
+#define TICKS_ERROR_NS (2 * TICK_NS)
+
+static double rise(uint64_t before, uint64_t after)
+{
+	return after > before ? (double)(after - before) : 0;
+}
+
+/* A running thread's time is added up at each tick, and on a tickless CPU only once a second. */
+static double uncounted_ns(const struct member *member, const struct machine *machine)
+{
+	if (!member->task.runnable)
+		return 0;
+	return cpuset_has(&machine->isolated, member->task.cpu) ? NSEC_PER_SEC : TICK_NS;
+}
+
+static bool is_on_cpu(const struct member *member)
+{
+	return member->task.runnable && member->schedule.has_times &&
+	       member->schedule.arrivals > member->schedule.departures;
+}
+
+static struct span time_run(const struct member *was, const struct member *is,
+			    const struct machine *machine)
+{
+	const struct schedule *before = &was->schedule, *after = &is->schedule;
+	double ns = rise(was->time_ns, is->time_ns), counted, error = 0;
+
+	if (!was->task.runnable && !is->task.runnable && before->departures == after->departures)
+		return SPAN_NONE;
+	/* One that never slept ran for as long as it did not wait. */
+	if (is_on_cpu(was) && is_on_cpu(is) && before->sleeps == after->sleeps)
+		return span_exactly(fmax(ns - rise(before->waited_ns, after->waited_ns), 0));
+
+	if (after->has_times) {
+		counted = rise(before->ran_ns, after->ran_ns);
+	} else {
+		counted = rise(was->task.ticks, is->task.ticks) * TICK_NS;
+		error = TICKS_ERROR_NS;
+	}
+	return (struct span){ fmin(fmax(counted - error - uncounted_ns(was, machine), 0), ns),
+			      fmin(counted + error + uncounted_ns(is, machine), ns) };
+}
+
+static int cpu_of(const struct member *was, const struct member *is)
+{
+	const struct schedule *before = &was->schedule, *after = &is->schedule;
+
+	if (was->task.cpu != is->task.cpu)
+		return ANY_CPU;
+	if (before->departures == after->departures ||
+	    (after->has_migrations && before->migrations == after->migrations) ||
+	    (is->only_cpu != ANY_CPU && was->only_cpu == is->only_cpu))
+		return is->task.cpu;
+	return ANY_CPU;
+}
+
+/* Returns for how long it surely ran. */
+static double add_member(struct workload_time *workload, const struct member *is,
+			 const struct census *before, const struct machine *machine)
+{
+	const struct member *was = census_member(before, &is->task);
+	struct member newborn = { .task.cpu = is->task.cpu,
+				  .only_cpu = is->only_cpu,
+				  .time_ns = before->time_ns };
+	struct thread_row row = { census_add_actor(&workload->times, is), .actor = NO_ACTOR };
+	struct span ran = time_run(was ?: &newborn, is, machine);
+	bool joined = !was && is->task.born < before->boot_ticks;
+
+	/* Of an older thread that has only now become a member, we have no earlier counts. */
+	if (joined)
+		ran.min = 0;
+	was = was ?: &newborn;
+	row.cpu = cpu_of(was, is);
+	if (row.cpu >= machine->nr_cpus)
+		row.cpu = ANY_CPU;
+	row.measure = MEASURE_RAN;
+	row.ns = ran;
+	times_add_row(&workload->times, row);
+
+	workload->waits_unknown |= !is->schedule.has_times && ran.max && is->schedule.departures;
+	row.measure = MEASURE_WAITED;
+	row.ns = span_exactly(rise(was->schedule.waited_ns, is->schedule.waited_ns));
+	if (row.ns.max && !joined)
+		times_add_row(&workload->times, row);
+	return ran.min;
+}
+
+static uint64_t all_ticks(const struct task *process)
+{
+	return process->ticks + process->reaped_ticks;
+}
+
+/*
+ * The most time that went to threads which ended before we looked. A process's own counts take in
+ * its dead threads, and the children that it has waited for. One that has gone may have run to
+ * the last moment.
+ */
+static double unseen_ns(const struct census *before, const struct census *after,
+			const double *seen_ns)
+{
+	double ns = 0;
+
+	for (size_t i = 0; i < after->nr_processes; i++) {
+		const struct task *is = &after->processes[i], *was = census_process(before, is);
+		double missing = rise(was ? all_ticks(was) : 0, all_ticks(is)) * TICK_NS -
+				 seen_ns[i];
+
+		if ((was || is->born >= before->boot_ticks) && missing > TICKS_ERROR_NS)
+			ns += missing + TICKS_ERROR_NS;
+	}
+	for (size_t i = 0; i < before->nr_members; i++)
+		if (!census_member(after, &before->members[i].task))
+			ns += rise(before->time_ns, after->time_ns);
+	return ns;
+}
+
+static int compare_pid(const void *pid, const void *process)
+{
+	return *(const int *)pid - ((const struct task *)process)->thread.pid;
+}
+
+void census_times(struct workload_time *workload, const struct census *before,
+		  const struct census *after, const struct machine *machine)
+{
+	double *seen_ns = must_calloc(after->nr_processes, sizeof(*seen_ns));
+	struct thread_row unseen = { .cpu = ANY_CPU, .measure = MEASURE_RAN, .actor = NO_ACTOR };
+
+	for (size_t i = 0; i < after->nr_members; i++) {
+		const struct member *member = &after->members[i];
+		double ns = add_member(workload, member, before, machine);
+		const struct task *process = NULL;
+
+		if (after->nr_processes)
+			process = bsearch(&member->task.thread.pid, after->processes,
+					  after->nr_processes, sizeof(*process), compare_pid);
+		if (process)
+			seen_ns[process - after->processes] += ns;
+	}
+
+	cpuset_or(&workload->allowed, &before->allowed);
+	cpuset_or(&workload->allowed, &after->allowed);
+	unseen.ns.max =
+		fmin(unseen_ns(before, after, seen_ns),
+		     rise(before->time_ns, after->time_ns) * cpuset_count(&workload->allowed));
+	if (unseen.ns.max) {
+		unseen.thread = times_add_actor(&workload->times, &(struct actor){ ACTOR_OTHER });
+		times_add_row(&workload->times, unseen);
+	}
+	free(seen_ns);
+}

@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/thread_tracer.h"
+
+#include <bpf/bpf.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "lib/fail.h"
+#include "probe/live/kernel_state.h"
+#include "probe/live/program.h"
+#include "probe/live/thread_reader.h"
+#include "threads.skel.h"
+
+/* How long a woken CPU is given to fall asleep again. */
+#define SETTLE_US 2000
+
+/* An introduction is refused if its interrupt lands in one of the tracer's own events. */
+#define INTRODUCTIONS 100
+
+/* Each has tracepoints NAME_entry and NAME_exit. A kernel may be built without the last four. */
+static const char *const vectors[] = {
+	"local_timer",	    "reschedule",   "call_function",  "call_function_single", "irq_work",
+	"x86_platform_ipi", "thermal_apic", "threshold_apic", "deferred_error_apic",
+};
+
+struct hook {
+	struct bpf_link *entry, *exit;
+};
+
+struct thread_tracer {
+	struct thread_reader reader;
+	struct threads_bpf *bpf;
+	uint8_t *marks;
+	struct hook irq, softirq, guest, vectors[ARRAY_SIZE(vectors)];
+	uint64_t lost_waits;
+};
+
+static void unhook(struct hook *hook)
+{
+	bpf_link__destroy(hook->entry);
+	bpf_link__destroy(hook->exit);
+	*hook = (struct hook){};
+}
+
+/* The exit comes first, so that nothing is begun whose end would be missed. */
+static int hook(struct hook *hook, const char *name, struct bpf_program *on_entry,
+		struct bpf_program *on_exit)
+{
+	char tracepoint[48];
+
+	snprintf(tracepoint, sizeof(tracepoint), "%s_exit", name);
+	hook->exit = bpf_program__attach_raw_tracepoint(on_exit, tracepoint);
+	if (!hook->exit)
+		return -errno;
+	snprintf(tracepoint, sizeof(tracepoint), "%s_entry", name);
+	hook->entry = bpf_program__attach_raw_tracepoint(on_entry, tracepoint);
+	return hook->entry ? 0 : -errno;
+}
+
+static int run(struct bpf_program *program, uint64_t argument)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, call, .ctx_in = &argument, .ctx_size_in = sizeof(argument));
+
+	return bpf_prog_test_run_opts(bpf_program__fd(program), &call);
+}
+
+static void describe(struct thread_reader *reader, uint64_t task, struct thread_answer *answer)
+{
+	const struct thread_tracer *tracer = (struct thread_tracer *)reader;
+
+	if (run(tracer->bpf->progs.describe, task))
+		fail(EX_OSERR, "cannot read threads through BPF any more: %m");
+	*answer = tracer->bpf->bss->answer;
+}
+
+static int load(struct thread_tracer *tracer, const struct thread_selection *selection)
+{
+	struct thread_reader *reader = &tracer->reader;
+	struct threads_bpf *bpf;
+	int err;
+
+	reader->nr_cpus = libbpf_num_possible_cpus();
+	if (reader->nr_cpus < 0)
+		return reader->nr_cpus;
+	bpf = threads_bpf__open();
+	if (!bpf)
+		return -errno;
+	tracer->bpf = bpf;
+	bpf->rodata->selection = *selection;
+	bpf_program__set_autoload(bpf->progs.on_fork, selection->by_marks);
+	bpf_map__set_max_entries(bpf->maps.slots, reader->nr_cpus);
+	bpf_map__set_max_entries(bpf->maps.all_books, 2 * reader->nr_cpus);
+	if (!selection->by_marks)
+		bpf_map__set_max_entries(bpf->maps.mark_lines, 1);
+	err = threads_bpf__load(bpf);
+	if (err)
+		return err;
+
+	reader->cut = &bpf->bss->cut;
+	reader->slots = program_map(bpf->maps.slots);
+	reader->books = program_map(bpf->maps.all_books);
+	reader->waits = program_map(bpf->maps.waits);
+	tracer->marks = program_map(bpf->maps.mark_lines);
+	if (!reader->slots || !reader->books || !reader->waits || !tracer->marks)
+		return -errno;
+	return run(bpf->progs.meet_reader, 0);
+}
+
+static int attach(struct thread_tracer *tracer)
+{
+	struct threads_bpf *bpf = tracer->bpf;
+	int err;
+
+	err = threads_bpf__attach(bpf) ?:
+		      hook(&tracer->irq, "irq_handler", bpf->progs.on_irq, bpf->progs.on_hardirq_exit) ?:
+		      hook(&tracer->softirq, "softirq", bpf->progs.on_softirq,
+			   bpf->progs.on_softirq_exit);
+	for (int i = 0; !err && i < ARRAY_SIZE(vectors); i++) {
+		err = hook(&tracer->vectors[i], vectors[i], bpf->progs.on_vector,
+			   bpf->progs.on_hardirq_exit);
+		if (err == -ENOENT)
+			err = 0;
+	}
+	return err;
+}
+
+struct thread_tracer *thread_tracer_start(struct root *root,
+					  const struct thread_selection *selection,
+					  enum untraced *why_not)
+{
+	struct thread_tracer *tracer = must_calloc(1, sizeof(*tracer));
+	int err;
+
+	program_quiet_libbpf();
+	tracer->reader.describe = describe;
+	tracer->reader.keys.cgroups.root = root;
+	err = load(tracer, selection) ?: attach(tracer);
+	if (!err)
+		return tracer;
+
+	*why_not = err == -EPERM			   ? UNTRACED_DENIED :
+		   access("/sys/kernel/btf/vmlinux", F_OK) ? UNTRACED_NO_BTF :
+							     UNTRACED_REFUSED;
+	thread_tracer_stop(tracer);
+	return NULL;
+}
+
+void thread_tracer_stop(struct thread_tracer *tracer)
+{
+	if (!tracer)
+		return;
+	unhook(&tracer->irq);
+	unhook(&tracer->softirq);
+	unhook(&tracer->guest);
+	for_each_entry(vector, tracer->vectors)
+		unhook(vector);
+	if (tracer->bpf) {
+		program_unmap(tracer->bpf->maps.slots, tracer->reader.slots);
+		program_unmap(tracer->bpf->maps.all_books, tracer->reader.books);
+		program_unmap(tracer->bpf->maps.waits, tracer->reader.waits);
+		program_unmap(tracer->bpf->maps.mark_lines, tracer->marks);
+	}
+	threads_bpf__destroy(tracer->bpf);
+	keys_free(&tracer->reader.keys);
+	free(tracer);
+}
+
+uint8_t *thread_tracer_marks(const struct thread_tracer *tracer)
+{
+	return tracer->marks;
+}
+
+/* The interrupt also makes an idle CPU, or a vCPU, report its next entry. */
+static void introduce(const struct thread_tracer *tracer, int cpu)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, on_cpu, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
+
+	for (int try = 0; try < INTRODUCTIONS; try++) {
+		if (!bpf_prog_test_run_opts(bpf_program__fd(tracer->bpf->progs.introduce),
+					    &on_cpu) &&
+		    !on_cpu.retval)
+			return;
+		/* It has just gone offline, and will switch threads when it is back. */
+		if (!on_cpu.retval && errno == ENXIO)
+			return;
+	}
+	fail(EX_OSERR, "cannot learn which thread CPU %d is running: %m", cpu);
+}
+
+static void find_waiting(const struct thread_tracer *tracer)
+{
+	int fd = bpf_iter_create(bpf_link__fd(tracer->bpf->links.find_waiting));
+	ssize_t got = -1;
+	char nothing;
+
+	/* The kernel takes a breath after so many tasks that gave no output. */
+	while (fd >= 0 && (got = read(fd, &nothing, 1)) < 0 && errno == EAGAIN)
+		;
+	if (got < 0)
+		fail(EX_OSERR, "cannot look for waiting threads through BPF: %m");
+	close(fd);
+}
+
+static void follow_cpus(struct thread_tracer *tracer, const struct kernel_state *kernel,
+			const struct sample *sample)
+{
+	const struct machine *machine = &sample->machine;
+	struct cpuset newcomers = {};
+
+	for_each_cpu(cpu, &machine->present) {
+		struct thread_slot *slot;
+
+		if (cpu >= tracer->reader.nr_cpus || !sample->cpus[cpu].watched)
+			continue;
+		slot = &tracer->reader.slots[cpu];
+		WRITE_ONCE(slot->sibling, program_sibling(machine, cpu));
+		WRITE_ONCE(slot->idle_state_field,
+			   kernel_state_idle_state_field(kernel, machine, cpu));
+		if (!slot->watched && cpuset_has(&machine->online, cpu))
+			cpuset_add(&newcomers, cpu);
+		WRITE_ONCE(slot->watched, 1);
+	}
+	if (cpuset_empty(&newcomers))
+		return;
+	for_each_cpu(cpu, &newcomers)
+		introduce(tracer, cpu);
+	find_waiting(tracer);
+	usleep(SETTLE_US);
+}
+
+/* These hooks pin kvm.ko, so they come and go with the guest sampler's. Without, a vCPU is a thread. */
+static void follow_guests(struct thread_tracer *tracer, const struct sample *sample)
+{
+	const struct source_status *kvm = &sample->sources[SOURCE_KVM];
+
+	/* A hint means that there are guests, which the sampler cannot look into. */
+	if (!kvm->on && !*kvm->hint)
+		unhook(&tracer->guest);
+	else if (!tracer->guest.exit)
+		hook(&tracer->guest, "kvm", tracer->bpf->progs.on_guest,
+		     tracer->bpf->progs.on_guest_exit);
+}
+
+void thread_tracer_watch(struct thread_tracer *tracer, const struct kernel_state *kernel,
+			 const struct sample *sample)
+{
+	follow_guests(tracer, sample);
+	follow_cpus(tracer, kernel, sample);
+}
+
+void thread_tracer_cut(struct thread_tracer *tracer, struct workload_time *workload)
+{
+	uint64_t lost_waits = READ_ONCE(tracer->bpf->bss->lost_waits);
+
+	thread_reader_cut(&tracer->reader, program_now(), &workload->times);
+	workload->throttling_unknown = !tracer->bpf->bss->knows_throttling;
+	workload->lost_waits = lost_waits - tracer->lost_waits;
+	tracer->lost_waits = lost_waits;
+}

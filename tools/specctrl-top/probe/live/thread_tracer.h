@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The BPF tracer on switches, wake-ups and interrupts: loading it, and telling it what to watch. */
+#ifndef PROBE_LIVE_THREAD_TRACER_H
+#define PROBE_LIVE_THREAD_TRACER_H
+
+#include "model/sample.h"
+#include "probe/root.h"
+#include "thread_selection.h"
+
+struct kernel_state;
+struct thread_tracer;
+
+/* Loads and attaches it, at any time. NULL leaves the reason in @why_not. */
+struct thread_tracer *thread_tracer_start(struct root *root,
+					  const struct thread_selection *selection,
+					  enum untraced *why_not);
+void thread_tracer_stop(struct thread_tracer *tracer);
+
+/* NR_MARKS of them, which the caller sets for the threads of today and the tracer for those born. */
+uint8_t *thread_tracer_marks(const struct thread_tracer *tracer);
+
+/* Fills in @workload, for the time since the last call. */
+void thread_tracer_cut(struct thread_tracer *tracer, struct workload_time *workload);
+
+/* Follows the CPUs that @sample watches, and its guests. A new CPU is interrupted, once. */
+void thread_tracer_watch(struct thread_tracer *tracer, const struct kernel_state *kernel,
+			 const struct sample *sample);
+
+#endif

@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Writes and reads a sample's workload: its actors and its rows, each by column. */
+#ifndef RECORD_WORKLOAD_H
+#define RECORD_WORKLOAD_H
+
+#include "record/fields.h"
+
+struct json_object *workload_write(const struct workload_time *workload);
+
+/* Leaves @sample with no workload if @object is NULL. */
+bool workload_read(struct sample *sample, struct json_object *object, struct damage *damage);
+
+#endif
