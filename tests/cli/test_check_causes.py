@@ -8,7 +8,6 @@ from trees import CPU, SERVER, SPECTRE_V2, check, ids, machine, without, write
 
 C1_ONLY = {"states": SERVER[:2], "cmdline": "intel_idle.max_cstate=1"}
 OLD = {"release": "6.1.0", "ibrs_off": None}
-RHEL = {"release": "5.14.0-427.13.1.el9_4.x86_64"}
 TUNED = "etc/tuned/active_profile"
 
 
@@ -115,7 +114,7 @@ def test_not_this_comes_with_its_reason(report, files, reason):
     ({**machine(), TUNED: "cpu-partitioning"}, ["dma-latency"],
      ["ibrs-off-module", "allow-deep-state", "ibrs-off", "retbleed-stuff"]),
     ({**machine(ibrs_off="Y"), TUNED: "postgresql"}, ["dma-latency"],
-     ["allow-deep-state", "retbleed-stuff"]),
+     ["disable-poll", "allow-deep-state", "retbleed-stuff"]),
     (machine(states=trees.BROADWELL, model=0x4f, cmdline="spectre_v2=ibrs"), ["no-clearing-state"],
      ["ibrs-off-module", "ibrs-off", "default-mitigation"]),
     (machine(states=trees.FROM_ACPI, model=0x66), ["no-clearing-state"], ["ibrs-off-module"]),
@@ -179,10 +178,6 @@ def test_a_local_tuned_profile_is_followed(report, profiles, verdict):
 
 
 @pytest.mark.parametrize("files, verdict", [
-    (machine(**C1_ONLY, **RHEL), "at-risk"),
-    (machine(states=SERVER[:3], cmdline="intel_idle.max_cstate=2", **RHEL), "unknown"),
-    (machine(states=trees.ACPI, driver="acpi_idle", cmdline="intel_idle.max_cstate=0", **RHEL),
-     "unknown"),
     (machine(**C1_ONLY, release="5.15.0-200.131.27.el9uek.x86_64"), "unknown"),
     (without(machine(states=trees.BROADWELL), "modalias"), "unknown"),
     (machine(offline=[3], cmdline="maxcpus=3", **OLD), "unknown"),

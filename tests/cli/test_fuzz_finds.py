@@ -31,12 +31,13 @@ def test_a_profiles_name_adds_no_command_to_a_fix(tmp_path, profile, undo):
             if "tuned-adm" in (fix["command"] or "")] == [undo]
 
 
-@pytest.mark.parametrize("holders, undo", [
-    ("l2fwd (pid 812)", "start l2fwd (pid 812) again"), ("a; reboot # (pid 812)", "start the holder again")])
-def test_a_holders_name_adds_none_either(tmp_path, holders, undo):
+@pytest.mark.parametrize("holders", ["l2fwd (pid 812)", "a; reboot # (pid 812)"])
+def test_a_holders_name_adds_none_either(tmp_path, holders):
     recording = Recording()
     recording.machine["dma"] = {"limit_us": 3, "holders": holders, "pids": "812"}
     path = recording.run(1, {2: Load(busy=1)}).write(tmp_path / "recording")
-    found = json.loads(run("replay", "--json", path).stdout)
-    assert [fix["undo"] for fix in found["findings"][0]["fixes"]
-            if fix["command"] == "kill 812"] == [undo]
+    found = json.loads(run("replay", "--json", path).stdout)["findings"][0]
+    assert holders in json.dumps(found["causes"])
+    commands = [fix[key] for fix in found["fixes"] for key in ("command", "undo_command") if fix[key]]
+    assert commands
+    assert not [command for command in commands if holders.split()[0] in command or "812" in command]

@@ -215,4 +215,4 @@ def test_every_idle_fix_for_a_sibling_that_polls_disables_poll(path, machine, ca
     assert (other["id"], other["command"]) == ("retbleed-stuff", None)
     for fix in idle_fixes:
         assert "echo 1 > /sys/devices/system/cpu/cpu3/cpuidle/state0/disable" in fix["command"]
-        assert "echo 0 > /sys/devices/system/cpu/cpu3/cpuidle/state0/disable" in fix["undo"]
+        assert "echo 0 > /sys/devices/system/cpu/cpu3/cpuidle/state0/disable" in fix["undo_command"]

@@ -47,15 +47,15 @@ static void show_between(const char *path, char **rest,
 {
 	struct sample *ends[] = { blank_sample(), blank_sample() };
 	struct root *root = root_open(".");
-	struct account interval;
+	struct account account;
 
 	for (int i = 0; i < ARRAY_SIZE(ends); i++) {
 		write_next(path, rest);
 		take(ends[i], root);
 		ends[i]->time_ns = ends[i]->wall_ns = (i + 1) * NSEC_PER_SEC;
 	}
-	account_between(&interval, ends[0], ends[1]);
-	fuzz_show(&interval);
+	account_between(&account, ends[0], ends[1]);
+	fuzz_show(&account);
 	for_each_entry(end, ends)
 		sample_free(*end);
 	root_close(root);

@@ -24,8 +24,8 @@ void fuzz_allow_refusal(bool allow);
 /* Writes a file below the current folder, and returns @path. */
 const char *fuzz_write(const char *path, const char *data, size_t size);
 
-/* Judges @interval, which it takes over, and checks what each batch view makes of that. */
-void fuzz_show(struct account *interval);
+/* Judges @account, which it takes over, and checks what each batch view makes of that. */
+void fuzz_show(struct account *account);
 
 void fuzz_assert_printable(const char *text);
 

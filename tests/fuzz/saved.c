@@ -14,14 +14,14 @@
 static void check_archive(void)
 {
 	struct root *root = root_open(ARCHIVE);
-	struct account interval;
+	struct account account;
 	struct machine machine;
 
 	machine_read(&machine, root);
 	root_close(root);
-	account_of_saved(&interval, &machine);
+	account_of_saved(&account, &machine);
 	machine_free(&machine);
-	fuzz_show(&interval);
+	fuzz_show(&account);
 }
 
 void fuzz_tar(char *input, size_t size)
@@ -71,15 +71,15 @@ void fuzz_recording(char *input, size_t size)
 {
 	static const struct options options = { .scope.all_cpus = true };
 	struct recorded_feed recorded;
-	struct account interval;
+	struct account account;
 
 	recorded_feed_open(&recorded, fuzz_write("recording", input, size), &options);
-	while (feed_next(&recorded.feed, &interval))
-		fuzz_show(&interval);
+	while (feed_next(&recorded.feed, &account))
+		fuzz_show(&account);
 
 	recorded_feed_seek(&recorded, LONG_MAX);
 	recorded_feed_seek(&recorded, 0);
-	feed_sum(&recorded.feed, &interval);
-	fuzz_show(&interval);
+	feed_sum(&recorded.feed, &account);
+	fuzz_show(&account);
 	recorded_feed_close(&recorded);
 }

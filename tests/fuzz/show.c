@@ -4,6 +4,7 @@
 #include <json.h>
 #include <stdlib.h>
 
+#include "advise/advise.h"
 #include "fuzz.h"
 #include "lib/fail.h"
 #include "lib/text.h"
@@ -21,31 +22,23 @@ void fuzz_assert_printable(const char *text)
 		assert(isprint((unsigned char)*text) || *text == '\n');
 }
 
-static void assert_share(double share)
+static void assert_span(const struct account *account, struct span ns)
 {
-	assert(isnan(share) || (share >= 0 && share <= 1 + 1e-9));
+	assert(ns.min >= 0 && ns.min <= ns.max && ns.max <= account->ns * (1 + 1e-9));
 }
 
-static void assert_span(struct span span)
+static void assert_times(const struct account *account)
 {
-	assert_share(span.min);
-	assert_share(span.max);
-	assert(!(span.min > span.max + 1e-9));
-}
+	for (const struct cpu_time *cpu = account->cpus; cpu < account->cpus + account->nr_cpus;
+	     cpu++) {
+		const struct span times[] = { cpu->busy,      cpu->kernel, cpu->held,
+					      cpu->exposed,   cpu->shared, cpu->guest.ns,
+					      cpu->guest.ibrs };
 
-static void assert_shares(const struct account *interval)
-{
-	for_each_cpu(number, &interval->machine.present) {
-		const struct cpu_interval *cpu = &interval->cpus[number];
-
-		assert_share(cpu->busy);
-		assert_share(cpu->kernel);
-		assert_span(cpu->held);
-		assert_span(cpu->exposed);
-		assert_share(cpu->guest.share);
-		assert_span(cpu->guest.ibrs);
+		for_each_entry(time, times)
+			assert_span(account, *time);
 		for_each_entry(state, cpu->states) {
-			assert_span(state->share);
+			assert_span(account, state->ns);
 			assert(!(state->entries < 0));
 		}
 	}
@@ -68,20 +61,20 @@ static void assert_json(const char *text)
 					  !text_after(at, "\":inf")));
 }
 
-void fuzz_show(struct account *interval)
+void fuzz_show(struct account *account)
 {
 	static view *const views[] = { table_print, csv_print, json_print, explain };
 	static const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
 	static const struct layout layout;
 	struct report *report;
 
-	if (cpuset_count(&interval->machine.present) > MOST_CPUS) {
-		account_free(interval);
+	if (cpuset_count(&account_now(account)->machine.present) > MOST_CPUS) {
+		account_free(account);
 		return;
 	}
 	fuzz_allow_refusal(false);
-	assert_shares(interval);
-	report = report_new(interval, &scope);
+	assert_times(account);
+	report = report_new(account, &scope);
 	for_each_entry(print, views) {
 		char *text;
 		size_t size;

@@ -70,10 +70,10 @@ struct report *fixture_report(const struct sample *before, const struct sample *
 	return report_new(&interval, &scope);
 }
 
-const struct finding *fixture_finding(const struct report *report, const char *id)
+const struct finding *fixture_finding(const struct report *report, enum finding_id id)
 {
 	for (size_t i = 0; i < report->nr_findings; i++)
-		if (!strcmp(report->findings[i]->id, id))
+		if (report->findings[i]->id == id)
 			return report->findings[i];
 	return NULL;
 }

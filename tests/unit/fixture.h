@@ -10,7 +10,8 @@
 
 #include <cmocka.h>
 
-#include "advise/report.h"
+#include "account/account.h"
+#include "advise/advise.h"
 #include "probe/root.h"
 
 enum {
@@ -30,7 +31,10 @@ struct sample *fixture_sample(const struct machine *machine, uint64_t ns, bool t
 /* Judges all CPUs at the usual threshold. */
 struct report *fixture_report(const struct sample *before, const struct sample *after);
 
-const struct finding *fixture_finding(const struct report *report, const char *id);
+const struct finding *fixture_finding(const struct report *report, enum finding_id id);
+
+/* A time of the report, or one of its bounds, in seconds. */
+#define assert_seconds(ns, seconds) assert_float_equal((ns) / NSEC_PER_SEC, seconds, 1e-6)
 
 /* As cmocka's setup and teardown: the state is the path of a temporary folder. */
 int fixture_make_folder(void **state);

@@ -22,7 +22,7 @@ struct thread_model {
 	uint64_t idle_steps;
 
 	/* The truth about the present interval. */
-	int busy, exposed, entries, in_state[NR_SKYLAKE_STATES];
+	int busy, exposed, shared, entries, in_state[NR_SKYLAKE_STATES];
 };
 
 static struct idle_slot slots[MOST_THREADS];
@@ -64,6 +64,7 @@ static void step(void)
 {
 	bool broadcast = !roll(400), held = false;
 	uint64_t clocks[MOST_THREADS];
+	int active = 0;
 
 	/* Threads that change in one step race: each sees the other's clock from before. */
 	for (int cpu = 0; cpu < machine.nr_cpus; cpu++)
@@ -72,12 +73,15 @@ static void step(void)
 		if (threads[cpu].patience && (broadcast || !roll(threads[cpu].patience)))
 			flip(cpu, clocks[slots[cpu].sibling]);
 
-	for (int cpu = 0; cpu < machine.nr_cpus; cpu++)
+	for (int cpu = 0; cpu < machine.nr_cpus; cpu++) {
 		held |= threads[cpu].state < C6;
+		active += threads[cpu].state == STATE_RUNNING || threads[cpu].state == POLL;
+	}
 	for (struct thread_model *thread = threads; thread < threads + machine.nr_cpus; thread++) {
 		if (thread->state == STATE_RUNNING) {
 			thread->busy++;
 			thread->exposed += held;
+			thread->shared += active > 1;
 		} else {
 			thread->in_state[thread->state]++;
 			thread->idle_steps++;
@@ -123,6 +127,14 @@ static struct sample *take_sample(bool traced)
 	return sample;
 }
 
+/* Of the interval that is being checked. */
+static struct account account;
+
+static struct span shares(struct span ns)
+{
+	return account_shares(&account, ns);
+}
+
 static void assert_within(struct span span, double truth)
 {
 	if (!(span.min - 1e-9 <= truth && truth <= span.max + 1e-9))
@@ -136,18 +148,22 @@ static double held_share(int cpu, double steps)
 	       steps;
 }
 
-static void assert_traced(const struct cpu_interval *result, int cpu, double steps)
+static void assert_traced(const struct cpu_time *result, int cpu, double steps)
 {
 	const struct thread_model *truth = &threads[cpu];
 	double busy = truth->busy / steps, longest = 0, together = 0;
 
-	assert_within(span_exactly(result->busy), busy);
-	assert_int_equal(interval_entries(result), truth->entries);
+	assert_within(shares(result->busy), busy);
+	assert_int_equal(account_entries(&account, cpu), truth->entries);
 	for (int state = 0; state < NR_SKYLAKE_STATES; state++)
-		assert_within(span_exactly(interval_share(result, result->states[state].share)),
+		assert_within(span_exactly(
+				      account_idle_share(&account, cpu, result->states[state].ns)),
 			      truth->in_state[state] / steps);
 	if (machine.nr_cpus == 2) {
-		assert_within(span_exactly(interval_exposed(result)), truth->exposed / steps);
+		assert_within(span_exactly(account_overlap_share(&account, cpu, result->exposed)),
+			      truth->exposed / steps);
+		assert_within(span_exactly(account_overlap_share(&account, cpu, result->shared)),
+			      truth->shared / steps);
 		return;
 	}
 
@@ -156,18 +172,19 @@ static void assert_traced(const struct cpu_interval *result, int cpu, double ste
 		longest = fmax(longest, held_share(sibling, steps));
 		together += held_share(sibling, steps);
 	}
-	assert_within(span_exactly(result->exposed.min), fmax(busy + longest - 1, 0));
-	assert_within(span_exactly(result->exposed.max), fmin(busy, together));
+	assert_within(span_exactly(shares(result->exposed).min), fmax(busy + longest - 1, 0));
+	assert_within(span_exactly(shares(result->exposed).max), fmin(busy, together));
 }
 
-static void assert_counted(const struct cpu_interval *result, int cpu, double steps)
+static void assert_counted(const struct cpu_time *result, int cpu, double steps)
 {
 	double tick = (double)NSEC_PER_SEC / USER_HZ / STEP_NS / steps;
 
-	assert_within(span_widen(result->held, tick), held_share(cpu, steps));
+	assert_within(span_widen(shares(result->held), tick, 1), held_share(cpu, steps));
 	/* A thread that changes every other step has no long sleep to hide time in. */
 	if (threads[cpu].patience == 2)
-		assert_true(result->held.max - result->held.min <= 2 * (LOOK_BACK / steps + tick));
+		assert_true(shares(result->held).max - shares(result->held).min <=
+			    2 * (LOOK_BACK / steps + tick));
 }
 
 static void run_history(bool traced)
@@ -176,7 +193,6 @@ static void run_history(bool traced)
 
 	for (int i = 0; i < INTERVALS; i++) {
 		int steps = 500 + roll(1500);
-		struct account interval;
 		struct sample *after;
 
 		for (struct thread_model *t = threads; t < threads + MOST_THREADS; t++)
@@ -184,14 +200,17 @@ static void run_history(bool traced)
 		for (int left = steps; left; left--)
 			step();
 		after = take_sample(traced);
-		account_between(&interval, before, after);
+		account_between(&account, before, after);
 
 		for (int cpu = 0; cpu < machine.nr_cpus; cpu++) {
-			assert_within(interval.cpus[cpu].exposed,
+			assert_within(shares(account.cpus[cpu].exposed),
 				      (double)threads[cpu].exposed / steps);
-			(traced ? assert_traced : assert_counted)(&interval.cpus[cpu], cpu, steps);
+			if (traced)
+				assert_within(shares(account.cpus[cpu].shared),
+					      (double)threads[cpu].shared / steps);
+			(traced ? assert_traced : assert_counted)(&account.cpus[cpu], cpu, steps);
 		}
-		account_free(&interval);
+		account_free(&account);
 		sample_free(before);
 		before = after;
 	}

@@ -5,11 +5,10 @@
  */
 #include "fixture.h"
 #include "probe/live/kvm_sampler.h"
+#include "view/words.h"
 
 #define MS(ms) (NSEC_PER_SEC + (ms)*NSEC_PER_MSEC)
 #define PID    4711
-
-#define assert_share(share, expected) assert_float_equal(share, expected, 1e-6)
 
 static struct sample *before, *after;
 static struct report *report;
@@ -93,8 +92,8 @@ static const struct guest_time *guest(void)
 
 static bool has_note(const char *id)
 {
-	for (size_t i = 0; i < report->notes.count; i++)
-		if (!strcmp(report->notes.items[i].id, id))
+	for (struct note note = {}; next_note(report, &note);)
+		if (!strcmp(note.id, id))
 			return true;
 	return false;
 }
@@ -108,12 +107,13 @@ static void a_guest_with_ibrs_is_named_on_either_host(void **state)
 		before->machine.mode = after->machine.mode = *mode;
 		assert_int_equal(verdict(), VERDICT_AT_RISK);
 		assert_int_equal(report->nr_findings, 1);
-		assert_non_null(strstr(report->summary, "CPU 0's sibling runs vCPU 1 of pid 4711, "
-							"which had IBRS set at 98% of exits"));
+		assert_non_null(strstr(summary_text(report),
+				       "CPU 0's sibling runs vCPU 1 of pid 4711, "
+				       "which had IBRS set at 98% of exits"));
 		assert_int_equal(report->findings[0]->cpus.words[0], BIT(0));
 		assert_int_equal(report->findings[0]->holders.words[0], BIT(1));
-		assert_share(report->findings[0]->share.min, 0.98);
-		assert_share(report->account.cpus[0].exposed.max, 0);
+		assert_seconds(report->findings[0]->ns.min, 0.98);
+		assert_seconds(report->account.cpus[0].exposed.max, 0);
 	}
 }
 
@@ -155,8 +155,8 @@ static void the_harm_is_an_overlap_in_time(void **state)
 	cpu_sleeps(0, 600, 0);
 	cpu_sleeps(1, 600, 0);
 	assert_int_equal(verdict(), VERDICT_AT_RISK);
-	assert_share(report->findings[0]->share.min, 0.4);
-	assert_share(report->findings[0]->share.max, 0.4);
+	assert_seconds(report->findings[0]->ns.min, 0.4);
+	assert_seconds(report->findings[0]->ns.max, 0.4);
 }
 
 /* Each tick finds it in user mode, and its handler then exits with IBRS set. */
@@ -172,7 +172,7 @@ static void exits_from_a_guests_kernel_do_not_outweigh_its_user_time(void **stat
 	read_slot(after);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 	assert_int_equal(guest()->vcpu.ibrs_exits, 100);
-	assert_share(guest()->ibrs.max, 0.001);
+	assert_seconds(guest()->ibrs.max, 0.001);
 }
 
 static void the_holder_is_named_though_another_ran_more(void **state)
@@ -193,8 +193,9 @@ static void the_open_stretch_counts(void **state)
 	read_slot(before);
 	read_slot(after);
 	assert_int_equal(verdict(), VERDICT_AT_RISK);
-	assert_share(guest()->share, 1);
-	assert_non_null(strstr(report->summary, "pid 4711, which had IBRS set at its last exit"));
+	assert_seconds(guest()->ns.min, 1);
+	assert_non_null(
+		strstr(summary_text(report), "pid 4711, which had IBRS set at its last exit"));
 }
 
 static void an_exit_does_not_take_back_what_was_read(void **state)
@@ -205,8 +206,8 @@ static void an_exit_does_not_take_back_what_was_read(void **state)
 	run(PID, 700, 1000, GUEST_IBRS_SET);
 	read_slot(after);
 	verdict();
-	assert_share(guest()->share, 1);
-	assert_share(guest()->ibrs.min, 0.3);
+	assert_seconds(guest()->ns.min, 1);
+	assert_seconds(guest()->ibrs.min, 0.3);
 }
 
 static void a_guest_last_found_in_user_mode_is_not_convicted_unseen(void **state)
@@ -225,14 +226,14 @@ static void a_lost_exit_is_no_guest(void **state)
 	read_slot(after);
 	after->cpus[1].guest_ticks = 0;
 	assert_int_equal(verdict(), VERDICT_CLEAR);
-	assert_share(guest()->share, 0);
+	assert_seconds(guest()->ns.min, 0);
 }
 
 static void what_was_not_sampled_is_not_clear(void **state)
 {
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 	assert_true(has_note("guests-unsampled"));
-	assert_share(guest()->share, 1);
+	assert_seconds(guest()->ns.min, 1);
 
 	/* Attached, but the guest has been running since before that. */
 	read_slot(before);
@@ -261,26 +262,26 @@ static void halt_polling_is_the_kernels_ibrs(void **state)
 	after->cpus[1].guest_ticks = after->cpus[1].user_ticks = 1;
 	after->cpus[1].kernel_ticks = USER_HZ - 1;
 	assert_int_equal(verdict(), VERDICT_AT_RISK);
-	assert_share(fixture_finding(report, "kernel-ibrs")->share.min, 0.99);
-	assert_null(fixture_finding(report, "guest-ibrs"));
+	assert_seconds(fixture_finding(report, FINDING_KERNEL_IBRS)->ns.min, 0.99);
+	assert_null(fixture_finding(report, FINDING_GUEST_IBRS));
 }
 
 static void a_long_run_remembers_a_guest_that_has_gone(void **state)
 {
 	struct sample *later;
-	struct account first, whole;
+	struct account whole, rest;
 
 	run_with_ibrs_for(1000);
 	later = sample_copy(after);
 	later->time_ns = later->cpus[0].time_ns = later->cpus[1].time_ns = MS(4000);
 	read_slot(later);
-	account_between(&first, before, after);
-	account_between(&whole, after, later);
-	interval_extend_back(&whole, &first);
-	assert_share(whole.cpus[1].guest.share, 0.25);
-	assert_share(whole.cpus[0].guest.beside.min, 0.25);
+	account_between(&whole, before, after);
+	account_between(&rest, after, later);
+	account_add(&whole, &rest);
+	assert_seconds(whole.cpus[1].guest.ns.min, 1);
+	assert_seconds(account_held_beside(&whole, 0, ACTIVITY_GUEST).min, 1);
 	assert_int_equal(whole.cpus[1].guest.vcpu.pid, PID);
-	account_free(&first);
+	assert_true(whole.cpus[1].guest.vcpu_gone);
 	account_free(&whole);
 	sample_free(later);
 }

@@ -2,7 +2,6 @@
 /* Recordings: every member is carried, any sample can be found, and no damage is fatal. */
 #include <stdlib.h>
 
-#include "advise/diff.h"
 #include "fixture.h"
 #include "lib/text.h"
 #include "record/fields.h"
@@ -255,12 +254,13 @@ static struct sample *scrambled(const struct sample *model, const struct sample 
 static void show(const struct sample *before, const struct sample *after, FILE *out)
 {
 	const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
-	struct account forth, back;
+	struct account forth, back, again;
 	struct diff *diff;
 
 	account_between(&forth, before, after);
 	account_between(&back, after, before);
-	interval_extend_back(&back, &forth);
+	account_between(&again, before, after);
+	account_add(&back, &again);
 	diff = diff_new(&forth, &back, &scope);
 	table_print(diff->before, &(struct layout){}, true, out);
 	csv_print(diff->before, &(struct layout){}, true, out);

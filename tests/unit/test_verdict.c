@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The verdict's rules, on one composed core over one second. CPU 0 is busy throughout. */
 #include "fixture.h"
+#include "lib/text.h"
 #include "model/spec_ctrl.h"
+#include "view/words.h"
 
 static struct sample *before, *after;
 static struct report *report;
@@ -49,12 +51,17 @@ static enum verdict verdict(void)
 	return report->verdict;
 }
 
+static double exposed(void)
+{
+	return account_overlap_share(&report->account, 0, report->account.cpus[0].exposed);
+}
+
 static void the_threshold_divides_affected_from_clear(void **state)
 {
 	sibling_sleeps(C6, 95);
 	sibling_sleeps(C1, 5);
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
-	assert_string_equal(report->findings[0]->causes.items[0].id, "short-sleeps");
+	assert_int_equal(report->findings[0]->present.mask, BIT(CAUSE_SHORT_SLEEPS));
 	sibling_sleeps(C6, 96);
 	sibling_sleeps(C1, 4);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
@@ -68,12 +75,13 @@ static void only_legacy_ibrs_exposes(void **state)
 	for_each_entry(mode, harmless) {
 		BOTH(machine.mode, *mode);
 		assert_int_equal(verdict(), VERDICT_CLEAR);
-		assert_true(interval_exposed(&report->account.cpus[0]) == 0);
-		assert_true(report->account.cpus[1].held.min == (*mode == MODE_EIBRS));
+		assert_true(exposed() == 0);
+		assert_true(report->account.cpus[1].held.min ==
+			    (*mode == MODE_EIBRS) * NSEC_PER_SEC);
 	}
 	BOTH(machine.mode, MODE_UNKNOWN);
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
-	assert_true(isnan(interval_exposed(&report->account.cpus[0])));
+	assert_true(isnan(exposed()));
 }
 
 static void a_legacy_guest_is_never_clear(void **state)
@@ -83,16 +91,17 @@ static void a_legacy_guest_is_never_clear(void **state)
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 }
 
-static void rhel_patched_state_is_unknown_until_observed(void **state)
+static void a_state_of_an_unlisted_rhel_is_unknown_until_observed(void **state)
 {
 	sibling_sleeps(C1E, 100);
-	BOTH(machine.kernel.patch, PATCH_RHEL);
+	text_set(before->machine.kernel.release, "5.14.0-900.el9.x86_64");
+	after->machine.kernel = before->machine.kernel;
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 	after->cpus[1].seen_set = BIT(C1E);
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
 	after->cpus[1].seen_clear = BIT(C1E);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
-	assert_int_equal(interval_evidence(&report->account, 1), EVIDENCE_OBSERVED);
+	assert_int_equal(account_evidence(&report->account, 1), EVIDENCE_OBSERVED);
 }
 
 static void a_stale_cache_is_no_evidence(void **state)
@@ -118,13 +127,15 @@ static void a_switch_of_the_remedy_leaves_its_interval_unknown(void **state)
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 }
 
-static void a_limit_dropped_on_the_way_is_still_the_cause(void **state)
+static void a_limit_dropped_on_the_way_is_the_cause_and_needs_no_fix(void **state)
 {
 	sibling_sleeps(C1, 50);
 	sibling_sleeps(C6, 50);
 	before->machine.dma.limit_us = 2;
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
-	assert_string_equal(report->findings[0]->causes.items[0].id, "dma-latency");
+	assert_int_equal(report->findings[0]->gone.mask, BIT(CAUSE_DMA_LATENCY));
+	assert_int_equal(report->findings[0]->present.mask, 0);
+	assert_int_equal(report->findings[0]->nr_fixes, 0);
 }
 
 static void an_offline_sibling_exposes_if_it_kept_ibrs(void **state)
@@ -134,7 +145,7 @@ static void an_offline_sibling_exposes_if_it_kept_ibrs(void **state)
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 	BOTH(machine.kernel.has_ibrs_off, NO);
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
-	assert_true(cpuset_has(&fixture_finding(report, "offline-ibrs")->holders, 1));
+	assert_true(cpuset_has(&fixture_finding(report, FINDING_OFFLINE_IBRS)->holders, 1));
 	BOTH(machine.cpus[1].booted, NO);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 }
@@ -148,7 +159,7 @@ static void c6_keeps_ibrs_while_no_core_has_two_threads(void **state)
 	take_offline(before);
 	take_offline(after);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
-	assert_true(report->account.cpus[0].held.min == 1);
+	assert_true(report->account.cpus[0].held.min == NSEC_PER_SEC);
 }
 
 /* To the tracer, a CPU that is offline looks as if it were running. */
@@ -157,7 +168,7 @@ static void a_cpu_that_was_offline_for_a_while_has_no_figures(void **state)
 	after->cpus[0].states[C1] = (struct state_counts){ 1, NSEC_PER_SEC, NSEC_PER_SEC };
 	after->machine.cpus[1].plug_id++;
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
-	assert_true(isnan(report->account.cpus[1].busy));
+	assert_true(isnan(account_share(&report->account, 1, report->account.cpus[1].busy)));
 }
 
 static void drift_decides_by_its_direction(void **state)
@@ -167,8 +178,8 @@ static void drift_decides_by_its_direction(void **state)
 	after->cpus[1].hardware = (struct reading){ true, SPEC_CTRL_IBRS, SPEC_CTRL_IBRS,
 						    3 * NSEC_PER_SEC };
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
-	assert_true(interval_exposed(&report->account.cpus[0]) == 1);
-	assert_true(fixture_finding(report, "msr-drift")->age == 3);
+	assert_true(exposed() == 1);
+	assert_true(fixture_finding(report, FINDING_MSR_DRIFT)->reading.age_ns == 3 * NSEC_PER_SEC);
 
 	BOTH(machine.mode, MODE_EIBRS);
 	after->cpus[1].hardware.value = 0;
@@ -176,7 +187,7 @@ static void drift_decides_by_its_direction(void **state)
 
 	after->cpus[1].hardware = (struct reading){ true, SPEC_CTRL_IBRS, SPEC_CTRL_SSBD };
 	assert_int_equal(verdict(), VERDICT_CLEAR);
-	assert_non_null(fixture_finding(report, "msr-drift"));
+	assert_non_null(fixture_finding(report, FINDING_MSR_DRIFT));
 }
 
 static void kernel_time_is_bounded_and_kept_apart(void **state)
@@ -188,33 +199,10 @@ static void kernel_time_is_bounded_and_kept_apart(void **state)
 	after->cpus[1].kernel_ticks = 70;
 	after->cpus[1].user_ticks = 30;
 	assert_int_equal(verdict(), VERDICT_AT_RISK);
-	finding = fixture_finding(report, "kernel-ibrs");
-	assert_float_equal(finding->share.min, 0.2, 1e-6);
-	assert_float_equal(finding->share.max, 0.5, 1e-6);
-	assert_true(interval_exposed(&report->account.cpus[0]) == 0);
-}
-
-static void intervals_add_up_by_their_length(void **state)
-{
-	struct account first, second;
-	struct sample *last = sample_copy(after);
-
-	sibling_sleeps(C1, 100);
-	last->time_ns = 5 * NSEC_PER_SEC;
-	last->cpus[0].time_ns = last->time_ns;
-	last->cpus[1] = after->cpus[1];
-	last->cpus[1].time_ns = last->time_ns;
-	last->cpus[1].states[C6] = (struct state_counts){ 5, 3 * NSEC_PER_SEC, 3 * NSEC_PER_SEC };
-
-	account_between(&first, before, after);
-	account_between(&second, after, last);
-	interval_extend_back(&second, &first);
-	assert_float_equal(second.seconds, 4, 1e-6);
-	assert_float_equal(interval_exposed(&second.cpus[0]), 0.25, 1e-6);
-	assert_int_equal(interval_entries(&second.cpus[1]), 7);
-	account_free(&first);
-	account_free(&second);
-	sample_free(last);
+	finding = fixture_finding(report, FINDING_KERNEL_IBRS);
+	assert_seconds(finding->ns.min, 0.2);
+	assert_seconds(finding->ns.max, 0.5);
+	assert_true(exposed() == 0);
 }
 
 int main(void)
@@ -224,13 +212,13 @@ int main(void)
 						finish),
 		cmocka_unit_test_setup_teardown(only_legacy_ibrs_exposes, start, finish),
 		cmocka_unit_test_setup_teardown(a_legacy_guest_is_never_clear, start, finish),
-		cmocka_unit_test_setup_teardown(rhel_patched_state_is_unknown_until_observed, start,
-						finish),
+		cmocka_unit_test_setup_teardown(
+			a_state_of_an_unlisted_rhel_is_unknown_until_observed, start, finish),
 		cmocka_unit_test_setup_teardown(a_stale_cache_is_no_evidence, start, finish),
 		cmocka_unit_test_setup_teardown(a_switch_of_the_remedy_leaves_its_interval_unknown,
 						start, finish),
-		cmocka_unit_test_setup_teardown(a_limit_dropped_on_the_way_is_still_the_cause,
-						start, finish),
+		cmocka_unit_test_setup_teardown(
+			a_limit_dropped_on_the_way_is_the_cause_and_needs_no_fix, start, finish),
 		cmocka_unit_test_setup_teardown(an_offline_sibling_exposes_if_it_kept_ibrs, start,
 						finish),
 		cmocka_unit_test_setup_teardown(a_cpu_that_was_offline_for_a_while_has_no_figures,
@@ -240,7 +228,6 @@ int main(void)
 		cmocka_unit_test_setup_teardown(drift_decides_by_its_direction, start, finish),
 		cmocka_unit_test_setup_teardown(kernel_time_is_bounded_and_kept_apart, start,
 						finish),
-		cmocka_unit_test_setup_teardown(intervals_add_up_by_their_length, start, finish),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,131 +1,79 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "account/guest_time.h"
 
-#include "account/account.h"
-
-/* /proc/stat rounds each of two readings down to a tick. */
-#define TICKS_SLACK 2
-
-static double rise(uint64_t before, uint64_t after)
+static double growth(uint64_t before, uint64_t after)
 {
 	return after > before ? (double)(after - before) : 0;
 }
 
 /* Without the sampler, any of the guests' time may have been with IBRS. */
 static struct guest_time from_ticks(const struct cpu_sample *before, const struct cpu_sample *after,
-				    double busy, double slack)
+				    double busy_ns, double ns)
 {
-	double guest = rise(before->guest_ticks, after->guest_ticks);
+	double guest = growth(before->guest_ticks, after->guest_ticks);
 	/* The user ticks take in the guests'. */
-	double all = rise(before->user_ticks, after->user_ticks) +
-		     rise(before->kernel_ticks, after->kernel_ticks);
+	double all = growth(before->user_ticks, after->user_ticks) +
+		     growth(before->kernel_ticks, after->kernel_ticks);
 	struct guest_time time = {};
 
-	if (!before->has_ticks || !after->has_ticks)
-		return GUEST_TIME_UNKNOWN;
 	if (guest > 0) {
-		time.share = busy * guest / fmax(all, guest);
-		time.ibrs.max = share_clamp(time.share + slack);
+		time.ns = span_exactly(round(busy_ns * guest / fmax(all, guest)));
+		time.ibrs.max = fmin(time.ns.max + GUEST_SLACK_NS, ns);
 		time.unsampled = true;
 	}
 	return time;
 }
 
 static struct guest_time from_sampler(const struct guest_counts *before,
-				      const struct guest_counts *after, double most)
+				      const struct guest_counts *after, double most_ns, double ns)
 {
-	double ns = rise(before->time_ns, after->time_ns);
-	double share = rise(before->guest_ns, after->guest_ns) / ns;
-	struct guest_time time = { .share = fmin(share, most) };
+	double scale = ns / growth(before->time_ns, after->time_ns);
+	double guest_ns = fmin(round(scale * growth(before->guest_ns, after->guest_ns)), most_ns);
+	struct guest_time time = { .ns = span_exactly(guest_ns) };
 
-	time.ibrs.max = fmin(rise(before->ibrs_max_ns, after->ibrs_max_ns) / ns, time.share);
-	time.ibrs.min = fmin(rise(before->ibrs_min_ns, after->ibrs_min_ns) / ns, time.ibrs.max);
-	if (time.share > 0)
+	time.ibrs.max = fmin(round(scale * growth(before->ibrs_max_ns, after->ibrs_max_ns)),
+			     guest_ns);
+	time.ibrs.min = fmin(round(scale * growth(before->ibrs_min_ns, after->ibrs_min_ns)),
+			     time.ibrs.max);
+	if (guest_ns > 0)
 		time.vcpu = after->vcpu;
 	return time;
 }
 
-static struct guest_time time_between(const struct cpu_sample *before,
-				      const struct cpu_sample *after, double busy, double slack)
+struct guest_time guest_time_between(const struct interval *interval, int cpu, double busy_ns)
 {
+	const struct cpu_sample *before = &interval->before->cpus[cpu];
+	const struct cpu_sample *after = &interval->after->cpus[cpu];
 	const struct guest_counts *first = &before->guest, *last = &after->guest;
-	struct guest_time ticks = from_ticks(before, after, busy, slack), time;
+	struct guest_time ticks = from_ticks(before, after, busy_ns, interval->ns), time;
 
 	if (!last->attached_ns || last->attached_ns != first->attached_ns ||
 	    last->time_ns <= first->time_ns)
 		return ticks;
 	if (last->exits != first->exits)
-		return from_sampler(first, last, busy);
+		return from_sampler(first, last, busy_ns, interval->ns);
 
 	/*
 	 * A tick is an exit. So with no exit the CPU was tickless, the kernel timed its guest
 	 * exactly, and that shows up a stretch whose entry or exit the sampler has missed.
 	 */
-	time = from_sampler(first, last, ticks.share == 0 ? 0 : busy);
-	return time.share > 0 ? time : ticks;
+	time = from_sampler(first, last, ticks.ns.max ? busy_ns : 0, interval->ns);
+	return time.ns.max ? time : ticks;
 }
 
-/* Untraced, it is known only to a tick. */
-static struct span running(const struct cpu_interval *cpu, double slack)
+/* The vCPU to name is the one that held IBRS for longer, or else the one that ran for longer. */
+void guest_time_add(struct guest_time *sum, const struct guest_time *later)
 {
-	return cpu->measured ? span_widen(span_exactly(cpu->busy), cpu->traced ? 0 : slack) :
-			       SPAN_ANY;
-}
-
-static struct span beside_guests(const struct account *interval, int cpu, double slack)
-{
-	const struct cpu_interval *victim = &interval->cpus[cpu];
-	struct span beside = SPAN_NONE;
-	double otherwise_busy = 0;
-
-	for_each_sibling(sibling, &interval->machine, cpu) {
-		const struct cpu_interval *other = &interval->cpus[sibling];
-
-		if (!cpuset_has(&interval->machine.online, sibling))
-			continue;
-		beside = span_either(beside,
-				     span_overlap(running(victim, slack), other->guest.ibrs));
-		otherwise_busy += running(other, slack).max - other->guest.ibrs.min;
+	if (sum->vcpu.tid == later->vcpu.tid) {
+		sum->vcpu.exits += later->vcpu.exits;
+		sum->vcpu.ibrs_exits += later->vcpu.ibrs_exits;
+	} else if (later->vcpu.tid &&
+		   (!sum->vcpu.tid || later->ibrs.min > sum->ibrs.min ||
+		    (later->ibrs.min == sum->ibrs.min && later->ns.min >= sum->ns.min))) {
+		sum->vcpu = later->vcpu;
 	}
-	/* The idle tracer knows how long they ran together, which narrows it from both sides. */
-	beside.max = fmin(beside.max, victim->beside_busy.max);
-	beside.min = fmin(fmax(beside.min, victim->beside_busy.min - otherwise_busy), beside.max);
-	return beside;
-}
-
-void guest_time_add(struct account *interval, const struct sample *before,
-		    const struct sample *after)
-{
-	const struct source_status *kvm = &after->sources[SOURCE_KVM];
-	double slack = TICKS_SLACK / (USER_HZ * interval->seconds);
-
-	interval->has_legacy_ibrs = after->has_legacy_ibrs;
-	for_each_cpu(cpu, &interval->machine.online) {
-		struct cpu_interval *result = &interval->cpus[cpu];
-
-		if (result->measured)
-			result->guest = time_between(&before->cpus[cpu], &after->cpus[cpu],
-						     result->busy, slack);
-		else if (!kvm->on && !*kvm->hint)
-			result->guest.ibrs = SPAN_NONE;
-	}
-	for_each_cpu(cpu, &interval->machine.online)
-		interval->cpus[cpu].guest.beside = beside_guests(interval, cpu, slack);
-}
-
-void guest_time_merge_vcpus(struct guest_time *time, const struct guest_time *earlier,
-			    double weight)
-{
-	double then = weight * earlier->ibrs.min, now = (1 - weight) * time->ibrs.min;
-
-	time->unsampled |= earlier->unsampled;
-	if (!earlier->vcpu.tid)
-		return;
-	if (earlier->vcpu.tid == time->vcpu.tid) {
-		time->vcpu.exits += earlier->vcpu.exits;
-		time->vcpu.ibrs_exits += earlier->vcpu.ibrs_exits;
-	} else if (!time->vcpu.tid || then > now ||
-		   (then == now && weight * earlier->share > (1 - weight) * time->share)) {
-		time->vcpu = earlier->vcpu;
-	}
+	sum->vcpu_gone = later->vcpu_gone || sum->vcpu.tid != later->vcpu.tid;
+	span_add(&sum->ns, later->ns);
+	span_add(&sum->ibrs, later->ibrs);
+	sum->unsampled |= later->unsampled;
 }

@@ -1,12 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "account/residency.h"
 
-/* Signed, as a reading of an open sleep can run a little ahead of its booking. */
-static double rise(uint64_t before, uint64_t after)
-{
-	return (double)(int64_t)(after - before);
-}
-
 static double sum(const double values[NR_STATES], unsigned int states)
 {
 	double total = 0;
@@ -22,31 +16,32 @@ static int state_meant(const struct machine *machine, int cpu, int state)
 	return machine->cpus[cpu].has_cpuidle && state < machine->nr_states ? state : STATE_DEFAULT;
 }
 
-static void from_tracer(struct residency *residency, const struct sample *before,
-			const struct sample *after, int cpu)
+/* Each CPU's slot is read at an instant of its own, so its times are scaled to the interval. */
+static void from_tracer(struct residency *residency, const struct interval *interval, int cpu)
 {
-	const struct cpu_sample *a = &before->cpus[cpu], *b = &after->cpus[cpu];
-	double ns = rise(a->time_ns, b->time_ns);
+	const struct cpu_sample *a = &interval->before->cpus[cpu], *b = &interval->after->cpus[cpu];
+	double ns = interval->ns, scale = ns / rise(a->time_ns, b->time_ns);
 
 	for (int i = 0; i < NR_STATES; i++) {
-		int state = state_meant(&after->machine, cpu, i);
+		const struct state_counts *was = &a->states[i], *is = &b->states[i];
+		int state = state_meant(&interval->after->machine, cpu, i);
 
-		residency->entries[state] += rise(a->states[i].entries, b->states[i].entries);
+		residency->entries[state] += rise(was->entries, is->entries);
 		residency->booked[state] +=
-			share_clamp(rise(a->states[i].asleep_ns, b->states[i].asleep_ns) / ns);
-		residency->partner_ran[state] += share_clamp(
-			rise(a->states[i].partner_ran_ns, b->states[i].partner_ran_ns) / ns);
+			clamp_to(round(scale * rise(was->asleep_ns, is->asleep_ns)), ns);
+		residency->partner_ran[state] +=
+			clamp_to(round(scale * rise(was->partner_ran_ns, is->partner_ran_ns)), ns);
 	}
 	residency->traced = true;
-	residency->idle = share_clamp(sum(residency->booked, ALL_STATES));
+	residency->idle = fmin(sum(residency->booked, ALL_STATES), ns);
 	if (a->partner == b->partner)
 		residency->partner = b->partner;
 }
 
-static double open_share(const struct cpu_sample *counts, double ns)
+static double open_ns(const struct cpu_sample *counts)
 {
 	if (counts->open_ns != NS_UNKNOWN)
-		return (double)counts->open_ns / ns;
+		return (double)counts->open_ns;
 	return counts->state == STATE_RUNNING ? 0 : INFINITY;
 }
 
@@ -58,26 +53,26 @@ static double open_share(const struct cpu_sample *counts, double ns)
  *
  * /proc/stat gives idle, so a bound on either the head or the tail is a bound on the other.
  */
-static void from_cpuidle(struct residency *residency, const struct sample *before,
-			 const struct sample *after, int cpu, unsigned int allowed)
+static void from_cpuidle(struct residency *residency, const struct interval *interval, int cpu)
 {
-	const struct cpu_sample *a = &before->cpus[cpu], *b = &after->cpus[cpu];
-	double ns = rise(before->time_ns, after->time_ns), shortfall;
+	const struct cpu_sample *a = &interval->before->cpus[cpu], *b = &interval->after->cpus[cpu];
+	double shortfall;
 
-	for (int state = 0; state < after->machine.nr_states; state++) {
-		residency->entries[state] =
-			fmax(rise(a->states[state].entries, b->states[state].entries), 0);
-		residency->booked[state] =
-			fmax(rise(a->states[state].asleep_ns, b->states[state].asleep_ns), 0) / ns;
+	for (int state = 0; state < interval->after->machine.nr_states; state++) {
+		const struct state_counts *was = &a->states[state], *is = &b->states[state];
+
+		residency->entries[state] = fmax(rise(was->entries, is->entries), 0);
+		residency->booked[state] = fmax(rise(was->asleep_ns, is->asleep_ns), 0);
 	}
 	shortfall = fmax(residency->idle - sum(residency->booked, ALL_STATES), 0);
-	residency->unbooked = fmax(shortfall,
-				   fmin(open_share(b, ns), open_share(a, ns) + shortfall));
+	residency->unbooked = fmax(shortfall, fmin(open_ns(b), open_ns(a) + shortfall));
 
 	/* The module knows where a long sleep is being spent. */
 	if (b->open_ns == NS_UNKNOWN && b->state != STATE_UNKNOWN && b->state != STATE_RUNNING)
-		allowed = BIT(b->state);
-	residency->unbooked_states = allowed;
+		residency->unbooked_states = BIT(b->state);
+	else
+		residency->unbooked_states = idle_allowed(&interval->first, cpu).possibly |
+					     idle_allowed(&interval->last, cpu).possibly;
 }
 
 static void from_ticks(struct residency *residency, const struct cpu_sample *a,
@@ -92,41 +87,36 @@ static void from_ticks(struct residency *residency, const struct cpu_sample *a,
 	residency->unbooked_states = states;
 }
 
-static bool stayed_online(const struct machine *before, const struct machine *after, int cpu)
+void residency_between(struct residency *residency, const struct interval *interval, int cpu)
 {
-	return cpuset_has(&before->online, cpu) && cpuset_has(&after->online, cpu) &&
-	       before->cpus[cpu].plug_id == after->cpus[cpu].plug_id;
-}
-
-bool residency_between(struct residency *residency, const struct sample *before,
-		       const struct sample *after, int cpu, unsigned int allowed)
-{
-	const struct machine *machine = &after->machine;
+	const struct machine *old = &interval->before->machine,
+			     *machine = &interval->after->machine;
 	const struct cpu_sample *a, *b;
 	bool same_states;
 
 	*residency = (struct residency){ .partner = -1 };
-	if (!stayed_online(&before->machine, machine, cpu) || after->time_ns <= before->time_ns)
-		return false;
-	a = &before->cpus[cpu];
-	b = &after->cpus[cpu];
+	if (!interval_is_steady(interval, cpu) || !cpuset_has(&machine->online, cpu) ||
+	    interval->ns <= 0)
+		return;
+	a = &interval->before->cpus[cpu];
+	b = &interval->after->cpus[cpu];
 	if (!a->watched || !b->watched || !a->has_ticks || !b->has_ticks)
-		return false;
+		return;
 
-	same_states = machine_same_states(&before->machine, machine) &&
-		      before->machine.cpus[cpu].has_cpuidle == machine->cpus[cpu].has_cpuidle;
+	residency->measured = true;
+	same_states = machine_same_states(old, machine) &&
+		      old->cpus[cpu].has_cpuidle == machine->cpus[cpu].has_cpuidle;
 	if (same_states && a->traced && b->traced) {
-		from_tracer(residency, before, after, cpu);
-		return true;
+		from_tracer(residency, interval, cpu);
+		return;
 	}
 
-	residency->idle = share_clamp(rise(a->idle_ticks, b->idle_ticks) / USER_HZ * NSEC_PER_SEC /
-				      rise(before->time_ns, after->time_ns));
-	if (same_states && machine->cpus[cpu].has_cpuidle && !after->sources[SOURCE_BPF].on)
-		from_cpuidle(residency, before, after, cpu, allowed);
+	residency->idle = clamp_to(rise(a->idle_ticks, b->idle_ticks) * TICK_NS, interval->ns);
+	if (same_states && machine->cpus[cpu].has_cpuidle &&
+	    !interval->after->sources[SOURCE_BPF].on)
+		from_cpuidle(residency, interval, cpu);
 	else
 		from_ticks(residency, a, b, machine_states(machine, cpu));
-	return true;
 }
 
 static double most_in(const struct residency *residency, unsigned int states)

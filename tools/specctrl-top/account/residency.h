@@ -3,11 +3,11 @@
 #ifndef ACCOUNT_RESIDENCY_H
 #define ACCOUNT_RESIDENCY_H
 
-#include "model/sample.h"
-#include "model/span.h"
+#include "account/interval.h"
 
-/* All times are shares of the interval. */
+/* All times are nanoseconds of the interval. */
 struct residency {
+	bool measured; /* it was online and watched throughout */
 	bool traced;
 	double idle;
 	double entries[NR_STATES];     /* NAN if unknown */
@@ -18,12 +18,7 @@ struct residency {
 	double partner_ran[NR_STATES]; /* while this CPU was in the state */
 };
 
-/*
- * @allowed is the mask of states that the CPU may have been in. Returns false if nothing can be
- * said, as of a CPU that was not online throughout.
- */
-bool residency_between(struct residency *residency, const struct sample *before,
-		       const struct sample *after, int cpu, unsigned int allowed);
+void residency_between(struct residency *residency, const struct interval *interval, int cpu);
 
 /* The time spent in a mask of states. */
 struct span residency_in(const struct residency *residency, unsigned int states);

@@ -1,144 +1,191 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* idle-ibrs: a sibling that idles with legacy IBRS on, or that has no other way to idle. */
-#include <stdlib.h>
-
-#include "advise/compose.h"
+/* idle-ibrs: a sibling that idled with legacy IBRS on, or that has no other way to idle. */
 #include "advise/findings.h"
 #include "advise/idle_fixes.h"
-#include "lib/fail.h"
 
-/* Like cores, gathered into one finding. */
-struct group {
+/* Less than this share of an epoch, spent in some states, is not worth a cause. */
+#define NOTABLE_SHARE 0.01
+
+/* Nor is a state, or an epoch that is over, with less than this share of the exposure. */
+#define NOTABLE_PART 0.1
+
+/* What one sibling did to one victim, in some epochs. */
+struct tally {
+	const struct epoch *epoch; /* the one that describes them */
 	struct obstacles obstacles;
-	struct finding *finding;
-	int worst;
+	double ns, exposed_ns, polled_ns, held_ns;
+	unsigned int states;
+	enum evidence evidence;
 };
 
-struct groups {
-	struct group *items;
-	size_t count;
-};
-
-static struct group *find_group(const struct groups *groups, const struct obstacles *obstacles)
+static void count_epoch(struct tally *tally, const struct epoch *epoch, int victim, int holder)
 {
-	for (size_t i = 0; i < groups->count; i++)
-		if (obstacles_equal(&groups->items[i].obstacles, obstacles))
-			return &groups->items[i];
+	const struct epoch_cpu *rows = &epoch->cpus[victim];
+	double all_ns = epoch_held_beside(epoch, victim, BIT(ACTIVITY_IDLE)).min;
+
+	tally->ns += epoch->ns;
+	tally->polled_ns += epoch->cpus[holder].polled_ns;
+	tally->held_ns += epoch->cpus[holder].held_ns;
+	for (size_t i = 0; i < rows->nr_rows; i++) {
+		const struct row *row = &rows->rows[i];
+
+		if (row->sibling != holder || row->activity != ACTIVITY_IDLE ||
+		    row->ibrs.on != YES || !row->ns.min)
+			continue;
+		tally->exposed_ns += row->ns.min;
+		if (row->ns.min < NOTABLE_PART * all_ns)
+			continue;
+		tally->states |= row->states;
+		tally->evidence = MIN(tally->evidence, row->ibrs.evidence);
+	}
+}
+
+static struct tally start_tally(const struct epoch *epoch, int holder)
+{
+	return (struct tally){ epoch, obstacles_of(&epoch->idle, holder),
+			       .evidence = EVIDENCE_HARDWARE };
+}
+
+/*
+ * Splits the account: @now takes the epochs in which the holder had the obstacles that it has at
+ * the end, and @past the one of the others with the most exposure.
+ */
+static void tally_epochs(const struct report *report, int victim, int holder, struct tally *now,
+			 struct tally *past)
+{
+	const struct account *account = &report->account;
+	bool online = report_is_online(report, holder);
+
+	*now = start_tally(account_now(account), holder);
+	*past = (struct tally){};
+	for (size_t i = 0; i < account->nr_epochs; i++) {
+		const struct epoch *epoch = account->epochs[i];
+		struct tally tally;
+
+		if (!cpuset_has(&epoch->machine.online, holder) || victim >= epoch->machine.nr_cpus)
+			continue;
+		tally = start_tally(epoch, holder);
+		if (online && obstacles_equal(&tally.obstacles, &now->obstacles)) {
+			count_epoch(now, epoch, victim, holder);
+			continue;
+		}
+		count_epoch(&tally, epoch, victim, holder);
+		if (tally.exposed_ns > past->exposed_ns)
+			*past = tally;
+	}
+}
+
+/* The settings that bar the holder, and what the governor did within what they allow. */
+static struct causes causes_in(const struct tally *tally, int holder)
+{
+	struct causes causes = { tally->obstacles.causes, &tally->epoch->idle, tally->obstacles };
+	bool may_sleep = idle_allowed(causes.idle, holder).surely & ~BIT(0);
+	double polled_ns = may_sleep ? tally->polled_ns : 0, notable_ns = NOTABLE_SHARE * tally->ns;
+
+	if (polled_ns && polled_ns >= notable_ns)
+		causes.mask |= BIT(CAUSE_POLL_STATE);
+	if (tally->obstacles.can_clear == YES &&
+	    (!causes.mask || tally->held_ns - polled_ns >= notable_ns))
+		causes.mask |= BIT(CAUSE_SHORT_SLEEPS);
+	return causes;
+}
+
+/* Returns false if this holder is not to blame. */
+static bool describe_pair(const struct report *report, int victim, int holder,
+			  struct finding *finding)
+{
+	bool affected = finding->verdict == VERDICT_AFFECTED;
+	const struct tally *chief;
+	struct tally now, past;
+
+	tally_epochs(report, victim, holder, &now, &past);
+	if (affected ? !now.exposed_ns && !past.exposed_ns : now.obstacles.can_clear != NO)
+		return false;
+
+	/* Unless a setting still bars it, it is over once the present epochs show little of it. */
+	finding->over = past.exposed_ns &&
+			(!report_is_online(report, holder) ||
+			 (now.obstacles.can_clear != NO &&
+			  (!now.exposed_ns || now.exposed_ns < report->threshold * now.ns)));
+	if (!finding->over)
+		finding->present = causes_in(&now, holder);
+	if (affected && past.exposed_ns && past.exposed_ns >= NOTABLE_PART * now.exposed_ns) {
+		finding->gone = causes_in(&past, holder);
+		finding->gone.mask &= ~finding->present.mask;
+	}
+
+	chief = past.exposed_ns > now.exposed_ns ? &past : &now;
+	finding->states_of = affected ? chief->epoch->idle.machine : report->idle->machine;
+	finding->states = affected ? chief->states : now.obstacles.holding;
+	finding->evidence = affected && chief->states ? chief->evidence :
+							account_evidence(&report->account, holder);
+	return true;
+}
+
+static struct finding *find_alike(const struct report *report, const struct finding *pair)
+{
+	for (size_t i = 0; i < report->nr_findings; i++) {
+		struct finding *finding = report->findings[i];
+
+		if (finding->id == FINDING_IDLE_IBRS && finding->over == pair->over &&
+		    finding->present.mask == pair->present.mask &&
+		    (pair->verdict == VERDICT_AT_RISK || finding->gone.mask == pair->gone.mask) &&
+		    obstacles_equal(&finding->present.obstacles, &pair->present.obstacles))
+			return finding;
+	}
 	return NULL;
 }
 
-static void add_pair(struct report *report, struct groups *groups, int victim, int holder,
-		     enum verdict verdict)
+/* Like cores make one finding. */
+static void add_pair(struct report *report, int victim, int holder, enum verdict verdict)
 {
-	const struct account *interval = &report->account;
-	struct obstacles obstacles = obstacles_of(interval, holder);
-	struct group *group = find_group(groups, &obstacles);
+	struct finding pair = { FINDING_IDLE_IBRS, verdict, .victim = victim, .holder = holder };
+	struct finding *finding;
 
-	/* Those at risk of what others already suffer add nothing but their number. */
-	if (verdict == VERDICT_AT_RISK &&
-	    (obstacles.can_clear != NO || (group && group->finding->verdict != verdict)))
+	if (!describe_pair(report, victim, holder, &pair))
 		return;
-	if (!group) {
-		groups->items = must_grow(groups->items, groups->count, sizeof(*group));
-		group = &groups->items[groups->count++];
-		*group = (struct group){ obstacles, add_finding(report, "idle-ibrs", verdict),
-					 victim };
-		group->finding->evidence = EVIDENCE_HARDWARE;
+	pair.ns = report->account.ns ?
+			  account_held_beside(&report->account, victim, ACTIVITY_IDLE) :
+			  span_exactly(NAN);
+	finding = find_alike(report, &pair);
+	if (!finding) {
+		finding = report_add_finding(report, FINDING_IDLE_IBRS, verdict);
+		*finding = pair;
 	}
-	cpuset_add(&group->finding->cpus, victim);
-	cpuset_add(&group->finding->holders, holder);
-	group->finding->evidence = MIN(group->finding->evidence,
-				       interval_evidence(interval, holder));
-	if (interval->cpus[victim].exposed_idle.min > interval->cpus[group->worst].exposed_idle.min)
-		group->worst = victim;
-}
+	/* Those at risk of what others already suffer add nothing but their number. */
+	if (finding->verdict != verdict)
+		return;
 
-static void gather(struct report *report, struct groups *groups, enum verdict verdict)
-{
-	const struct account *interval = &report->account;
-
-	for_each_cpu(cpu, &report->victims) {
-		bool exposed = over_threshold(report, interval->cpus[cpu].exposed_idle) == YES;
-
-		for_each_sibling(sibling, &interval->machine, cpu) {
-			if (!cpuset_has(&interval->machine.online, sibling))
-				continue;
-			if (verdict == VERDICT_AT_RISK ||
-			    (exposed &&
-			     over_threshold(report, interval->cpus[sibling].held) == YES))
-				add_pair(report, groups, cpu, sibling, verdict);
-		}
+	cpuset_add(&finding->cpus, victim);
+	cpuset_add(&finding->holders, holder);
+	finding->evidence = MIN(finding->evidence, pair.evidence);
+	if (finding->states_of == pair.states_of)
+		finding->states |= pair.states;
+	if (pair.ns.min > finding->ns.min) {
+		finding->victim = victim;
+		finding->ns = pair.ns;
 	}
-}
-
-/* The states that hold IBRS and matter: those that the holders were in, or else may enter. */
-static unsigned int holding_states(const struct report *report, const struct finding *finding)
-{
-	const struct account *interval = &report->account;
-	unsigned int used = 0, allowed = 0;
-
-	for_each_cpu(cpu, &finding->holders) {
-		const struct cpu_interval *holder = &interval->cpus[cpu];
-		unsigned int on = interval_states_where(interval, cpu, YES);
-
-		allowed |= on & states_allowed(&interval->machine, cpu, interval->dma).possibly;
-		for_each_state(state, on)
-			if (holder->states[state].share.min > holder->held.min / 10)
-				used |= BIT(state);
-	}
-	return finding->verdict == VERDICT_AFFECTED && used ? used : allowed;
-}
-
-static const char *say_where(struct report *report, unsigned int states)
-{
-	const struct machine *machine = &report->account.machine;
-
-	if (states != BIT(STATE_DEFAULT))
-		return say(report, " in %s", say_states(report, states));
-	if (states_are_missing(machine))
-		return "";
-	return say(report, " in the kernel's %s loop", machine->states[STATE_DEFAULT].name);
-}
-
-static void describe(struct report *report, const struct group *group)
-{
-	struct finding *finding = group->finding;
-	const char *victims = say_cpus(report, &finding->cpus),
-		   *holders = say_cpus(report, &finding->holders);
-	const char *where = say_where(report, holding_states(report, finding));
-	bool one = cpuset_count(&finding->cpus) == 1;
-
-	if (report->account.seconds)
-		finding->share = report->account.cpus[group->worst].exposed_idle;
-	if (finding->verdict == VERDICT_AFFECTED) {
-		finding->text =
-			say(report,
-			    "%s ran beside an idle sibling that held IBRS, %sfor %s of the time.",
-			    victims, one ? "" : say(report, "CPU %d ", group->worst),
-			    say_share(report, finding->share));
-		finding->victim_text = say_running(report, &finding->cpus, group->worst);
-		finding->holder_text = say(report, "%s, idle%s with IBRS on", holders, where);
-	} else {
-		finding->text = say(report, "%s can reach no idle state that clears IBRS.",
-				    holders);
-		finding->victim_text = say(report, "%s, whenever busy beside an idle sibling",
-					   victims);
-		finding->holder_text = say(report, "%s, able to idle only%s with IBRS on", holders,
-					   where);
-	}
-	add_causes(report, finding, &group->obstacles);
-	add_idle_fixes(report, finding, &group->obstacles);
 }
 
 void find_idle_ibrs(struct report *report)
 {
-	struct groups groups = {};
+	bool legacy = report->machine->mode == MODE_IBRS &&
+		      kernel_ibrs_slows(report->machine) == YES;
 
-	if (report->account.machine.mode != MODE_IBRS)
-		return;
-	gather(report, &groups, VERDICT_AFFECTED);
-	gather(report, &groups, VERDICT_AT_RISK);
-	for (size_t i = 0; i < groups.count; i++)
-		describe(report, &groups.items[i]);
-	free(groups.items);
+	for_each_cpu(cpu, &report->victims)
+		if (over_threshold(report, account_held_beside(&report->account, cpu,
+							       ACTIVITY_IDLE)) == YES)
+			for_each_sibling(sibling, report->machine, cpu)
+				add_pair(report, cpu, sibling, VERDICT_AFFECTED);
+
+	for_each_cpu(cpu, &report->victims)
+		for_each_sibling(sibling, report->machine, cpu)
+			if (legacy && report_is_online(report, cpu) &&
+			    report_is_online(report, sibling))
+				add_pair(report, cpu, sibling, VERDICT_AT_RISK);
+
+	for (size_t i = 0; i < report->nr_findings; i++)
+		if (legacy && report->findings[i]->id == FINDING_IDLE_IBRS &&
+		    !report->findings[i]->over)
+			add_idle_fixes(report, report->findings[i]);
 }

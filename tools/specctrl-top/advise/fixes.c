@@ -1,77 +1,49 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "advise/fixes.h"
 
-#include "advise/compose.h"
 #include "lib/text.h"
 
-void add_mitigation_fix(struct report *report, struct finding *finding)
+void add_mitigation_fix(const struct report *report, struct finding *finding)
 {
-	const struct machine *machine = &report->account.machine;
-	const struct boot_param *spectre_v2 = &machine->boot[BOOT_SPECTRE_V2];
+	const struct machine *machine = report->machine;
+	const struct kernel_family *family = report->idle->family;
+	/* spectre_v2=on leaves the choice to the kernel, and so can stay. */
+	int forced = text_is(machine->boot[BOOT_SPECTRE_V2].word, "ibrs") ? BIT(BOOT_SPECTRE_V2) :
+									    0;
+	int remove = forced | (*machine->boot[BOOT_RETBLEED].typed ? BIT(BOOT_RETBLEED) : 0);
+	struct fix fix = { FIX_RETBLEED_STUFF };
 
-	if (first_clearing_state(machine) && machine->kernel.has_retbleed_stuff == YES)
-		add_fix(finding,
-			(struct fix){
-				.id = "retbleed-stuff",
-				.needs_reboot = true,
-				.text = "Replace IBRS with retpolines and call depth tracking.",
-				.boot_add = "retbleed=stuff",
-				.boot_remove = say_joined(report, spectre_v2->typed, " ",
-							  machine->boot[BOOT_RETBLEED].typed),
-				.price = "security: it makes Retbleed far harder, where IBRS rules "
-					 "it out",
-				.undo = UNDO_BOOT,
-			});
 	/* Skylake's default is IBRS; so is that of the few others that Retbleed affects. */
-	if (!first_clearing_state(machine) && !strcmp(spectre_v2->word, "ibrs"))
-		add_fix(finding,
-			(struct fix){
-				.id = "default-mitigation",
-				.needs_reboot = true,
-				.text = "Let the kernel choose the mitigation for this processor.",
-				.boot_remove = spectre_v2->typed,
-				.price = "security: the kernel's default stands in for the IBRS "
-					 "that was asked for",
-				.undo = UNDO_BOOT,
-			});
+	if (!skylake_states(machine) || kernel_ibrs_slows(machine) != YES ||
+	    family->ibrs_only_on_request) {
+		fix.id = FIX_DEFAULT_MITIGATION;
+		fix_add_step(&fix, SETTING_BOOT_REMOVE, forced, 0, 0);
+		if (forced)
+			finding_add_fix(finding, &fix);
+	} else if ((machine->kernel.has_retbleed_stuff ?: family->has_retbleed_stuff) == YES) {
+		if (remove)
+			fix_add_step(&fix, SETTING_BOOT_REMOVE, remove, 0, 0);
+		fix_add_step(&fix, SETTING_BOOT_ADD, BOOT_RETBLEED, 0, 0);
+		finding_add_fix(finding, &fix);
+	}
 }
 
-void add_move_fix(struct report *report, struct finding *finding, int victim,
-		  const struct thread *thread)
+void add_move_fix(const struct report *report, struct finding *finding, int tid)
 {
-	const struct machine *machine = &report->account.machine;
-	struct cpuset elsewhere = machine->online, core = {};
+	struct fix fix = { FIX_MOVE_WORK, .cpus = report->machine->online };
+	struct cpuset core = {};
 
-	cpuset_add(&core, victim);
-	machine_add_siblings(machine, &core);
-	cpuset_remove(&elsewhere, &core);
-	cpuset_remove(&elsewhere, &machine->isolated);
-	if (cpuset_empty(&elsewhere))
-		return;
+	cpuset_add(&core, finding->victim);
+	machine_add_siblings(report->machine, &core);
+	cpuset_remove(&fix.cpus, &core);
+	cpuset_remove(&fix.cpus, &report->machine->isolated);
+	if (tid)
+		fix_add_step(&fix, SETTING_AFFINITY, tid, 0, 0);
+	if (!cpuset_empty(&fix.cpus))
+		finding_add_fix(finding, &fix);
+}
 
-	/* A per-CPU kernel thread, such as ksoftirqd/3, stays where it is: its work has to move. */
-	if (!thread->tid || text_after(thread->comm, "ksoftirqd/") ||
-	    text_after(thread->comm, "kworker/"))
-		add_fix(finding, (struct fix){
-					 .id = "move-work",
-					 .text = say(report,
-						     "Steer the sibling's interrupts and kernel "
-						     "work to %s (/proc/irq/N/smp_affinity_list).",
-						     say_cpus(report, &elsewhere)),
-					 .price = "those CPUs take the load",
-					 .undo = "steer them back",
-				 });
-	else
-		add_fix(finding,
-			(struct fix){
-				.id = "move-work",
-				.text = say(report, "Move %s to another core.", thread->comm),
-				.command = say(report, "taskset -pc %s %d",
-					       say_list(report, &elsewhere), thread->tid),
-				.price = "it slows its new sibling instead, unless that is idle",
-				.undo = say(report,
-					    "taskset -pc LIST %d, with the list that the command "
-					    "printed first",
-					    thread->tid),
-			});
+void add_advice(struct finding *finding, enum fix_id id, bool needs_reboot)
+{
+	finding_add_fix(finding, &(struct fix){ id, needs_reboot });
 }

@@ -3,15 +3,15 @@
 #ifndef ADVISE_FIXES_H
 #define ADVISE_FIXES_H
 
-#include "advise/report.h"
-
-#define UNDO_BOOT "boot with the command line as it is now"
+#include "model/report.h"
 
 /* Offers another mitigation in place of legacy IBRS, if this kernel and processor have one. */
-void add_mitigation_fix(struct report *report, struct finding *finding);
+void add_mitigation_fix(const struct report *report, struct finding *finding);
 
-/* Offers to move @thread, which keeps a sibling of @victim busy, off that core. */
-void add_move_fix(struct report *report, struct finding *finding, int victim,
-		  const struct thread *thread);
+/* Offers to move thread @tid, or with 0 whatever keeps the holder busy, off the victim's core. */
+void add_move_fix(const struct report *report, struct finding *finding, int tid);
+
+/* Offers a fix that has no steps which we could spell out. */
+void add_advice(struct finding *finding, enum fix_id id, bool needs_reboot);
 
 #endif

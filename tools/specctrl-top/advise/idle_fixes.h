@@ -3,9 +3,8 @@
 #ifndef ADVISE_IDLE_FIXES_H
 #define ADVISE_IDLE_FIXES_H
 
-#include "advise/causes.h"
+#include "model/report.h"
 
-void add_idle_fixes(struct report *report, struct finding *finding,
-		    const struct obstacles *obstacles);
+void add_idle_fixes(const struct report *report, struct finding *finding);
 
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* specctrl-top check: one verdict, explained, with a monitoring plugin's exit status. */
+#include "account/account.h"
+#include "advise/advise.h"
 #include "cli/commands.h"
 #include "lib/fail.h"
 #include "probe/describe.h"
@@ -56,7 +58,7 @@ static struct report *check_live(const struct options *options, struct root *roo
 	if (options->selectors.nr_pids) {
 		workload_finish(&workload, root, sampling.sample);
 		for_each_cpu(cpu, &workload.cpus)
-			account.cpus[cpu].last.thread = sampling.sample->cpus[cpu].thread;
+			account.cpus[cpu].thread = sampling.sample->cpus[cpu].thread;
 		cpuset_or(&scope.cpus, &workload.cpus);
 	}
 	sampling_stop(&sampling);

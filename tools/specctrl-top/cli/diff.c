@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* diff: compares two recordings, each taken as one long interval. */
+#include "advise/advise.h"
 #include "view/diff.h"
 
 #include "cli/commands.h"
@@ -12,7 +13,6 @@ static struct scope read_whole(const char *path, const struct options *options,
 {
 	struct recorded_feed recorded;
 
-	output_spare(options, path);
 	recorded_feed_open(&recorded, path, options);
 	feed_sum(&recorded.feed, whole);
 	recorded_feed_close(&recorded);

@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "advise/advise.h"
 #include "cli/commands.h"
 #include "lib/fail.h"
 #include "run/feed.h"
@@ -77,8 +78,7 @@ static int publish(const struct report *report, const struct totals *totals,
 		err = draft_publish(&draft, path);
 	}
 	if (err && err != last_err)
-		fprintf(stderr, "specctrl-top: cannot update %s, which stays as it was: %s\n", path,
-			strerror(-err));
+		warning("cannot update %s, which stays as it was: %s", path, strerror(-err));
 	return err;
 }
 

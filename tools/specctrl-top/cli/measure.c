@@ -66,20 +66,20 @@ static __noreturn void refuse(const struct account *account, const struct measur
 			      enum side side)
 {
 	int sibling = cpuset_first(&measurement->siblings);
-	const struct cpu_interval *other = &account->cpus[sibling];
-	double cleared = 1 - other->busy - other->held.min;
+	const struct cpu_time *other = &account->cpus[sibling];
+	double cleared = account->ns - other->busy.min - other->held.min;
 
 	if (side == CLEARED)
 		fail(EX_OSERR,
 		     "ibrs_off does not cover the state that CPU %d idles in; specctrl-top check "
 		     "-c %d has other fixes",
 		     sibling, measurement->cpu);
-	if (cleared > other->busy)
+	if (cleared > other->busy.min)
 		fail(EX_OSERR,
 		     "there is nothing to measure: CPU %d already clears IBRS when it idles",
 		     sibling);
 	fail(EX_OSERR, "the sibling, CPU %d, must be left idle, and it was %.0f%% busy", sibling,
-	     100 * other->busy);
+	     100 * other->busy.min / account->ns);
 }
 
 /* Returns false if a signal cut the round short. */
@@ -104,7 +104,7 @@ static bool run_round(struct experiment *experiment, enum side side, bool trial,
 	/* Of the bounds, the one that is harder to confirm. */
 	round->exposed = (side == HELD ? account.cpus[cpu].exposed.min :
 					 account.cpus[cpu].exposed.max) /
-			 account.cpus[cpu].busy;
+			 account.cpus[cpu].busy.min;
 	if (trial && !isnan(round->value) && !round_is_confirmed(round, side))
 		refuse(&account, &experiment->measurement, side);
 	account_free(&account);

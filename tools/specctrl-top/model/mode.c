@@ -1,25 +1,19 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/mode.h"
 
-static const struct {
-	const char *id;
-	const char *words;
-} modes[NR_MODES] = {
-	[MODE_UNKNOWN] = { "unknown", "unknown mitigation" },
-	[MODE_IBRS] = { "ibrs", "legacy IBRS" },
-	[MODE_IBRS_ALWAYS] = { "ibrs-always", "legacy IBRS, always on" },
-	[MODE_IBRS_USER] = { "ibrs-user", "legacy IBRS in user space" },
-	[MODE_EIBRS] = { "eibrs", "enhanced IBRS" },
-	[MODE_AUTOIBRS] = { "autoibrs", "automatic IBRS" },
-	[MODE_NONE] = { "none", "IBRS not in use" },
+#include <string.h>
+
+const char *const mode_ids[NR_MODES + 1] = {
+	[MODE_UNKNOWN] = "unknown",	[MODE_IBRS] = "ibrs",	[MODE_IBRS_ALWAYS] = "ibrs-always",
+	[MODE_IBRS_USER] = "ibrs-user", [MODE_EIBRS] = "eibrs", [MODE_AUTOIBRS] = "autoibrs",
+	[MODE_NONE] = "none",
 };
 
-const char *mode_id(enum mode mode)
+/*
+ * /proc says "disabled" of a thread where only IBPB is in use. And where STIBP is always on, the
+ * processor has asked for that because it costs nothing.
+ */
+bool stibp_follows_threads(const char *spectre_v2)
 {
-	return modes[mode].id;
-}
-
-const char *mode_words(enum mode mode)
-{
-	return modes[mode].words;
+	return strstr(spectre_v2, "STIBP: conditional") || strstr(spectre_v2, "STIBP: forced");
 }

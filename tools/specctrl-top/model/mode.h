@@ -16,8 +16,16 @@ enum mode {
 	NR_MODES
 };
 
-const char *mode_id(enum mode mode);
-const char *mode_words(enum mode mode);
+/* The names that programs know them by, up to a NULL. */
+extern const char *const mode_ids[NR_MODES + 1];
+
+static inline const char *mode_id(enum mode mode)
+{
+	return mode_ids[mode];
+}
+
+/* Whether a thread that has indirect branch speculation disabled has STIBP on for that reason. */
+bool stibp_follows_threads(const char *spectre_v2);
 
 /* Whether an idle thread may hold the kind of IBRS that slows a core. */
 static inline bool mode_idles_in_legacy_ibrs(enum mode mode)

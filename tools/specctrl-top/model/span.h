@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A share of an interval that is known only to lie between two bounds. */
+/* An amount that is known only to lie between two bounds: nanoseconds, or a share of them. */
 #ifndef MODEL_SPAN_H
 #define MODEL_SPAN_H
 
@@ -10,33 +10,45 @@ struct span {
 };
 
 #define SPAN_NONE ((struct span){ 0, 0 })
-#define SPAN_ANY  ((struct span){ 0, 1 })
 
-static inline double share_clamp(double share)
+static inline struct span span_exactly(double amount)
 {
-	return fmin(fmax(share, 0), 1);
+	return (struct span){ amount, amount };
 }
 
-static inline struct span span_exactly(double share)
+static inline void span_add(struct span *sum, struct span more)
 {
-	return (struct span){ share, share };
+	sum->min += more.min;
+	sum->max += more.max;
 }
 
-static inline struct span span_widen(struct span span, double slack)
+static inline double clamp_to(double amount, double whole)
 {
-	return (struct span){ share_clamp(span.min - slack), share_clamp(span.max + slack) };
+	return fmin(fmax(amount, 0), whole);
 }
 
-/* How much two things overlap in time, from nothing but how long each lasted. */
-static inline struct span span_overlap(struct span a, struct span b)
+static inline struct span span_widen(struct span span, double slack, double whole)
 {
-	return (struct span){ fmax(a.min + b.min - 1, 0), fmin(a.max, b.max) };
+	return (struct span){ clamp_to(span.min - slack, whole),
+			      clamp_to(span.max + slack, whole) };
 }
 
-/* How long at least one of two things lasted. */
-static inline struct span span_either(struct span a, struct span b)
+/* What @part leaves of @span. */
+static inline struct span span_less(struct span span, struct span part)
 {
-	return (struct span){ fmax(a.min, b.min), fmin(a.max + b.max, 1) };
+	return (struct span){ fmax(span.min - part.max, 0), fmax(span.max - part.min, 0) };
+}
+
+/* How long two things overlapped within @whole, from nothing but how long each lasted. */
+static inline struct span span_overlap(struct span a, struct span b, double whole)
+{
+	return (struct span){ fmax(a.min + b.min - whole, 0), fmin(a.max, b.max) };
+}
+
+/* How long at least one of two things lasted, if both lay within @whole. */
+static inline struct span span_either(struct span a, struct span b, double whole)
+{
+	return (struct span){ fmin(fmax(a.min, b.min), whole), fmin(a.max + b.max, whole) };
 }
 
 #endif

@@ -1,4 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
+#include "account/account.h"
+#include "advise/advise.h"
 #include "run/feed.h"
 
 bool feed_next(struct feed *feed, struct account *account)
@@ -15,12 +17,8 @@ void feed_sum(struct feed *feed, struct account *whole)
 	struct account latest;
 
 	*whole = (struct account){};
-	while (feed_next(feed, &latest)) {
-		if (whole->cpus)
-			interval_extend_back(&latest, whole);
-		account_free(whole);
-		*whole = latest;
-	}
+	while (feed_next(feed, &latest))
+		account_add(whole, &latest);
 }
 
 static bool print(struct account *account, const struct scope *scope, struct output *output)

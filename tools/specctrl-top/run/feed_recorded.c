@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Feeds the intervals of a recording. */
+#include "account/account.h"
 #include "lib/fail.h"
 #include "run/feed.h"
 

@@ -29,10 +29,7 @@ void output_open(struct output *output, const struct options *options, FILE *usu
 void output_open_queued(struct output *output, const struct options *options, FILE *usual);
 void output_close_queued(struct output *output);
 
-/* Fails if the output would go to the file @input, or to the standard input's file for "-". */
-void output_spare(const struct options *options, const char *input);
-
-/* Does so for every file that the command line gives us, or the user's command, to read. */
+/* Fails if the output would go to a file that we, or the user's command, are given to read. */
 void output_spare_inputs(const struct options *options);
 
 /* These return false once the reader has closed the pipe. Any other error is a failure. */

@@ -36,7 +36,7 @@ static __noreturn void refuse(const char *output, const char *what, const char *
 	fail(EX_USAGE, "-o %s would overwrite %s%s, which is an input", output, what, input);
 }
 
-void output_spare(const struct options *options, const char *input)
+static void output_spare(const struct options *options, const char *input)
 {
 	bool standard = text_is(input, "-");
 	struct stat status;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The screen, on this machine. A pause holds the picture; the sampling goes on behind it. */
+#include "advise/advise.h"
 #include "run/player.h"
 
 /* However long an interval is, a first report comes after this. */

@@ -2,6 +2,7 @@
 /* The screen, on a recording: at the pace at which it was made, or step by step. */
 #include <poll.h>
 
+#include "advise/advise.h"
 #include "lib/clock.h"
 #include "run/player.h"
 
@@ -42,7 +43,7 @@ static void go_to(struct player *player, long number)
 {
 	struct recorded_feed *recorded = ((struct recorded_player *)player)->recorded;
 	long now = player->playback.number, length = player->playback.length, from = now + 1;
-	long run_up = MIN(RUN_UP_CPUS / player->report->account.machine.nr_cpus, MOST_RUN_UP);
+	long run_up = MIN(RUN_UP_CPUS / player->report->machine->nr_cpus, MOST_RUN_UP);
 
 	number = MAX(length ? MIN(number, length) : number, 1);
 	if (number == now)
@@ -79,7 +80,7 @@ static bool wait(struct player *player)
 	const struct playback *playback = &player->playback;
 	struct pollfd input = { screen_fd(player->screen), POLLIN };
 	uint64_t turn_ns =
-		llround(player->report->account.seconds / playback->speed * NSEC_PER_SEC);
+		llround(account_seconds(&player->report->account) / playback->speed * NSEC_PER_SEC);
 	uint64_t gone_ns = clock_now() - ((struct recorded_player *)player)->shown_ns;
 	struct timespec left = clock_timespec(turn_ns > gone_ns ? turn_ns - gone_ns : 0);
 

@@ -7,6 +7,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
+#include "account/account.h"
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/stream.h"

@@ -20,19 +20,18 @@ static void format_siblings(const struct machine *machine, int cpu, char *cell)
 
 static void format_states(const struct report *report, int cpu, char *cell)
 {
-	const struct cpu_interval *result = &report->account.cpus[cpu];
+	const struct cpu_time *result = &report->account.cpus[cpu];
 
-	if (!cpuset_has(&report->account.machine.online, cpu))
+	if (!report_is_online(report, cpu))
 		snprintf(cell, CELL_SIZE, "offline (IBRS %s)",
 			 column_on_off(result->offline_ibrs.on) ?: "?");
 	for_each_state(state, column_states(report, cpu)) {
-		const struct state_interval *in = &result->states[state];
-		double share = interval_share(result, in->share);
+		const struct state_time *in = &result->states[state];
+		double share = account_idle_share(&report->account, cpu, in->ns);
 
-		if (in->share.max < 0.0005)
+		if (in->ns.max < 0.0005 * report->account.ns)
 			continue;
-		text_append(cell, CELL_SIZE, ", ", "%s",
-			    report->account.machine.states[state].name);
+		text_append(cell, CELL_SIZE, ", ", "%s", report->machine->states[state].name);
 		if (isnan(share))
 			text_append(cell, CELL_SIZE, " ", "?");
 		else
@@ -70,7 +69,7 @@ static void format_value(struct value value, const struct report *report, int cp
 		text_copy(cell, CELL_SIZE, value.text);
 		break;
 	case VALUE_SIBLINGS:
-		format_siblings(&report->account.machine, cpu, cell);
+		format_siblings(report->machine, cpu, cell);
 		break;
 	case VALUE_STATES:
 		format_states(report, cpu, cell);

@@ -3,7 +3,7 @@
 #ifndef VIEW_COLUMNS_H
 #define VIEW_COLUMNS_H
 
-#include "advise/report.h"
+#include "model/report.h"
 
 enum value_type {
 	VALUE_UNKNOWN,

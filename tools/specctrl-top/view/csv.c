@@ -2,6 +2,7 @@
 /* --csv: one header, then a row for each CPU and interval. An empty cell is unknown. */
 #include "lib/text.h"
 #include "view/batch.h"
+#include "view/words.h"
 
 static bool is_shown(const struct column *column, const struct layout *layout)
 {
@@ -35,14 +36,14 @@ static void print_text(const char *text, FILE *out)
 /* "C1:12:0.9900:on C6:0:0.0000:off", so that the header need not change with the driver. */
 static void print_states(const struct report *report, int cpu, FILE *out)
 {
-	const struct cpu_interval *result = &report->account.cpus[cpu];
+	const struct cpu_time *result = &report->account.cpus[cpu];
 	char cell[NR_STATES * 64] = "";
 
 	for_each_state(state, column_states(report, cpu)) {
-		const struct state_interval *in = &result->states[state];
-		double share = interval_share(result, in->share);
+		const struct state_time *in = &result->states[state];
+		double share = account_idle_share(&report->account, cpu, in->ns);
 
-		text_add(cell, " ", "%s:", report->account.machine.states[state].name);
+		text_add(cell, " ", "%s:", report->machine->states[state].name);
 		if (!isnan(in->entries))
 			text_add(cell, "", "%.0f", in->entries);
 		text_add(cell, "", ":");
@@ -72,7 +73,7 @@ static void print_cell(const struct column *column, const struct report *report,
 		print_text(value.text, out);
 		break;
 	case VALUE_SIBLINGS:
-		for_each_sibling(sibling, &report->account.machine, cpu) {
+		for_each_sibling(sibling, report->machine, cpu) {
 			fprintf(out, "%s%d", separator, sibling);
 			separator = " ";
 		}
@@ -87,7 +88,7 @@ static void print_cell(const struct column *column, const struct report *report,
 
 void csv_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
 {
-	const struct account *interval = &report->account;
+	const struct account *account = &report->account;
 
 	if (first) {
 		fputs("time,seconds,mode,verdict", out);
@@ -97,8 +98,8 @@ void csv_print(const struct report *report, const struct layout *layout, bool fi
 		fputc('\n', out);
 	}
 	for_each_cpu(cpu, &report->shown) {
-		fprintf(out, "%.3f,%.6f,%s,%s", (double)interval->wall_ns / NSEC_PER_SEC,
-			interval->seconds, mode_id(interval->machine.mode),
+		fprintf(out, "%.3f,%.6f,%s,%s", (double)account->wall_ns / NSEC_PER_SEC,
+			account_seconds(account), mode_id(report->machine->mode),
 			verdict_name(report->verdict));
 		for (int i = 0; i < nr_columns; i++) {
 			if (!is_shown(&columns[i], layout))

@@ -8,21 +8,74 @@
 #include "lib/text.h"
 #include "view/batch.h"
 #include "view/cell.h"
+#include "view/settings.h"
+#include "view/words.h"
 
 /* The columns of a report that are shown for both runs. */
 static const char *const compared[] = { "busy", "exposed", "thread" };
 
-static void print_changes(const struct diff *diff, FILE *out)
-{
-	if (!diff->nr_changes)
-		fputs("No setting changed.\n", out);
-	for (size_t i = 0; i < diff->nr_changes; i++) {
-		const struct change *change = &diff->changes[i];
+static const char *const outcomes[] = {
+	"unexposed", "fixed", "inconclusive", "improved", "exposed", "worse",
+};
 
-		fprintf(out, "%-16s %s -> %s\n", change->id, change->before ?: "?",
-			change->after ?: "?");
+/* The text follows "CPU 2" or "CPUs 2-3". */
+static const struct {
+	const char *id, *text;
+} changes[NR_CHANGES] = {
+	[CHANGE_MORE_EXPOSED] = { "more-exposed",
+				  "ran both times, with more exposure the second time" },
+	[CHANGE_STILL_EXPOSED] = { "still-exposed", "stayed exposed" },
+	[CHANGE_NEWLY_EXPOSED] = { "newly-exposed",
+				   "ran exposed the second time, with nothing like it to compare" },
+	[CHANGE_LESS_EXPOSED] = { "less-exposed",
+				  "ran both times, and kept only some of the exposure" },
+	[CHANGE_NOT_MEASURED] = { "not-measured",
+				  "went offline or unwatched for some of the time" },
+	[CHANGE_BOUNDS] = { "bounds",
+			    "had an exposure whose bounds straddle the threshold: record as root" },
+	[CHANGE_NOT_RUNNING] = { "not-running",
+				 "ran far less the second time: record again under the same load" },
+	[CHANGE_SIBLING_BUSY] = { "sibling-busy",
+				  "had a busy sibling the second time: record again with it idle" },
+	[CHANGE_DRIFT_UNREAD] = { "drift-unread", "had drifted, and the register was not read the "
+						  "second time: record "
+						  "again with the module or --hardware" },
+	[CHANGE_NOT_CLEAR] = { "not-clear",
+			       "ran unexposed the second time, but without a clear verdict" },
+	[CHANGE_FIXED] = { "fixed", "ran both times, exposed only the first time" },
+	[CHANGE_UNEXPOSED] = { "unexposed", "stayed under the threshold" },
+};
+
+static const char *say_outcome(const struct diff *diff)
+{
+	const char *text = NULL;
+
+	for (enum change change = 0; change < NR_CHANGES; change++) {
+		struct cpuset cpus = {};
+
+		for_each_cpu(cpu, &diff->telling)
+			if (diff->changes[cpu] == change)
+				cpuset_add(&cpus, cpu);
+		if (!cpuset_empty(&cpus))
+			text = say_joined(text, " ",
+					  say("%s %s.", say_cpus(&cpus), changes[change].text));
 	}
-	fputc('\n', out);
+	if (!text && diff->outcome == OUTCOME_INCONCLUSIVE)
+		return "No CPU reached the threshold in either recording, so only the verdicts "
+		       "tell: "
+		       "record both with the victim running.";
+	return text ?: "No CPU reached the threshold in either recording.";
+}
+
+static void print_settings(const struct diff *diff, FILE *out)
+{
+	struct changed_setting setting = {};
+	bool any = false;
+
+	for (; next_changed_setting(diff->before, diff->after, &setting); any = true)
+		fprintf(out, "%-16s %s -> %s\n", setting.id, setting.before ?: "?",
+			setting.after ?: "?");
+	fputs(any ? "\n" : "No setting changed.\n\n", out);
 }
 
 static void format_cell(const struct column *column, const struct report *report, int cpu,
@@ -61,9 +114,7 @@ static void add_row(struct libscols_table *table, const struct diff *diff, int c
 		scols_line_set_data(line, position++, both);
 	}
 	scols_line_set_data(line, position,
-			    diff->reasons[cpu] && diff->reasons[cpu]->outcome ?
-				    diff->reasons[cpu]->id :
-				    "-");
+			    outcome_of(diff->changes[cpu]) ? changes[diff->changes[cpu]].id : "-");
 }
 
 static void add_heading(struct libscols_table *table, const char *id)
@@ -91,7 +142,7 @@ static void print_cpus(const struct diff *diff, FILE *out)
 		struct cpuset core = {};
 
 		cpuset_add(&core, first);
-		machine_add_siblings(&diff->before->account.machine, &core);
+		machine_add_siblings(diff->before->machine, &core);
 		cpuset_and(&core, &left);
 		for_each_cpu(cpu, &core)
 			add_row(table, diff, cpu);
@@ -103,18 +154,19 @@ static void print_cpus(const struct diff *diff, FILE *out)
 
 static void print_run(const char *label, const struct report *report, FILE *out)
 {
-	fprintf(out, "%s (%.1f s): %s: %s\n", label, report->account.seconds,
-		verdict_name(report->verdict), report->summary);
+	fprintf(out, "%s (%.1f s): %s: %s\n", label, account_seconds(&report->account),
+		verdict_name(report->verdict), summary_text(report));
 }
 
 void diff_print(const struct diff *diff, FILE *out)
 {
-	print_changes(diff, out);
+	print_settings(diff, out);
 	print_cpus(diff, out);
 	fputc('\n', out);
 	print_run("before", diff->before, out);
 	print_run("after", diff->after, out);
-	fprintf(out, "\n%s: %s\n", outcome_name(diff->outcome), diff->summary);
+	fprintf(out, "\n%s: %s\n", outcomes[diff->outcome], say_outcome(diff));
+	say_forget();
 }
 
 void diff_print_json(const struct diff *diff, FILE *out)
@@ -122,29 +174,30 @@ void diff_print_json(const struct diff *diff, FILE *out)
 	struct json_object *top = must(json_object_new_object()), *array;
 
 	json_put(top, "format", json_count(JSON_FORMAT));
-	json_put(top, "outcome", json_text(outcome_name(diff->outcome)));
-	json_put(top, "summary", json_text(diff->summary));
+	json_put(top, "outcome", json_text(outcomes[diff->outcome]));
+	json_put(top, "summary", json_text(say_outcome(diff)));
 
 	array = json_put_array(top, "changes");
-	for (size_t i = 0; i < diff->nr_changes; i++) {
+	for (struct changed_setting setting = {};
+	     next_changed_setting(diff->before, diff->after, &setting);) {
 		struct json_object *object = json_append_object(array);
 
-		json_put(object, "id", json_text(diff->changes[i].id));
-		json_put(object, "before", json_text(diff->changes[i].before));
-		json_put(object, "after", json_text(diff->changes[i].after));
+		json_put(object, "id", json_text(setting.id));
+		json_put(object, "before", json_text(setting.before));
+		json_put(object, "after", json_text(setting.after));
 	}
 
 	array = json_put_array(top, "cpus");
 	for_each_cpu(cpu, &diff->shown) {
-		const struct reason *reason = diff->reasons[cpu];
+		enum change change = diff->changes[cpu];
 		struct json_object *object;
 
-		if (!reason)
+		if (change == CHANGE_OUT_OF_SCOPE)
 			continue;
 		object = json_append_object(array);
 		json_put(object, "cpu", json_count(cpu));
-		json_put(object, "outcome", json_text(outcome_name(reason->outcome)));
-		json_put(object, "reason", json_text(reason->id));
+		json_put(object, "outcome", json_text(outcomes[outcome_of(change)]));
+		json_put(object, "reason", json_text(changes[change].id));
 	}
 	json_put(top, "before", json_report(diff->before));
 	json_put(top, "after", json_report(diff->after));

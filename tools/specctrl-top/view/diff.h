@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "advise/diff.h"
+#include "model/diff.h"
 
 void diff_print(const struct diff *diff, FILE *out);
 void diff_print_json(const struct diff *diff, FILE *out);

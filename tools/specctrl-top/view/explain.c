@@ -5,80 +5,97 @@
 
 #define LABEL_WIDTH 11
 
-static void boot_change(const struct fix *fix, char *text, size_t size)
+static const char *const modes[NR_MODES] = {
+	[MODE_UNKNOWN] = "unknown mitigation",
+	[MODE_IBRS] = "legacy IBRS",
+	[MODE_IBRS_ALWAYS] = "legacy IBRS, always on",
+	[MODE_IBRS_USER] = "legacy IBRS in user space",
+	[MODE_EIBRS] = "enhanced IBRS",
+	[MODE_AUTOIBRS] = "automatic IBRS",
+	[MODE_NONE] = "IBRS not in use",
+};
+
+static const char *boot_change(const struct fix_text *fix)
 {
-	*text = '\0';
-	if (fix->boot_remove)
-		text_append(text, size, "", "remove %s", fix->boot_remove);
-	if (fix->boot_add)
-		text_append(text, size, " and ", "add %s", fix->boot_add);
+	return say_joined(fix->boot_remove ? say("remove %s", fix->boot_remove) : NULL, " and ",
+			  fix->boot_add ? say("add %s", fix->boot_add) : NULL);
 }
 
-static void explain_fix(const struct fix *fix, struct reader *reader)
+static void paragraph(struct reader *reader, enum paragraph_style style, const char *label,
+		      const char *text)
 {
-	char text[512];
-
-	reader->paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now",
-			  fix->text);
-	boot_change(fix, text, sizeof(text));
-	if (*text)
-		reader->paragraph(reader, PARAGRAPH_COMMAND, "  kernel", text);
-	if (fix->command)
-		reader->paragraph(reader, PARAGRAPH_COMMAND, "  run", fix->command);
-	reader->paragraph(reader, PARAGRAPH_TEXT, "  price", fix->price);
-	reader->paragraph(reader, fix->command ? PARAGRAPH_COMMAND : PARAGRAPH_TEXT, "  undo",
-			  fix->undo);
+	if (text)
+		reader->paragraph(reader, style, label, text);
 }
 
-void explain_finding(const struct finding *finding, struct reader *reader)
+static void explain_fix(const struct fix *fix, struct fix_text text, struct reader *reader)
 {
-	reader->paragraph(reader, PARAGRAPH_HEADING, finding->id, finding->text);
-	if (finding->victim_text)
-		reader->paragraph(reader, PARAGRAPH_TEXT, "Victim", finding->victim_text);
-	if (finding->holder_text)
-		reader->paragraph(reader, PARAGRAPH_TEXT,
-				  text_is(finding->id, "msr-drift") ? "Register" : "Sibling",
-				  finding->holder_text);
-	for (size_t i = 0; i < finding->causes.count; i++)
-		reader->paragraph(reader, PARAGRAPH_TEXT, "Why", finding->causes.items[i].text);
+	paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now", text.text);
+	paragraph(reader, PARAGRAPH_COMMAND, "  kernel", boot_change(&text));
+	paragraph(reader, PARAGRAPH_COMMAND, "  run", text.command);
+	paragraph(reader, PARAGRAPH_TEXT, "  price", text.price);
+	paragraph(reader, PARAGRAPH_COMMAND, "  undo", text.undo_command);
+	if (text.undo != text.undo_command)
+		paragraph(reader, PARAGRAPH_TEXT, text.undo_command ? "  and" : "  undo",
+			  text.undo);
+}
+
+void explain_finding(const struct report *report, const struct finding *finding,
+		     struct reader *reader)
+{
+	struct finding_text text = finding_text(report, finding);
+
+	paragraph(reader, PARAGRAPH_HEADING, finding_id(finding->id), text.text);
+	paragraph(reader, PARAGRAPH_TEXT, "Victim", text.victim);
+	paragraph(reader, PARAGRAPH_TEXT, finding->id == FINDING_MSR_DRIFT ? "Register" : "Sibling",
+		  text.holder);
+	for_each_cause(cause, finding)
+		paragraph(reader, PARAGRAPH_TEXT, "Why", cause_text(report, finding, cause));
 	for (size_t i = 0; i < finding->nr_fixes; i++)
-		explain_fix(&finding->fixes[i], reader);
+		explain_fix(&finding->fixes[i], fix_text(report, finding, &finding->fixes[i]),
+			    reader);
 }
 
-void explain_machine(const struct report *report, char *text, size_t size)
+const char *explain_machine(const struct report *report)
 {
-	const struct machine *machine = &report->account.machine;
+	const struct machine *machine = report->machine;
+	const char *sources = NULL;
 
-	snprintf(text, size, "%s; idle driver %s; sources", mode_words(machine->mode),
-		 *machine->driver ? machine->driver : "?");
 	for (enum source_id id = 0; id < NR_SOURCES; id++)
 		if (report->account.sources[id].on)
-			text_append(text, size, id ? ", " : " ", "%s", source_name(id));
+			sources = say_joined(sources, ", ", source_name(id));
+	return say("%s; idle driver %s; sources %s", modes[machine->mode],
+		   *machine->driver ? machine->driver : "?", sources ?: "none");
 }
 
-bool explain_first_fix(const struct report *report, char *text, size_t size)
+const char *explain_first_fix(const struct report *report, bool *is_command)
 {
-	const struct fix *fix;
-	char change[512];
+	for (size_t i = 0; i < report->nr_findings; i++) {
+		const struct finding *finding = report->findings[i];
+		const struct fix *fix = finding->fixes;
+		struct fix_text text;
+		bool now;
 
-	if (!report->nr_findings || !report->findings[0]->nr_fixes)
-		return false;
-	fix = &report->findings[0]->fixes[0];
-	boot_change(fix, change, sizeof(change));
-	if (!fix->needs_reboot && fix->command)
-		snprintf(text, size, "%s", fix->command);
-	else if (*change && !text_is(fix->id, "upgrade-kernel"))
-		snprintf(text, size, "at the next boot, %s", change);
-	else
-		snprintf(text, size, "%s", fix->text);
-	return true;
+		if (!finding->nr_fixes)
+			continue;
+		text = fix_text(report, finding, fix);
+		now = !fix->needs_reboot && text.command;
+		if (is_command)
+			*is_command = now;
+		if (now)
+			return text.command;
+		return boot_change(&text) && fix->id != FIX_UPGRADE_KERNEL ?
+			       say("at the next boot, %s", boot_change(&text)) :
+			       text.text;
+	}
+	return NULL;
 }
 
 struct printer {
 	struct reader reader;
 	FILE *out;
 	int width;
-	const char *said; /* the summary, which need not be said twice */
+	bool said; /* the next heading was the summary, and need not be said twice */
 };
 
 static void print_paragraph(struct reader *reader, enum paragraph_style style, const char *label,
@@ -91,8 +108,10 @@ static void print_paragraph(struct reader *reader, enum paragraph_style style, c
 
 	if (style == PARAGRAPH_HEADING) {
 		fputc('\n', printer->out);
-		if (text == printer->said)
+		if (printer->said) {
+			printer->said = false;
 			return;
+		}
 		label = "Also";
 	}
 	do {
@@ -106,32 +125,30 @@ static void print_paragraph(struct reader *reader, enum paragraph_style style, c
 
 static void print_verdict(const struct report *report, struct reader *reader)
 {
-	char label[16], text[256] = "", machine[160];
+	const char *evidence = report->account.ns ?
+				       say("over %.1f s", account_seconds(&report->account)) :
+				       "from saved files";
 
-	snprintf(label, sizeof(label), "%s:", verdict_name(report->verdict));
-	reader->paragraph(reader, PARAGRAPH_TEXT, label, report->summary);
-
-	if (report->nr_findings && report->findings[0]->text == report->summary)
-		text_add(text, "", "%s", evidence_name(report->findings[0]->evidence));
-	if (report->account.seconds)
-		text_add(text, ", ", "over %.1f s", report->account.seconds);
-	else
-		text_add(text, ", ", "from saved files");
-	explain_machine(report, machine, sizeof(machine));
-	text_add(text, "; ", "%s", machine);
-	reader->paragraph(reader, PARAGRAPH_TEXT, "Evidence", text);
+	if (report->reason.id == REASON_FINDING)
+		evidence = say("%s, %s", evidence_name(report->findings[0]->evidence), evidence);
+	paragraph(reader, PARAGRAPH_TEXT, say("%s:", verdict_name(report->verdict)),
+		  summary_text(report));
+	paragraph(reader, PARAGRAPH_TEXT, "Evidence",
+		  say("%s; %s", evidence, explain_machine(report)));
 }
 
 void explain_print(const struct report *report, FILE *out, int width)
 {
-	struct printer printer = { { print_paragraph }, out, width, report->summary };
+	struct printer printer = {
+		{ print_paragraph }, out, width, report->reason.id == REASON_FINDING
+	};
 
 	print_verdict(report, &printer.reader);
 	for (size_t i = 0; i < report->nr_findings; i++)
-		explain_finding(report->findings[i], &printer.reader);
-	if (report->notes.count)
+		explain_finding(report, report->findings[i], &printer.reader);
+	if (next_note(report, &(struct note){}))
 		fputc('\n', out);
-	for (size_t i = 0; i < report->notes.count; i++)
-		print_paragraph(&printer.reader, PARAGRAPH_TEXT, "Note",
-				report->notes.items[i].text);
+	for (struct note note = {}; next_note(report, &note);)
+		paragraph(&printer.reader, PARAGRAPH_TEXT, "Note", note.text);
+	say_forget();
 }

@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "advise/report.h"
+#include "view/words.h"
 
 enum paragraph_style {
 	PARAGRAPH_HEADING,
@@ -18,13 +18,14 @@ struct reader {
 			  const char *text);
 };
 
-void explain_finding(const struct finding *finding, struct reader *reader);
+void explain_finding(const struct report *report, const struct finding *finding,
+		     struct reader *reader);
 
 /* "legacy IBRS; idle driver intel_idle; sources sysfs, bpf" */
-void explain_machine(const struct report *report, char *text, size_t size);
+const char *explain_machine(const struct report *report);
 
-/* The cheapest fix in one line. Returns false if there is none. */
-bool explain_first_fix(const struct report *report, char *text, size_t size);
+/* The cheapest fix in one line, or NULL. Unless it is NULL, @is_command tells what that is. */
+const char *explain_first_fix(const struct report *report, bool *is_command);
 
 /* All of it, as check prints it. A @width of 0 leaves long lines whole. */
 void explain_print(const struct report *report, FILE *out, int width);

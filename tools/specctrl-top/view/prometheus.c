@@ -3,10 +3,8 @@
 
 #include <stdlib.h>
 
-#include "account/exposure.h"
-#include "advise/compose.h"
 #include "lib/fail.h"
-#include "lib/text.h"
+#include "view/words.h"
 
 static const struct {
 	const char *name, *help;
@@ -17,12 +15,15 @@ static const struct {
 				"Busy time that was surely exposed to legacy IBRS." },
 	[TOTAL_EXPOSED_MAX] = { "exposed_max",
 				"Busy time that may have been exposed to legacy IBRS." },
+	[TOTAL_SHARED_MIN] = { "shared_min",
+			       "Busy time that was surely beside a running or polling sibling." },
+	[TOTAL_SHARED_MAX] = { "shared_max", "Busy time that may have been beside a running or "
+					     "polling sibling." },
 };
 
 void totals_add(struct totals *totals, const struct report *report)
 {
-	const struct account *interval = &report->account;
-	int nr_cpus = interval->machine.nr_cpus;
+	int nr_cpus = report->machine->nr_cpus;
 
 	if (nr_cpus > totals->nr_cpus) {
 		totals->cpus = must(reallocarray(totals->cpus, nr_cpus, sizeof(*totals->cpus)));
@@ -31,15 +32,14 @@ void totals_add(struct totals *totals, const struct report *report)
 		totals->nr_cpus = nr_cpus;
 	}
 	for_each_cpu(cpu, &report->victims) {
-		const struct cpu_interval *result = &interval->cpus[cpu];
-		double *seconds = totals->cpus[cpu];
+		const struct cpu_time *time = &report->account.cpus[cpu];
+		const double ns[NR_TOTALS] = {
+			time->measured_ns, time->busy.min,   time->exposed.min,
+			time->exposed.max, time->shared.min, time->shared.max,
+		};
 
-		if (!result->measured)
-			continue;
-		seconds[TOTAL_MEASURED] += interval->seconds;
-		seconds[TOTAL_BUSY] += interval->seconds * result->busy;
-		seconds[TOTAL_EXPOSED_MIN] += interval->seconds * result->exposed.min;
-		seconds[TOTAL_EXPOSED_MAX] += interval->seconds * result->exposed.max;
+		for (enum total_id id = 0; time->measured_ns && id < NR_TOTALS; id++)
+			totals->cpus[cpu][id] += ns[id] / NSEC_PER_SEC;
 	}
 }
 
@@ -87,7 +87,7 @@ static void put_alone(struct family *family, double value)
 /* Every choice has its series at all times, so that a change leaves no gap in a graph. */
 static void print_states(const struct report *report, FILE *out)
 {
-	const struct machine *machine = &report->account.machine;
+	const struct machine *machine = report->machine;
 	struct family family = GAUGE("info", "The program, the kernel and its idle driver.");
 
 	put(&family, 1, "version", VERSION, "kernel", machine->kernel.release, "driver",
@@ -106,44 +106,28 @@ static void print_states(const struct report *report, FILE *out)
 		put(&family, verdict == report->verdict, "verdict", verdict_name(verdict));
 }
 
-static bool has_cause(const struct finding *finding, const char *id, size_t among)
-{
-	for (size_t i = 0; i < MIN(among, finding->causes.count); i++)
-		if (text_is(finding->causes.items[i].id, id))
-			return true;
-	return false;
-}
-
-/* Whether a finding before number @index has the same id and, unless that is NULL, @cause. */
-static bool said_before(const struct report *report, size_t index, const char *cause)
-{
-	for (size_t i = 0; i < index; i++)
-		if (text_is(report->findings[i]->id, report->findings[index]->id) &&
-		    (!cause || has_cause(report->findings[i], cause, SIZE_MAX)))
-			return true;
-	return false;
-}
-
 /* A report may hold several findings of a kind, and a series that is given twice spoils a file. */
 static void print_findings(const struct report *report, FILE *out)
 {
 	struct family family = GAUGE("finding", "1 for each kind of finding in the last interval.");
+	unsigned int found = 0, causes[NR_FINDINGS] = {};
 
-	for (size_t i = 0; i < report->nr_findings; i++)
-		if (!said_before(report, i, NULL))
-			put(&family, 1, "finding", report->findings[i]->id);
-
-	family = GAUGE("cause", "1 for each cause of a finding in the last interval.");
 	for (size_t i = 0; i < report->nr_findings; i++) {
 		const struct finding *finding = report->findings[i];
 
-		for (size_t j = 0; j < finding->causes.count; j++) {
-			const char *cause = finding->causes.items[j].id;
-
-			if (!has_cause(finding, cause, j) && !said_before(report, i, cause))
-				put(&family, 1, "finding", finding->id, "cause", cause);
-		}
+		found |= BIT(finding->id);
+		causes[finding->id] |= finding->present.mask | finding->gone.mask;
 	}
+	for (enum finding_id id = 0; id < NR_FINDINGS; id++)
+		if (found & BIT(id))
+			put(&family, 1, "finding", finding_id(id));
+
+	family = GAUGE("cause", "1 for each cause of a finding in the last interval.");
+	for (enum finding_id id = 0; id < NR_FINDINGS; id++)
+		for (enum cause cause = 0; cause < NR_CAUSES; cause++)
+			if (causes[id] & BIT(cause))
+				put(&family, 1, "finding", finding_id(id), "cause",
+				    cause_id(cause));
 }
 
 static void print_exposed(const struct report *report, FILE *out)
@@ -165,13 +149,11 @@ static void print_drift(const struct report *report, FILE *out)
 {
 	struct family family = GAUGE("drifted_cpus",
 				     "CPUs whose IBRS bit differs from the kernel's cached value.");
-	const struct account *interval = &report->account;
 	int cpus[YES + 1] = {};
 
 	for_each_cpu(cpu, &report->shown)
-		if (cpuset_has(&interval->machine.online, cpu) &&
-		    interval->cpus[cpu].last.hardware.taken)
-			cpus[exposure_drift(interval, cpu)]++;
+		if (report_is_online(report, cpu) && report->account.cpus[cpu].hardware.taken)
+			cpus[reading_ibrs_drift(&report->account.cpus[cpu].hardware)]++;
 	if (!cpus[UNKNOWN] && !cpus[YES] && !cpus[NO])
 		return;
 	put(&family, cpus[YES], "ibrs", "on");
@@ -212,7 +194,7 @@ void prometheus_print(const struct report *report, const struct totals *totals, 
 	put_alone(&GAUGE("threshold_ratio", "The share of an interval that counts as exposed."),
 		  report->threshold);
 	put_alone(&GAUGE("interval_seconds", "The length of the last interval."),
-		  report->account.seconds);
+		  account_seconds(&report->account));
 	put_alone(&GAUGE("last_success_timestamp_seconds", "When the last interval ended."),
 		  (double)report->account.wall_ns / NSEC_PER_SEC);
 }

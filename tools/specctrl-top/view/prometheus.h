@@ -5,13 +5,15 @@
 
 #include <stdio.h>
 
-#include "advise/report.h"
+#include "model/report.h"
 
 enum total_id {
 	TOTAL_MEASURED,
 	TOTAL_BUSY,
 	TOTAL_EXPOSED_MIN,
 	TOTAL_EXPOSED_MAX,
+	TOTAL_SHARED_MIN,
+	TOTAL_SHARED_MAX,
 	NR_TOTALS
 };
 

@@ -7,70 +7,78 @@
 #include "view/batch.h"
 #include "view/cell.h"
 #include "view/explain.h"
+#include "view/words.h"
 
-static column_mask choose_columns(const struct layout *layout)
+/* The columns that a table shows, from left to right. */
+struct order {
+	const struct column *columns[sizeof(column_mask) * CHAR_BIT];
+	int count;
+};
+
+static void choose_columns(struct order *order, const struct layout *layout)
 {
-	column_mask usual = 0;
+	const struct column *states = column_find("states");
+	column_mask shown = layout->show;
 
-	for (const struct column *column = columns; column < columns + nr_columns; column++)
-		usual |= column->in_table ? column_bit(column) : 0;
-	return (layout->show ?: usual) & ~layout->hide;
-}
+	for (int i = 0; !layout->show && i < nr_columns; i++)
+		shown |= columns[i].in_table ? column_bit(&columns[i]) : 0;
+	shown &= ~layout->hide;
 
-static bool is_last(const struct column *column, column_mask shown)
-{
-	return shown >> (column - columns) == 1;
+	/* The states have no fixed width, and so go last. */
+	order->count = 0;
+	for (int i = 0; i < nr_columns; i++)
+		if (shown & column_bit(&columns[i]) && &columns[i] != states)
+			order->columns[order->count++] = &columns[i];
+	if (shown & column_bit(states))
+		order->columns[order->count++] = states;
 }
 
 /* A heading as wide as any cell can be keeps the widths the same from one interval to the next. */
-static void add_headings(struct libscols_table *table, column_mask shown)
+static void add_headings(struct libscols_table *table, const struct order *order)
 {
-	for (const struct column *column = columns; column < columns + nr_columns; column++) {
+	for (int i = 0; i < order->count; i++) {
+		const struct column *column = order->columns[i];
 		bool is_text = column->width < 0;
 		char heading[32];
 
-		if (!(shown & column_bit(column)))
-			continue;
 		snprintf(heading, sizeof(heading), "%*s",
-			 is_text && is_last(column, shown) ? 0 : column->width, column->heading);
+			 is_text && i == order->count - 1 ? 0 : column->width, column->heading);
 		must(scols_table_new_column(table, heading, 0, is_text ? 0 : SCOLS_FL_RIGHT));
 	}
 }
 
-static void add_row(struct libscols_table *table, const struct report *report, column_mask shown,
-		    int cpu)
+static void add_row(struct libscols_table *table, const struct report *report,
+		    const struct order *order, int cpu)
 {
 	struct libscols_line *line = must(scols_table_new_line(table, NULL));
 	char cell[CELL_SIZE];
-	size_t position = 0;
 
-	for (const struct column *column = columns; column < columns + nr_columns; column++) {
+	for (int i = 0; i < order->count; i++) {
+		const struct column *column = order->columns[i];
 		int width = abs(column->width);
 
-		if (!(shown & column_bit(column)))
-			continue;
 		cell_within(column, report, cpu, width, cell);
 		/* As top does. Only text can be that long, and the last column has all it needs. */
-		if (column->width < 0 && !is_last(column, shown) && (int)strlen(cell) > width)
+		if (column->width < 0 && i < order->count - 1 && (int)strlen(cell) > width)
 			memcpy(cell + width - 1, "+", sizeof("+"));
-		scols_line_set_data(line, position++, cell);
+		scols_line_set_data(line, i, cell);
 	}
 }
 
-static void print_cpus(const struct report *report, column_mask shown, FILE *out)
+static void print_cpus(const struct report *report, const struct order *order, FILE *out)
 {
 	struct libscols_table *table = must(scols_new_table());
 	struct cpuset done = {};
 
 	scols_table_set_stream(table, out);
 	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
-	add_headings(table, shown);
+	add_headings(table, order);
 	for_each_cpu(cpu, &report->shown) {
 		if (cpuset_has(&done, cpu))
 			continue;
-		add_row(table, report, shown, cpu);
-		for_each_sibling(sibling, &report->account.machine, cpu) {
-			add_row(table, report, shown, sibling);
+		add_row(table, report, order, cpu);
+		for_each_sibling(sibling, report->machine, cpu) {
+			add_row(table, report, order, sibling);
 			cpuset_add(&done, sibling);
 		}
 	}
@@ -78,29 +86,34 @@ static void print_cpus(const struct report *report, column_mask shown, FILE *out
 	scols_unref_table(table);
 }
 
+static void print_findings(const struct report *report, FILE *out)
+{
+	const char *fix = explain_first_fix(report, NULL);
+
+	for (size_t i = report->reason.id == REASON_FINDING; i < report->nr_findings; i++)
+		fprintf(out, "also: %s\n", finding_text(report, report->findings[i]).text);
+	if (fix)
+		fprintf(out, "fix: %s\n", fix);
+}
+
 void table_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
 {
-	column_mask shown = choose_columns(layout);
-	char text[1024];
+	struct order order;
 
+	choose_columns(&order, layout);
 	if (first && !layout->quiet) {
-		explain_machine(report, text, sizeof(text));
-		fprintf(out, "%s\n", text);
-		for (size_t i = 0; i < report->notes.count; i++)
-			fprintf(out, "note: %s\n", report->notes.items[i].text);
+		fprintf(out, "%s\n", explain_machine(report));
+		for (struct note note = {}; next_note(report, &note);)
+			fprintf(out, "note: %s\n", note.text);
 	}
-	if (shown && !layout->summary_only) {
+	if (order.count && !layout->summary_only) {
 		if (!first || !layout->quiet)
 			fputc('\n', out);
-		print_cpus(report, shown, out);
+		print_cpus(report, &order, out);
 	}
 
-	fprintf(out, "%s: %s\n", verdict_name(report->verdict), report->summary);
-	if (layout->summary_only || layout->quiet)
-		return;
-	for (size_t i = 0; i < report->nr_findings; i++)
-		if (report->findings[i]->text != report->summary)
-			fprintf(out, "also: %s\n", report->findings[i]->text);
-	if (explain_first_fix(report, text, sizeof(text)))
-		fprintf(out, "fix: %s\n", text);
+	fprintf(out, "%s: %s\n", verdict_name(report->verdict), summary_text(report));
+	if (!layout->summary_only && !layout->quiet)
+		print_findings(report, out);
+	say_forget();
 }

@@ -139,7 +139,12 @@ void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample)
 	}
 }
 
+uint32_t idle_tracer_events(const struct idle_tracer *tracer, int cpu)
+{
+	return READ_ONCE(tracer->slots[cpu].seq);
+}
+
 bool idle_tracer_unmoved(const struct idle_tracer *tracer, int cpu)
 {
-	return tracer->sampled_seq[cpu] == READ_ONCE(tracer->slots[cpu].seq);
+	return tracer->sampled_seq[cpu] == idle_tracer_events(tracer, cpu);
 }

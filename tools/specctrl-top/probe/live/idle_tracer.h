@@ -19,6 +19,9 @@ void idle_tracer_watch(struct idle_tracer *tracer, const struct machine *machine
 
 void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample);
 
+/* A number that changes whenever @cpu enters or leaves idle. */
+uint32_t idle_tracer_events(const struct idle_tracer *tracer, int cpu);
+
 /* Whether @cpu has neither entered nor left idle since idle_tracer_sample(). */
 bool idle_tracer_unmoved(const struct idle_tracer *tracer, int cpu);
 

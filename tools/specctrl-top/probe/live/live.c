@@ -9,6 +9,7 @@
 #include "model/spec_ctrl.h"
 #include "probe/describe.h"
 #include "probe/live/busiest_threads.h"
+#include "probe/live/hotplug.h"
 #include "probe/live/idle_tracer.h"
 #include "probe/live/kernel_state.h"
 #include "probe/live/kvm.h"
@@ -41,46 +42,10 @@ struct live {
 	struct kvm *kvm;
 	struct source_status bpf;
 
-	uint64_t uevents;
+	struct hotplug hotplug;
 	uint64_t settings_due_ns;
 	struct sample *last; /* what carries over: observations, and the threads' controls */
 };
-
-static uint64_t count_uevents(struct root *root)
-{
-	uint64_t count = 0;
-
-	text_to_u64(root_read(root, "sys/kernel/uevent_seqnum"), 10, &count);
-	return count;
-}
-
-/* Hotplug and loading a module send a uevent; a new idle driver need not. */
-static bool shape_may_have_changed(struct live *live)
-{
-	const char *text = root_read(live->root, CPU_DIR "/cpuidle/current_driver");
-	bool changed = !text_is(text ?: "none", live->machine.driver);
-	uint64_t uevents = count_uevents(live->root);
-	struct cpuset online;
-
-	cpuset_parse_list(&online, root_read(live->root, CPU_DIR "/online") ?: "");
-	changed |= uevents != live->uevents || !cpuset_equal(&online, &live->machine.online);
-	live->uevents = uevents;
-	return changed;
-}
-
-/* sysfs forgets the core of a CPU that goes offline. */
-static void remember_cores(struct machine *machine, const struct machine *old)
-{
-	for (int cpu = 0; cpu < MIN(machine->nr_cpus, old->nr_cpus); cpu++) {
-		if (cpuset_has(&machine->online, cpu) || !cpuset_has(&machine->present, cpu))
-			continue;
-		machine->cpus[cpu].booted = old->cpus[cpu].booted;
-		machine->cpus[cpu].paired |= old->cpus[cpu].paired;
-		for_each_sibling(sibling, old, cpu)
-			if (cpuset_has(&machine->present, sibling))
-				machine_pair(machine, cpu, sibling);
-	}
-}
 
 /* Returns whether every setting was read again. */
 static bool refresh_machine(struct live *live)
@@ -88,12 +53,7 @@ static bool refresh_machine(struct live *live)
 	struct machine *machine = &live->machine;
 	uint64_t now = clock_now();
 
-	if (shape_may_have_changed(live)) {
-		struct machine old = *machine;
-
-		machine_read_again(machine, live->root, &old);
-		remember_cores(machine, &old);
-		machine_free(&old);
+	if (hotplug_follow(&live->hotplug, machine, live->root)) {
 		if (live->kernel)
 			kernel_state_describe(live->kernel, machine);
 	} else if (now >= live->settings_due_ns || !live->tracer) {
@@ -180,6 +140,25 @@ static void read_controls(const struct live *live, struct sample *sample, bool a
 	}
 }
 
+/*
+ * A CPU that is offline in two samples may have been online between them, or be on its way up or
+ * down at either. A new plug_id says so.
+ */
+static void identify_offline_cpus(const struct live *live, struct sample *sample)
+{
+	struct machine *machine = &sample->machine;
+
+	for_each_cpu(cpu, &machine->present) {
+		if (cpuset_has(&machine->online, cpu) || !sample->cpus[cpu].watched)
+			continue;
+		machine->cpus[cpu].plug_id = live->tracer ? idle_tracer_events(live->tracer, cpu) :
+							    0;
+		if (sample->cpus[cpu].cache & SPEC_CTRL_IBRS &&
+		    machine->kernel.has_ibrs_off != NO && !hotplug_cpu_is_dead(live->root, cpu))
+			machine->cpus[cpu].plug_id = sample->time_ns;
+	}
+}
+
 static void read_counters(struct live *live, struct sample *sample)
 {
 	bool interrupted;
@@ -195,7 +174,10 @@ static void read_counters(struct live *live, struct sample *sample)
 	interrupted = module_sample(sample, live->root, live->hardware);
 	observe_cache(live, sample);
 	drop_stale_observations(live, sample);
+	identify_offline_cpus(live, sample);
 	if (live->hardware && !interrupted) {
+		if (!live->last)
+			msr_require(&sample->machine, live->root);
 		msr_sample(sample, live->root);
 		*sample->sources[SOURCE_MODULE].hint = '\0';
 	}
@@ -219,7 +201,7 @@ struct sample *live_sample(struct live *live)
 	read_controls(live, sample, afresh);
 
 	/* The module may have told of cores that the next choice of CPUs should know. */
-	remember_cores(&live->machine, &sample->machine);
+	hotplug_remember_cores(&live->machine, &sample->machine);
 	sample_free(live->last);
 	live->last = sample_copy(sample);
 	return sample;
@@ -237,7 +219,7 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 	struct live *live = must_calloc(1, sizeof(*live));
 
 	live->root = root;
-	live->uevents = count_uevents(root);
+	hotplug_start(&live->hotplug, root);
 	live->hardware = hardware;
 	live->all_cpus = !cpus;
 	if (cpus)

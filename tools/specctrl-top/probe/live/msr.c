@@ -42,23 +42,33 @@ static void read_register(int fd, enum mode mode, struct reading *reading)
 
 void msr_sample(struct sample *sample, struct root *root)
 {
-	bool opened = false;
-
 	for_each_cpu(cpu, &sample->machine.online) {
-		int fd;
+		/* A CPU's device goes when that goes offline, which may be at any moment. */
+		int fd = sample->cpus[cpu].watched ? root_open_file(root, "dev/cpu/%d/msr", cpu) :
+						     -1;
 
-		if (!sample->cpus[cpu].watched)
-			continue;
-		fd = root_open_file(root, "dev/cpu/%d/msr", cpu);
-		if (fd < 0 && (opened || errno == ENXIO))
-			continue; /* it has just gone offline */
 		if (fd < 0)
-			fail(EX_OSERR,
-			     "--hardware cannot open /dev/cpu/%d/msr (%m): it needs root, and "
-			     "modprobe spec_ctrl_msrs or modprobe msr",
-			     cpu);
-		opened = true;
+			continue;
 		read_register(fd, sample->machine.mode, &sample->cpus[cpu].hardware);
 		close(fd);
 	}
+}
+
+void msr_require(const struct machine *machine, struct root *root)
+{
+	int first_error = 0;
+
+	for_each_cpu(cpu, &machine->online) {
+		int fd = root_open_file(root, "dev/cpu/%d/msr", cpu);
+
+		if (fd >= 0) {
+			close(fd);
+			return;
+		}
+		first_error = first_error ?: errno;
+	}
+	fail(EX_OSERR,
+	     "--hardware cannot open /dev/cpu/%d/msr (%s): it needs root, and modprobe "
+	     "spec_ctrl_msrs or modprobe msr",
+	     cpuset_first(&machine->online), strerror(first_error));
 }

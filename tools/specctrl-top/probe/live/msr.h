@@ -6,7 +6,10 @@
 #include "model/sample.h"
 #include "probe/root.h"
 
-/* Fails if the devices cannot be opened. A processor without the register gives no readings. */
+/* A CPU whose device cannot be read gives no reading, and nor does one without the register. */
 void msr_sample(struct sample *sample, struct root *root);
+
+/* Fails unless some CPU's device can be opened. */
+void msr_require(const struct machine *machine, struct root *root);
 
 #endif

@@ -1,8 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/screen/bar.h"
 
-#include "advise/compose.h"
-
 /* A CPU that did less than this is at rest. */
 #define WORTH_SHOWING 0.05
 
@@ -27,16 +25,18 @@ static const struct {
 /* Where each part ends, as a share of the interval. */
 static void divide(const struct report *report, int cpu, double ends[NR_PARTS])
 {
-	const struct cpu_interval *result = &report->account.cpus[cpu];
-	double busy = result->measured ? share_clamp(result->busy) : 0;
-	double known = interval_share(result, result->held);
-	struct span held = isnan(known) ? result->held : span_exactly(known);
+	const struct account *account = &report->account;
+	const struct cpu_time *time = &account->cpus[cpu];
+	double busy = account_shares(account, time->busy).min;
+	double known = account_idle_share(account, cpu, time->held);
+	struct span held = isnan(known) ? account_shares(account, time->held) : span_exactly(known);
+	struct span exposed = account_shares(account, time->exposed);
 
-	ends[PART_EXPOSED] = fmin(result->exposed.min, busy);
-	ends[PART_MAYBE_EXPOSED] = fmin(result->exposed.max, busy);
+	ends[PART_EXPOSED] = fmin(exposed.min, busy);
+	ends[PART_MAYBE_EXPOSED] = fmin(exposed.max, busy);
 	ends[PART_BUSY] = busy;
-	ends[PART_HELD] = share_clamp(busy + held.min);
-	ends[PART_UNKNOWN] = share_clamp(busy + held.max);
+	ends[PART_HELD] = fmin(busy + held.min, 1);
+	ends[PART_UNKNOWN] = fmin(busy + held.max, 1);
 	ends[PART_IDLE] = 1;
 }
 
@@ -68,13 +68,13 @@ void bar_draw(struct pen *pen, const struct report *report, int cpu, int width)
 
 enum part bar_chief_part(const struct report *report, int cpu)
 {
-	const struct cpu_interval *result = &report->account.cpus[cpu];
+	const struct cpu_time *result = &report->account.cpus[cpu];
 	enum answer exposed = over_threshold(report, result->exposed);
 	enum part chief = PART_HELD;
 	double ends[NR_PARTS];
 
 	divide(report, cpu, ends);
-	if (result->measured && exposed != NO)
+	if (result->measured_ns && exposed != NO)
 		return exposed == YES ? PART_EXPOSED : PART_MAYBE_EXPOSED;
 	if (ends[PART_BUSY] >= WORTH_SHOWING)
 		return PART_BUSY;

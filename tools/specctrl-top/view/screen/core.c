@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One core in full: a panel for each thread, what bars its deeper states, and its findings. */
-#include "advise/barred.h"
 #include "lib/text.h"
 #include "view/cell.h"
 #include "view/screen/bar.h"
+#include "view/screen/barred.h"
 #include "view/screen/fields.h"
 #include "view/screen/frame.h"
 #include "view/screen/marks.h"
+#include "view/words.h"
 
 #define LEAST_PANEL  38
 #define ROOMY_PANEL  44
@@ -27,7 +28,7 @@ struct panel {
 
 static void draw_title(struct panel *panel)
 {
-	const struct thread *thread = &panel->report->account.cpus[panel->cpu].last.thread;
+	const struct thread *thread = &panel->report->account.cpus[panel->cpu].thread;
 	struct pen *pen = &panel->pen;
 
 	pen_print(pen, STYLE_STRONG, "CPU %d  ", panel->cpu);
@@ -54,12 +55,13 @@ static void draw_figures(struct panel *panel)
 		{ "guest", "guest", "%", .if_guest = true },
 		{ "guest_pid", "of pid", "", .if_guest = true },
 		{ "guest_ibrs_exits", "IBRS at", "% of exits", .if_guest = true },
-		{ "spec_ctrl", "cache", "", .new_line = true },
+		{ "shared", "shared", "%", .new_line = true },
+		{ "spec_ctrl", "kernel's value", "" },
 		{ "bits", "bits", "", .if_known = true },
 		{ "hardware", "register", "", .if_known = true },
 		{ "drift", "drift", "" },
 	};
-	bool guest = panel->report->account.cpus[panel->cpu].guest.share > 0;
+	bool guest = panel->report->account.cpus[panel->cpu].guest.ns.min > 0;
 	struct pen *pen = &panel->pen;
 
 	for_each_entry(figure, figures) {
@@ -92,22 +94,21 @@ static void draw_claim(struct panel *panel, struct claim claim)
 
 static void draw_states(struct panel *panel)
 {
-	const struct account *interval = &panel->report->account;
-	const struct cpu_interval *result = &interval->cpus[panel->cpu];
+	const struct cpu_time *result = &panel->report->account.cpus[panel->cpu];
 	struct pen *pen = &panel->pen;
 
 	pen_print(pen, STYLE_STRONG, "%-*s %7s %6s %-5s%s", LABEL_WIDTH, "State", "Entries",
 		  "Time%", "IBRS", "Evidence");
 	pen_newline(pen);
-	if (!cpuset_has(&interval->machine.online, panel->cpu)) {
+	if (!report_is_online(panel->report, panel->cpu)) {
 		pen_print(pen, STYLE_PLAIN, "%-*s %7s %6s", LABEL_WIDTH, "offline", "-", "-");
 		draw_claim(panel, result->offline_ibrs);
 	}
 	for_each_state(state, column_states(panel->report, panel->cpu)) {
-		enum style style = result->states[state].share.max ? STYLE_PLAIN : STYLE_FAINT;
+		enum style style = result->states[state].ns.max ? STYLE_PLAIN : STYLE_FAINT;
 		char cell[CELL_SIZE];
 
-		pen_cell(pen, style, -LABEL_WIDTH, interval->machine.states[state].name);
+		pen_cell(pen, style, -LABEL_WIDTH, panel->report->machine->states[state].name);
 		cell_of_count(result->states[state].entries, 7, cell);
 		pen_cell(pen, style, 8, cell);
 		cell_of_state(panel->report, panel->cpu, state, cell);
@@ -118,13 +119,13 @@ static void draw_states(struct panel *panel)
 
 static void draw_bars(struct panel *panel)
 {
-	struct barred barred[MOST_BARRED];
-	int count = barred_states(&panel->report->account, panel->cpu, barred);
+	const char *reasons[MOST_BARRED];
+	int count = barred_states(panel->report, panel->cpu, reasons);
 
 	for (int i = 0; i < count; i++) {
 		pen_cell(&panel->pen, ibrs_style(panel->report, YES), -LABEL_WIDTH,
 			 i ? "" : "Barred");
-		pen_wrap(&panel->pen, STYLE_PLAIN, barred[i].text, INT_MAX);
+		pen_wrap(&panel->pen, STYLE_PLAIN, reasons[i], INT_MAX);
 	}
 }
 

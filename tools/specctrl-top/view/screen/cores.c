@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "advise/compose.h"
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "view/screen/marks.h"
@@ -73,7 +72,7 @@ static struct core gather(const struct report *report, int first, int *cpus)
 	struct core core = { .cpus = cpus, .nr_cpus = 1, .worst = first };
 
 	cpus[0] = first;
-	for_each_sibling(sibling, &report->account.machine, first)
+	for_each_sibling(sibling, report->machine, first)
 		cpus[core.nr_cpus++] = sibling;
 	qsort(cpus, core.nr_cpus, sizeof(*cpus), compare_cpus);
 	for (int i = 1; i < core.nr_cpus; i++)
@@ -158,7 +157,7 @@ static void find_selection(struct cores *cores)
 
 void cores_list(struct cores *cores, const struct report *report, bool by_number)
 {
-	int nr_cpus = report->account.machine.nr_cpus, used = 0;
+	int nr_cpus = report->machine->nr_cpus, used = 0;
 	struct cpuset done = {};
 
 	cores_free(cores);

@@ -3,7 +3,6 @@
 
 #include <stdlib.h>
 
-#include "advise/compose.h"
 #include "lib/text.h"
 #include "view/cell.h"
 #include "view/screen/bar.h"
@@ -76,7 +75,7 @@ static void choose_figures(struct fields *fields, const struct scene *scene, int
 
 static int state_width(const struct report *report, int state)
 {
-	return MAX((int)strlen(report->account.machine.states[state].name) + 1, STATE_WIDTH);
+	return MAX((int)strlen(report->machine->states[state].name) + 1, STATE_WIDTH);
 }
 
 static int states_width(const struct report *report, unsigned int states)
@@ -95,8 +94,8 @@ static void choose_states(struct fields *fields, const struct report *report)
 
 		fields->states |= states;
 		for (enum answer on = UNKNOWN; on <= YES; on++)
-			fields->states_where[on] |= states & interval_states_where(&report->account,
-										   cpu, on);
+			fields->states_where[on] |= states &
+						    account_states_where(&report->account, cpu, on);
 	}
 }
 
@@ -105,7 +104,7 @@ struct fields fields_choose(const struct scene *scene, int room, bool by_state)
 	const struct report *report = scene->report;
 	int threads = MAX(scene->cores.tally.most_threads, 1), label, least;
 	struct fields fields = {
-		.cpu_width = MAX(snprintf(NULL, 0, "%d", report->account.machine.nr_cpus - 1), 3),
+		.cpu_width = MAX(snprintf(NULL, 0, "%d", report->machine->nr_cpus - 1), 3),
 		.marks_width = scene->cores.tally.most_marks,
 	};
 
@@ -136,7 +135,7 @@ void fields_draw_headings(const struct fields *fields, const struct scene *scene
 	pen->x += fields->marks_width;
 	for_each_state(state, fields->states)
 		pen_print(pen, STYLE_STRONG, "%*s ", state_width(report, state) - 1,
-			  report->account.machine.states[state].name);
+			  report->machine->states[state].name);
 	if (fields->states)
 		return;
 
@@ -204,7 +203,7 @@ static void draw_states(const struct fields *fields, const struct report *report
 			struct pen *pen)
 {
 	for_each_state(state, fields->states) {
-		const struct state_interval *in = &report->account.cpus[cpu].states[state];
+		const struct state_time *in = &report->account.cpus[cpu].states[state];
 		enum part part = bar_idle_part(in->ibrs.on);
 		bool has = column_states(report, cpu) & BIT(state);
 		enum style style = part == PART_HELD ? bar_style(report, part) : STYLE_PLAIN;
@@ -213,7 +212,8 @@ static void draw_states(const struct fields *fields, const struct report *report
 
 		if (has)
 			cell_of_state(report, cpu, state, cell);
-		pen_cell(pen, has && in->share.max >= 0.0005 ? style : STYLE_FAINT,
+		pen_cell(pen,
+			 has && in->ns.max >= 0.0005 * report->account.ns ? style : STYLE_FAINT,
 			 state_width(report, state) - 1, cell);
 		if (has && !is_unanimous(fields, state, &on))
 			bar_draw_part(pen, report, part, 1);
@@ -244,7 +244,7 @@ void fields_draw(const struct fields *fields, const struct report *report, int c
 		pen->x++;
 		bar_draw(pen, report, cpu, fields->bar_width);
 	}
-	if (!cpuset_has(&report->account.machine.online, cpu))
+	if (!report_is_online(report, cpu))
 		pen_print(pen, ibrs_style(report, offline_ibrs), " offline, IBRS %s",
 			  column_on_off(offline_ibrs) ?: "?");
 	else if (fields->states)

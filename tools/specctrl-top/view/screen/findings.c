@@ -61,7 +61,7 @@ void findings_draw_for(const struct report *report, const struct core *core, str
 		if (pen->y != start)
 			pen_newline(pen);
 		writer.verdict = report->findings[i]->verdict;
-		explain_finding(report->findings[i], &writer.reader);
+		explain_finding(report, report->findings[i], &writer.reader);
 	}
 	if (pen->y == start) {
 		pen_rule(pen, core ? "No finding concerns this core" : "No findings");
@@ -78,15 +78,11 @@ void findings_draw(struct scene *scene, struct pen *pen)
 	pen_newline(pen);
 	pen_rule(pen, "The machine");
 	pen_newline(pen);
-	write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Verdict", report->summary);
+	write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Verdict", summary_text(report));
 	write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Kernel",
-			*report->account.machine.kernel.release ?
-				report->account.machine.kernel.release :
-				"?");
+			*report->machine->kernel.release ? report->machine->kernel.release : "?");
 	write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Spectre 2",
-			*report->account.machine.spectre_v2 ? report->account.machine.spectre_v2 :
-							      "?");
-	for (size_t i = 0; i < report->notes.count; i++)
-		write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Note",
-				report->notes.items[i].text);
+			*report->machine->spectre_v2 ? report->machine->spectre_v2 : "?");
+	for (struct note note = {}; next_note(report, &note);)
+		write_paragraph(&writer.reader, PARAGRAPH_TEXT, "Note", note.text);
 }

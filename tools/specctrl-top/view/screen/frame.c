@@ -86,17 +86,13 @@ static void draw_labelled(struct pen *pen, const char *label, const char *text, 
 
 static void draw_fix(const struct report *report, struct pen *pen, int most_lines)
 {
-	const char *command;
-	char text[1024];
+	bool is_command;
+	const char *fix = explain_first_fix(report, &is_command);
 
-	if (!explain_first_fix(report, text, sizeof(text)))
+	if (!fix)
 		return;
 	draw_label(pen, "Fix");
-	command = report->findings[0]->fixes[0].command;
-	if (command && text_after(command, text))
-		pen_wrap_command(pen, STYLE_PLAIN, command, most_lines);
-	else
-		pen_wrap(pen, STYLE_PLAIN, text, most_lines);
+	(is_command ? pen_wrap_command : pen_wrap)(pen, STYLE_PLAIN, fix, most_lines);
 }
 
 static void draw_verdict(const struct report *report, struct pen *pen, int most_lines)
@@ -109,21 +105,19 @@ static void draw_verdict(const struct report *report, struct pen *pen, int most_
 		*c = (char)toupper(*c);
 	pen_cell(pen, verdict_badge(report->verdict), -BADGE_WIDTH, text);
 	pen->x++;
-	pen_wrap(pen, STYLE_STRONG, report->summary, most_lines);
+	pen_wrap(pen, STYLE_STRONG, summary_text(report), most_lines);
 }
 
 /* A page has the verdict only, as it needs the lines. */
 static void draw_header(const struct scene *scene, struct pen *pen, int most_lines)
 {
 	const struct report *report = scene->report;
-	char text[256];
 
 	draw_verdict(report, pen, most_lines);
 	if (views[scene_view(scene)].is_page)
 		return;
 	draw_fix(report, pen, most_lines);
-	explain_machine(report, text, sizeof(text));
-	draw_labelled(pen, "Machine", text, most_lines);
+	draw_labelled(pen, "Machine", explain_machine(report), most_lines);
 	for_each_entry(source, report->account.sources)
 		if (*source->hint)
 			draw_labelled(pen, "Missing", source->hint, most_lines);
@@ -195,8 +189,9 @@ void frame_draw_tally(const struct scene *scene, struct pen *pen, int first, int
 		text_add(text, "-", "%d", tally->exposed + tally->maybe_exposed);
 	text_add(text, " ", "of %d core%s exposed", tally->total, tally->total == 1 ? "" : "s");
 	pen_rule(pen, text);
-	pen_print(pen, STYLE_FAINT, "in %.*f s ", scene->report->account.seconds < 0.1 ? 2 : 1,
-		  scene->report->account.seconds);
+	pen_print(pen, STYLE_FAINT, "in %.*f s ",
+		  account_seconds(&scene->report->account) < 0.1 ? 2 : 1,
+		  account_seconds(&scene->report->account));
 	if (*cores->filter) {
 		pen->x++;
 		pen_print(pen, STYLE_ACCENT, " %d match /%s ", cores->count, cores->filter);

@@ -13,16 +13,16 @@ struct exposure {
 	uint8_t least, most;
 };
 
-void history_add(struct history *history, const struct account *interval, long number)
+void history_add(struct history *history, const struct account *account, long number)
 {
-	const struct machine *machine = &interval->machine;
+	const struct machine *machine = &account_now(account)->machine;
 	struct moment *moment = &history->moments[number % HISTORY_LENGTH];
 
 	free(moment->cpus);
 	*moment = (struct moment){ number, machine->nr_cpus,
 				   must_calloc(machine->nr_cpus, sizeof(*moment->cpus)) };
 	for_each_cpu(cpu, &machine->online) {
-		struct span exposed = interval->cpus[cpu].exposed;
+		struct span exposed = account_shares(account, account->cpus[cpu].exposed);
 
 		moment->cpus[cpu] = (struct exposure){ true, lround(100 * exposed.min),
 						       lround(100 * exposed.max) };

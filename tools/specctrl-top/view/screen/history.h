@@ -16,7 +16,7 @@ struct history {
 	} moments[HISTORY_LENGTH];
 };
 
-void history_add(struct history *history, const struct account *interval, long number);
+void history_add(struct history *history, const struct account *account, long number);
 void history_free(struct history *history);
 
 /* One column an interval, with @number at the right. It leaves the pen below the graph. */

@@ -1,53 +1,48 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/screen/marks.h"
 
-#include "lib/text.h"
-
-static bool is_holder(const struct report *report, int cpu, const char *id)
+static bool is_holder(const struct report *report, int cpu, enum finding_id id)
 {
 	for (size_t i = 0; i < report->nr_findings; i++)
-		if (text_is(report->findings[i]->id, id) &&
-		    cpuset_has(&report->findings[i]->holders, cpu))
+		if (report->findings[i]->id == id && cpuset_has(&report->findings[i]->holders, cpu))
 			return true;
 	return false;
 }
 
 static bool has_drifted(const struct report *report, int cpu)
 {
-	const struct reading *reading = &report->account.cpus[cpu].last.hardware;
+	const struct reading *reading = &report->account.cpus[cpu].hardware;
 
-	return cpuset_has(&report->account.machine.online, cpu) && reading->taken &&
-	       reading->drifted;
+	return report_is_online(report, cpu) && reading->taken && reading->drifted;
 }
 
 static bool holds_in_kernel(const struct report *report, int cpu)
 {
-	return is_holder(report, cpu, "kernel-ibrs");
+	return is_holder(report, cpu, FINDING_KERNEL_IBRS);
 }
 
 static bool holds_in_guest(const struct report *report, int cpu)
 {
-	return is_holder(report, cpu, "guest-ibrs");
+	return is_holder(report, cpu, FINDING_GUEST_IBRS);
 }
 
 static bool runs_guest(const struct report *report, int cpu)
 {
-	return report->account.cpus[cpu].guest.share > 0 && !holds_in_guest(report, cpu);
+	return report->account.cpus[cpu].guest.ns.min > 0 && !holds_in_guest(report, cpu);
 }
 
 static bool is_offline(const struct report *report, int cpu)
 {
-	return !cpuset_has(&report->account.machine.online, cpu);
+	return !report_is_online(report, cpu);
 }
 
 static bool is_isolated(const struct report *report, int cpu)
 {
-	return cpuset_has(&report->account.machine.isolated, cpu);
+	return cpuset_has(&report->machine->isolated, cpu);
 }
 
 const struct mark marks[] = {
-	{ 'D', STYLE_HARM, "drift", "the register differs from the kernel's cached value",
-	  has_drifted },
+	{ 'D', STYLE_HARM, "drift", "the register differs from the kernel's value", has_drifted },
 	{ 'G', STYLE_RISK, "guest IBRS", "runs a KVM guest that sets IBRS, beside a busy sibling",
 	  holds_in_guest },
 	{ 'K', STYLE_RISK, "kernel", "busy in the kernel, where IBRS is on, beside a busy sibling",

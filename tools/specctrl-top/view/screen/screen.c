@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
+#include "view/say.h"
 #include "view/screen/frame.h"
 #include "view/screen/keys.h"
 #include "view/screen/terminal.h"
@@ -42,9 +43,9 @@ void screen_close(struct screen *screen)
 	free(screen);
 }
 
-void screen_remember(struct screen *screen, const struct account *interval, long number)
+void screen_remember(struct screen *screen, const struct account *account, long number)
 {
-	history_add(&screen->scene.history, interval, number);
+	history_add(&screen->scene.history, account, number);
 }
 
 void screen_show(struct screen *screen, const struct report *report)
@@ -92,6 +93,7 @@ static void compose(struct scene *scene)
 		draw_page(scene, view, &pen);
 	else
 		view->draw(scene, &pen);
+	say_forget();
 }
 
 void screen_draw(struct screen *screen)

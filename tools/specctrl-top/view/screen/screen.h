@@ -3,7 +3,7 @@
 #ifndef VIEW_SCREEN_SCREEN_H
 #define VIEW_SCREEN_SCREEN_H
 
-#include "advise/report.h"
+#include "model/report.h"
 
 /* What a key asks of the caller. */
 enum screen_request {
@@ -45,7 +45,7 @@ struct screen *screen_open(const struct playback *playback);
 void screen_close(struct screen *screen);
 
 /* Adds an interval to the graphs, whether or not it is ever shown. */
-void screen_remember(struct screen *screen, const struct account *interval, long number);
+void screen_remember(struct screen *screen, const struct account *account, long number);
 
 /* @report must last until another is shown. */
 void screen_show(struct screen *screen, const struct report *report);

@@ -8,7 +8,7 @@
 
 #include <curses.h>
 
-#include "advise/report.h"
+#include "model/report.h"
 
 enum style {
 	STYLE_PLAIN,
@@ -59,8 +59,8 @@ static inline enum style verdict_badge(enum verdict verdict)
 /* The bit is a risk only where it is the legacy kind. */
 static inline enum style ibrs_style(const struct report *report, enum answer on)
 {
-	return on != NO && mode_idles_in_legacy_ibrs(report->account.machine.mode) ? STYLE_RISK :
-										     STYLE_FAINT;
+	return on != NO && mode_idles_in_legacy_ibrs(report->machine->mode) ? STYLE_RISK :
+									      STYLE_FAINT;
 }
 
 #endif

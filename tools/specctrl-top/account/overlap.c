@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "account/overlap.h"
+
+#include "account/epoch.h"
+#include "account/evidence.h"
+#include "account/guest_time.h"
+
+/* A victim and one of its siblings. */
+struct pair {
+	const struct interval *interval;
+	int cpu, sibling;
+	const struct residency *own, *other;
+	struct span busy; /* the victim's */
+};
+
+/* Untraced, a CPU's times are known only to a tick. */
+static struct span blur(const struct interval *interval, const struct residency *residency,
+			struct span ns)
+{
+	return residency->measured && !residency->traced ? span_widen(ns, TICK_NS, interval->ns) :
+							   ns;
+}
+
+static void add_row(const struct pair *pair, enum activity activity, unsigned int states,
+		    struct claim ibrs, struct span ns)
+{
+	enum answer slows = kernel_ibrs_slows(&pair->interval->after->machine);
+
+	if (activity == ACTIVITY_GUEST)
+		slows = answer(guest_ibrs_slows(pair->interval->account));
+	if (ibrs.on != NO && slows != YES)
+		ibrs.on = slows;
+	epoch_add_row(pair->interval->epoch, pair->cpu,
+		      &(struct row){ pair->sibling, activity, states, ibrs, ns });
+}
+
+static bool has_partner_times(const struct pair *pair)
+{
+	return pair->other->traced && pair->other->partner == pair->cpu;
+}
+
+/* How long the victim ran while its sibling idled in @states. */
+static struct span beside_states(const struct pair *pair, unsigned int states)
+{
+	struct span idle = residency_in(pair->other, states);
+
+	if (has_partner_times(pair)) {
+		double ran = fmin(residency_partner_ran(pair->other, states), pair->busy.max);
+
+		/* To the tracer, a CPU that is offline looks as if it were running. */
+		if (pair->own->traced || !pair->own->measured)
+			return (struct span){ pair->own->traced ? ran : 0, ran };
+	}
+	if (!idle.max)
+		return SPAN_NONE;
+	return span_overlap(pair->busy, blur(pair->interval, pair->other, idle),
+			    pair->interval->ns);
+}
+
+/* Bounds on a set of states are closer than the sum of each one's, so those share a row. */
+static void add_idle_rows(const struct pair *pair)
+{
+	const struct account *account = pair->interval->account;
+	const struct state_time *states = account->cpus[pair->sibling].states;
+
+	for (enum answer on = UNKNOWN; on <= YES; on++) {
+		struct claim ibrs = { on, EVIDENCE_HARDWARE };
+		unsigned int used = 0;
+
+		for_each_state(state, account_states_where(account, pair->sibling, on)) {
+			if (has_partner_times(pair) && pair->own->traced) {
+				add_row(pair, ACTIVITY_IDLE, BIT(state), states[state].ibrs,
+					beside_states(pair, BIT(state)));
+			} else if (states[state].ns.max) {
+				used |= BIT(state);
+				ibrs = claim_both(ibrs, states[state].ibrs);
+			}
+		}
+		if (used)
+			add_row(pair, ACTIVITY_IDLE, used, ibrs, beside_states(pair, used));
+	}
+}
+
+/* The sibling ran for @both with the victim, and spent @part of its own @busy time in one way. */
+static struct span beside_part(struct span both, struct span busy, struct span part)
+{
+	struct span beside = { fmax(both.min - (busy.max - part.min), 0),
+			       fmin(both.max, part.max) };
+
+	beside.min = fmin(beside.min, beside.max);
+	return beside;
+}
+
+/* Returns how long the two ran together. */
+static struct span add_running_rows(const struct pair *pair)
+{
+	const struct interval *interval = pair->interval;
+	const struct cpu_time *other = &interval->account->cpus[pair->sibling];
+	struct span busy = blur(interval, pair->other, other->busy), both, kernel, guest;
+	bool in_kernel = interval->after->machine.mode == MODE_IBRS;
+
+	both = span_overlap(pair->busy, busy, interval->ns);
+	if (has_partner_times(pair) && pair->own->traced)
+		both = span_less(pair->busy, beside_states(pair, ALL_STATES));
+	kernel = beside_part(both, other->busy, other->kernel);
+	guest = beside_part(both, busy, other->guest.ibrs);
+
+	add_row(pair, ACTIVITY_KERNEL, 0, (struct claim){ answer(in_kernel) }, kernel);
+	add_row(pair, ACTIVITY_GUEST, 0, (struct claim){ YES, EVIDENCE_OBSERVED }, guest);
+	add_row(pair, ACTIVITY_THREAD, 0, (struct claim){ NO },
+		span_less(span_less(both, kernel), guest));
+	return both;
+}
+
+/* cpuidle leaves POLL within a tick, so the long sleep that its counters miss is not there. */
+static struct span beside_polling(const struct pair *pair)
+{
+	const struct machine *machine = &pair->interval->after->machine;
+	unsigned int polling = 0;
+
+	for_each_state(state, machine_states(machine, pair->sibling) | BIT(STATE_DEFAULT))
+		polling |= idle_state_polls(machine, state) ? BIT(state) : 0;
+	if (!pair->other->traced && polling == BIT(0) && !pair->other->entries[0])
+		return SPAN_NONE;
+	return beside_states(pair, polling);
+}
+
+static void add_sibling(const struct pair *pair)
+{
+	struct cpu_time *time = &pair->interval->account->cpus[pair->cpu];
+	struct span any = { 0, pair->busy.max }, both = any, shared = any;
+
+	if (interval_stayed_offline(pair->interval, pair->sibling)) {
+		add_row(pair, ACTIVITY_OFFLINE, 0, claim_offline(pair->interval, pair->sibling),
+			pair->busy);
+		return;
+	}
+	if (pair->other->measured) {
+		add_idle_rows(pair);
+		shared = both = add_running_rows(pair);
+		span_add(&shared, beside_polling(pair));
+	} else {
+		add_row(pair, ACTIVITY_IDLE, ALL_STATES, NO_CLAIM, any);
+		if (pair->interval->account->cpus[pair->sibling].guest.ibrs.max)
+			add_row(pair, ACTIVITY_GUEST, 0, NO_CLAIM, any);
+	}
+	time->beside_busy = span_either(time->beside_busy, both, pair->busy.max);
+	time->shared = span_either(time->shared, shared, pair->busy.max);
+}
+
+static void add_hidden_sibling(struct pair *pair)
+{
+	const struct idle_model *model = &pair->interval->last;
+	struct span any = { 0, pair->busy.max };
+	struct claim first, last;
+
+	pair->sibling = HIDDEN_SIBLING;
+	if (core_is_unknown(model->machine, pair->cpu)) {
+		add_row(pair, ACTIVITY_IDLE, ALL_STATES, NO_CLAIM, any);
+		pair->interval->account->cpus[pair->cpu].shared = any;
+	}
+	if (!cpuset_has(&model->short_of_threads, pair->cpu))
+		return;
+	first = claim_offline(pair->interval, cpuset_first(&model->unpaired));
+	last = claim_offline(pair->interval, cpuset_last(&model->unpaired));
+	add_row(pair, ACTIVITY_OFFLINE, 0, claim_both(first, last),
+		model->hidden_siblings == YES ? pair->busy : any);
+}
+
+static bool has_drifted_on(const struct sample *sample, int cpu)
+{
+	return cpuset_has(&sample->machine.online, cpu) &&
+	       reading_ibrs_drift(&sample->cpus[cpu].hardware) == YES;
+}
+
+/* Drift that only one end shows began or ended on the way, unless the other has no reading. */
+static struct span beside_drift(const struct pair *pair, int cpu)
+{
+	const struct sample *before = pair->interval->before, *after = pair->interval->after;
+	bool was = has_drifted_on(before, cpu), is = has_drifted_on(after, cpu);
+
+	if (is &&
+	    (was || !cpuset_has(&before->machine.online, cpu) || !before->cpus[cpu].hardware.taken))
+		return pair->busy;
+	return (struct span){ 0, was || is ? pair->busy.max : 0 };
+}
+
+void overlap_add(const struct interval *interval, int cpu, const struct residency *residencies)
+{
+	struct cpu_time *time = &interval->account->cpus[cpu];
+	struct pair pair = { interval, cpu, .own = &residencies[cpu] };
+	struct span drifted;
+
+	pair.busy = blur(interval, pair.own, time->busy);
+	drifted = beside_drift(&pair, cpu);
+	for_each_sibling(sibling, &interval->after->machine, cpu) {
+		pair.sibling = sibling;
+		pair.other = &residencies[sibling];
+		add_sibling(&pair);
+		drifted = span_either(drifted, beside_drift(&pair, sibling), pair.busy.max);
+	}
+	add_hidden_sibling(&pair);
+
+	time->exposed = span_either(epoch_held_beside(interval->epoch, cpu,
+						      BIT(ACTIVITY_IDLE) | BIT(ACTIVITY_OFFLINE)),
+				    drifted, pair.busy.max);
+}

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Adding one account to another. */
+#include <stdlib.h>
+
+#include "account/account.h"
+#include "account/epoch.h"
+#include "account/guest_time.h"
+#include "lib/fail.h"
+
+static void add_states(struct cpu_time *sum, const struct cpu_time *later)
+{
+	for_each_state(state, ALL_STATES) {
+		const struct state_time *more = &later->states[state];
+		struct state_time *total = &sum->states[state];
+
+		/* A claim is about the time in the state. Evidence gathers, so the later is better. */
+		if (!total->ns.max || total->ibrs.on == more->ibrs.on)
+			total->ibrs = more->ibrs;
+		else if (more->ns.max)
+			total->ibrs = NO_CLAIM;
+		total->entries += more->entries;
+		span_add(&total->ns, more->ns);
+	}
+}
+
+/* After a change of driver, a state's number means another state. */
+static void forget_states(struct cpu_time *time, double ns)
+{
+	for_each_entry(state, time->states)
+		*state = (struct state_time){ NAN, { 0, ns - time->busy.min }, NO_CLAIM };
+}
+
+/* Boyer and Moore's vote, by busy time: a thread with most of it is the one left standing. */
+static void vote_for_thread(struct cpu_time *sum, const struct cpu_time *later)
+{
+	if (!later->thread.tid)
+		return;
+	if (!sum->thread.tid)
+		sum->thread_lead_ns = 0;
+	sum->thread_lead_ns += sum->thread.tid == later->thread.tid ? later->thread_lead_ns :
+								      -later->thread_lead_ns;
+	if (sum->thread.tid == later->thread.tid || sum->thread_lead_ns <= 0)
+		sum->thread = later->thread;
+	sum->thread_lead_ns = fabs(sum->thread_lead_ns);
+}
+
+static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
+{
+	sum->measured_ns += later->measured_ns;
+	sum->untraced |= later->untraced;
+	span_add(&sum->busy, later->busy);
+	span_add(&sum->kernel, later->kernel);
+	span_add(&sum->held, later->held);
+	span_add(&sum->exposed, later->exposed);
+	span_add(&sum->shared, later->shared);
+	span_add(&sum->beside_busy, later->beside_busy);
+	add_states(sum, later);
+	guest_time_add(&sum->guest, &later->guest);
+	vote_for_thread(sum, later);
+	sum->thread_gone = later->thread_gone || sum->thread.tid != later->thread.tid;
+
+	/* IBRS drifted on is graver than IBRS drifted off, and that than any other bit. */
+	if (later->drift.taken &&
+	    reading_ibrs_drift(&later->drift) >= reading_ibrs_drift(&sum->drift))
+		sum->drift = later->drift;
+
+	sum->offline_ibrs = later->offline_ibrs;
+	sum->hardware = later->hardware;
+	sum->has_cache = later->has_cache;
+	sum->cache = later->cache;
+}
+
+static void make_room(struct account *sum, int nr_cpus)
+{
+	if (nr_cpus <= sum->nr_cpus)
+		return;
+	sum->cpus = must(reallocarray(sum->cpus, nr_cpus, sizeof(*sum->cpus)));
+	memset(sum->cpus + sum->nr_cpus, 0, (nr_cpus - sum->nr_cpus) * sizeof(*sum->cpus));
+	sum->nr_cpus = nr_cpus;
+}
+
+void account_add(struct account *sum, struct account *later)
+{
+	bool same_states = !sum->nr_epochs || machine_same_states(&account_now(sum)->machine,
+								  &account_now(later)->machine);
+
+	make_room(sum, later->nr_cpus);
+	for (int cpu = 0; cpu < later->nr_cpus; cpu++) {
+		if (!same_states)
+			forget_states(&sum->cpus[cpu], sum->ns);
+		add_cpu(&sum->cpus[cpu], &later->cpus[cpu]);
+	}
+	for (size_t i = 0; i < later->nr_epochs; i++)
+		epoch_append(sum, later->epochs[i]);
+
+	sum->ns += later->ns;
+	sum->wall_ns = later->wall_ns;
+	sum->has_legacy_ibrs = later->has_legacy_ibrs;
+	memcpy(sum->sources, later->sources, sizeof(sum->sources));
+	later->nr_epochs = 0;
+	account_free(later);
+}

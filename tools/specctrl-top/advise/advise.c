@@ -1,0 +1,63 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What happened comes from the whole account, and what to do from its last epoch. */
+#include "advise/advise.h"
+
+#include "advise/findings.h"
+#include "lib/fail.h"
+
+static bool find_exposure(struct report *report)
+{
+	for_each_cpu(cpu, &report->victims) {
+		struct span exposed = report->account.cpus[cpu].exposed;
+
+		if (over_threshold(report, exposed) == YES) {
+			report->reason = (struct reason){ REASON_SEVERAL_CAUSES, cpu, exposed };
+			return true;
+		}
+	}
+	return false;
+}
+
+static enum verdict judge(struct report *report)
+{
+	enum verdict worst = report->nr_findings ? report->findings[0]->verdict : VERDICT_CLEAR;
+
+	if (worst == VERDICT_AFFECTED || find_exposure(report))
+		return VERDICT_AFFECTED;
+	if (worst != VERDICT_CLEAR)
+		return worst;
+	if (find_doubt(report))
+		return VERDICT_UNKNOWN;
+	find_why_clear(report);
+	return VERDICT_CLEAR;
+}
+
+static void choose_cpus(struct report *report, const struct scope *scope)
+{
+	report->shown = scope->all_cpus ? report->machine->present : scope->cpus;
+	cpuset_and(&report->shown, &report->machine->present);
+	for_each_cpu(cpu, &report->shown)
+		if (report_is_online(report, cpu) || report->account.cpus[cpu].measured_ns)
+			cpuset_add(&report->victims, cpu);
+	machine_add_siblings(report->machine, &report->shown);
+}
+
+struct report *report_new(struct account *account, const struct scope *scope)
+{
+	static void (*const finders[])(struct report *) = {
+		find_drift,	  find_idle_ibrs,  find_offline_ibrs, find_self_ibrs,
+		find_forced_ibrs, find_guest_ibrs, find_kernel_ibrs,  find_task_controls,
+	};
+	struct report *report = must_calloc(1, sizeof(*report));
+
+	report->account = *account;
+	report->machine = &account_now(account)->machine;
+	report->idle = &account_now(account)->idle;
+	report->threshold = scope->threshold;
+	choose_cpus(report, scope);
+
+	for_each_entry(find, finders)
+		(*find)(report);
+	report->verdict = judge(report);
+	return report;
+}

@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Judging an account, and comparing two. */
+#ifndef ADVISE_ADVISE_H
+#define ADVISE_ADVISE_H
+
+#include "model/diff.h"
+#include "model/report.h"
+
+/* Takes over @account. */
+struct report *report_new(struct account *account, const struct scope *scope);
+
+/* Takes over both accounts. */
+struct diff *diff_new(struct account *before, struct account *after, const struct scope *scope);
+void diff_free(struct diff *diff);
+
+#endif

@@ -1,0 +1,79 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What a mitigation's settings alone show: self-ibrs, forced-ibrs, task-ssbd and task-stibp. */
+#include "advise/findings.h"
+#include "advise/fixes.h"
+
+void find_self_ibrs(struct report *report)
+{
+	enum mode mode = report->machine->mode;
+	struct finding *finding;
+
+	if (mode != MODE_IBRS_ALWAYS && mode != MODE_IBRS_USER)
+		return;
+	finding = report_add_finding(report, FINDING_SELF_IBRS, VERDICT_AT_RISK);
+	finding->cpus = report->victims;
+	finding->present.mask = BIT(CAUSE_IBRS_MODE);
+	add_advice(finding, FIX_UPGRADE_KERNEL, true);
+}
+
+static bool may_be_held_beside(const struct report *report, int cpu)
+{
+	struct cpuset holders = {};
+
+	for_each_sibling(sibling, report->machine, cpu)
+		if (report_is_online(report, sibling) &&
+		    idle_can_clear(report->idle, sibling) != YES)
+			return true;
+	return over_threshold(report, report->account.cpus[cpu].exposed) != NO ||
+	       account_offline_holders(&report->account, cpu, &holders) != NO;
+}
+
+/* Whether a sibling's IBRS does any harm here is not known, so it decides no more than that. */
+void find_forced_ibrs(struct report *report)
+{
+	enum verdict verdict = VERDICT_CLEAR;
+	struct finding *finding;
+
+	if (report->machine->mode != MODE_IBRS || kernel_ibrs_slows(report->machine) != UNKNOWN)
+		return;
+	for_each_cpu(cpu, &report->victims)
+		if (may_be_held_beside(report, cpu))
+			verdict = VERDICT_UNKNOWN;
+	finding = report_add_finding(report, FINDING_FORCED_IBRS, verdict);
+	finding->cpus = report->victims;
+	finding->present.mask = BIT(CAUSE_BOOT_PARAMETER);
+	add_mitigation_fix(report, finding);
+}
+
+static void find_control(struct report *report, enum finding_id id)
+{
+	static const enum cause causes[] = {
+		[CONTROL_PRCTL] = CAUSE_PRCTL,
+		[CONTROL_FORCED] = CAUSE_SECCOMP,
+		[CONTROL_GLOBAL] = CAUSE_BOOT_PARAMETER,
+	};
+	struct finding *finding = NULL;
+
+	for_each_cpu(cpu, &report->victims) {
+		const struct cpu_time *time = &report->account.cpus[cpu];
+		enum control control = id == FINDING_TASK_SSBD ? time->thread.ssbd :
+								 time->thread.stibp;
+
+		if (!time->thread.tid || !control || over_threshold(report, time->busy) != YES)
+			continue;
+		if (!finding) {
+			finding = report_add_finding(report, id, VERDICT_CLEAR);
+			finding->victim = cpu;
+			finding->evidence = EVIDENCE_INFERRED;
+			finding->present.mask = BIT(causes[control]);
+		}
+		cpuset_add(&finding->cpus, cpu);
+	}
+}
+
+void find_task_controls(struct report *report)
+{
+	find_control(report, FINDING_TASK_SSBD);
+	if (stibp_follows_threads(report->machine->spectre_v2))
+		find_control(report, FINDING_TASK_STIBP);
+}

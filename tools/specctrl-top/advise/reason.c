@@ -1,0 +1,125 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Where no finding gives the verdict: what keeps it from being clear, or else why it is. */
+#include "advise/findings.h"
+
+static bool give(struct report *report, enum reason_id id, int cpu, struct span ns,
+		 unsigned int states)
+{
+	report->reason = (struct reason){ id, cpu, ns, states };
+	return true;
+}
+
+static bool doubt_about_sibling(struct report *report, int sibling)
+{
+	const struct idle_model *idle = report->idle;
+	struct allowed allowed = idle_allowed(idle, sibling);
+	unsigned int doubtful = idle_states_where(idle, sibling, UNKNOWN) & allowed.possibly;
+	enum reason_id id = REASON_LIMIT_UNREAD;
+
+	if (idle_can_clear(idle, sibling) != UNKNOWN)
+		return false;
+	if (*report->machine->gaps)
+		id = REASON_FILES_MISSING;
+	else if (doubtful)
+		id = REASON_FAMILY_UNKNOWN;
+	else if (idle->dma_least_us == idle->dma_most_us)
+		id = REASON_GOVERNOR_UNKNOWN;
+	else if (!report->machine->live)
+		id = REASON_TUNED_UNKNOWN;
+	return give(report, id, sibling, SPAN_NONE, doubtful);
+}
+
+/* The first of a core's CPUs that came or went, or -1. */
+static int hotplugged(const struct report *report, int cpu)
+{
+	const struct account *account = &report->account;
+
+	if (account->cpus[cpu].busy.min != account->cpus[cpu].busy.max)
+		return cpu;
+	for_each_sibling(sibling, report->machine, cpu)
+		if (account->cpus[sibling].busy.min != account->cpus[sibling].busy.max)
+			return sibling;
+	return -1;
+}
+
+static bool doubt_about_cpu(struct report *report, int cpu)
+{
+	struct span exposed = report->account.cpus[cpu].exposed;
+	bool online = report_is_online(report, cpu);
+	struct cpuset holders = {};
+
+	if (online && core_is_unknown(report->machine, cpu))
+		return give(report, REASON_PAIRING_UNKNOWN, cpu, exposed, 0);
+	if (over_threshold(report, exposed) == UNKNOWN && hotplugged(report, cpu) >= 0)
+		return give(report, REASON_HOTPLUG, hotplugged(report, cpu), exposed, 0);
+	if (online && account_offline_holders(&report->account, cpu, &holders) == UNKNOWN)
+		return give(report, REASON_OFFLINE_UNKNOWN, cpu, exposed, 0);
+
+	/* What is not known of a sibling says more than the bounds that follow from it. */
+	for_each_sibling(sibling, report->machine, cpu)
+		if (online && report_is_online(report, sibling) &&
+		    doubt_about_sibling(report, sibling))
+			return true;
+	return over_threshold(report, exposed) == UNKNOWN &&
+	       give(report, REASON_BOUNDS, cpu, exposed, 0);
+}
+
+static bool doubt_about_guests(struct report *report, int cpu)
+{
+	struct span beside = account_held_beside(&report->account, cpu, ACTIVITY_GUEST);
+	enum reason_id id = REASON_GUEST_BOUNDS;
+
+	for_each_sibling(sibling, report->machine, cpu) {
+		const struct guest_time *guest = &report->account.cpus[sibling].guest;
+
+		if (guest->unsampled || guest->ns.min != guest->ns.max)
+			id = REASON_GUEST_UNSAMPLED;
+	}
+	return over_threshold(report, beside) == UNKNOWN && give(report, id, cpu, beside, 0);
+}
+
+bool find_doubt(struct report *report)
+{
+	const struct machine *machine = report->machine;
+	bool legacy = machine->mode == MODE_IBRS;
+
+	if (machine->mode == MODE_UNKNOWN)
+		return give(report, REASON_MODE_UNKNOWN, -1, SPAN_NONE, 0);
+	if (legacy && cpuset_empty(&report->victims))
+		return give(report, REASON_NO_CPUS, -1, SPAN_NONE, 0);
+	if (legacy && machine->guest == YES)
+		return give(report, REASON_IN_GUEST, -1, SPAN_NONE, 0);
+
+	for_each_cpu(cpu, &report->victims) {
+		struct span exposed = report->account.cpus[cpu].exposed;
+
+		/* The mode can be switched at run time on old distributions. */
+		if (legacy ? doubt_about_cpu(report, cpu) :
+			     over_threshold(report, exposed) == UNKNOWN &&
+				     give(report, REASON_BOUNDS, cpu, exposed, 0))
+			return true;
+	}
+	for_each_cpu(cpu, &report->victims)
+		if (doubt_about_guests(report, cpu))
+			return true;
+	return false;
+}
+
+void find_why_clear(struct report *report)
+{
+	struct span most = SPAN_NONE;
+	unsigned int clearing = 0;
+
+	if (report->machine->mode != MODE_IBRS) {
+		give(report, REASON_NOT_LEGACY, -1, most, 0);
+		return;
+	}
+	for_each_cpu(cpu, &report->victims) {
+		most.max = fmax(most.max, report->account.cpus[cpu].exposed.max);
+		for_each_sibling(sibling, report->machine, cpu)
+			if (report_is_online(report, sibling))
+				clearing |= idle_states_where(report->idle, sibling, NO) &
+					    idle_allowed(report->idle, sibling).surely;
+	}
+	give(report, clearing ? REASON_STATES_CLEAR : REASON_NO_SIBLING, -1, most, clearing);
+}

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A fix, as the settings that it changes. Each step keeps the old value, which is its undo. */
+#ifndef MODEL_FIX_H
+#define MODEL_FIX_H
+
+#include "model/idle.h"
+
+enum fix_id {
+	FIX_ALLOW_DEEP_STATE,
+	FIX_IBRS_OFF_MODULE,
+	FIX_DISABLE_POLL,
+	FIX_IBRS_OFF,
+	FIX_USE_INTEL_IDLE,
+	FIX_FIRMWARE_C6,
+	FIX_UPGRADE_KERNEL,
+	FIX_RETBLEED_STUFF,
+	FIX_DEFAULT_MITIGATION,
+	FIX_ONLINE_SIBLING,
+	FIX_FIRMWARE_SMT_OFF,
+	FIX_REWRITE_MSR,
+	FIX_MOVE_WORK,
+	FIX_WHOLE_CORES,
+	FIX_GUEST_IDLE,
+	FIX_GUEST_MITIGATION,
+	NR_FIXES
+};
+
+enum setting {
+	/* These are set on each of the fix's CPUs. */
+	SETTING_STATE_DISABLED, /* of state @which */
+	SETTING_RESUME_LATENCY,
+	SETTING_ONLINE, /* as a sibling of CPU @which */
+	SETTING_IBRS_OFF_MODULE,
+	SETTING_REGISTER,
+
+	SETTING_DMA_LATENCY, /* its holders must ask for @value or more */
+	SETTING_AFFINITY,    /* of thread @which, to the fix's CPUs */
+
+	/* These take a reboot. */
+	SETTING_BOOT_REMOVE, /* the boot parameters in the mask @which */
+	SETTING_BOOT_ADD,    /* boot parameter @which */
+	SETTING_FIRMWARE_MWAIT,
+	SETTING_FIRMWARE_C6,
+	SETTING_KERNEL, /* to the upgrade of this kernel's family */
+};
+
+struct step {
+	enum setting setting;
+	int which;
+	long value, was;
+};
+
+#define MOST_STEPS 12
+
+/* One with no steps is advice that we cannot spell out. */
+struct fix {
+	enum fix_id id;
+	bool needs_reboot;
+	struct cpuset cpus;
+	struct step steps[MOST_STEPS];
+	int nr_steps;
+	long wake_us; /* the longest that its CPUs then take to wake */
+};
+
+static inline void fix_add_step(struct fix *fix, enum setting setting, int which, long value,
+				long was)
+{
+	fix->steps[fix->nr_steps++] = (struct step){ setting, which, value, was };
+	fix->needs_reboot |= setting >= SETTING_BOOT_REMOVE;
+}
+
+static inline const struct step *fix_step(const struct fix *fix, enum setting setting)
+{
+	for (int i = 0; i < fix->nr_steps; i++)
+		if (fix->steps[i].setting == setting)
+			return &fix->steps[i];
+	return NULL;
+}
+
+/*
+ * Asks the idle model about the machine as @fix would leave it. Returns whether @cpu would then
+ * clear IBRS in its long sleeps, and be kept out of the states in @avoid unless they clear it too.
+ * Sets the fix's wake_us.
+ */
+bool fix_works(struct fix *fix, const struct idle_model *model, int cpu, unsigned int avoid);
+
+#endif

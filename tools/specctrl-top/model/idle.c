@@ -1,0 +1,261 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/idle.h"
+
+#include <stdlib.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+
+/* In a guest these end in HLT, after which the host idles the real CPU in its own way. */
+#define HALTING_PATHS (BIT(PATH_DEFAULT_HLT) | BIT(PATH_OTHER) | BIT(PATH_OFFLINE))
+
+static bool host_decides(const struct idle_model *model, unsigned int paths)
+{
+	return model->machine->guest == YES && paths & HALTING_PATHS;
+}
+
+/* Whether IBRS is on along all of @paths, or along none, going by the kernel's source. */
+static enum answer on_along(const struct idle_model *model, unsigned int paths)
+{
+	const struct machine *machine = model->machine;
+	unsigned int clears = model->family->clears, may_clear = model->family->may_clear;
+	enum answer ibrs_off = machine->kernel.ibrs_off;
+
+	if (ibrs_off == UNKNOWN)
+		ibrs_off = machine->boot[BOOT_IBRS_OFF].number ? idle_has_ibrs_off(model) : NO;
+	clears |= ibrs_off == YES ? NATIVE_PATHS : 0;
+	may_clear |= ibrs_off == UNKNOWN ? NATIVE_PATHS : 0;
+	/* The patches that brought the parameter also clear IBRS on the way offline. */
+	clears |= idle_has_ibrs_off(model) == YES ? BIT(PATH_OFFLINE) : 0;
+	may_clear |= idle_has_ibrs_off(model) == UNKNOWN ? BIT(PATH_OFFLINE) : 0;
+
+	if (host_decides(model, paths))
+		return UNKNOWN;
+	if (!(paths & ~clears))
+		return NO;
+	return paths & (clears | may_clear) ? UNKNOWN : YES;
+}
+
+static struct claim claim_from_code(const struct idle_model *model, bool covered, int state)
+{
+	const struct machine *machine = model->machine;
+	const char *enter = machine->states[state].enter;
+	unsigned int paths = idle_state_paths(machine, state);
+	bool named = *enter || (state == STATE_DEFAULT && model->seen.traced);
+	enum answer on;
+
+	/* intel_idle gives every state that it flags an enter function of its own. */
+	if (*enter && paths & BIT(PATH_FLAGGED))
+		paths = BIT(PATH_NATIVE);
+	on = on_along(model, paths);
+	if (text_is(enter, "intel_idle_ibrs") ||
+	    (covered && machine->ibrs_off_module.states & BIT(state)))
+		on = NO;
+
+	if (on == UNKNOWN)
+		return NO_CLAIM;
+	/* Upstream does not pay for clearing IBRS while no core has two threads online. */
+	if (!model->smt_active && !(model->family->ignores_smt && paths & model->family->clears))
+		on = YES;
+	return (struct claim){ on, named ? EVIDENCE_INFERRED : EVIDENCE_ASSUMED };
+}
+
+static struct claim claim_for(const struct idle_model *model, bool covered, int state)
+{
+	struct claim claim = claim_from_code(model, covered, state);
+
+	if (model->seen.clear[covered] & BIT(state))
+		return (struct claim){ NO, EVIDENCE_OBSERVED };
+	/* The kernel's value follows idle only since the patches that brought ibrs_off. */
+	if (claim.on != NO && model->seen.set[covered] & BIT(state) &&
+	    idle_has_ibrs_off(model) == YES && model->machine->kernel.patch != PATCH_UEK &&
+	    !host_decides(model, idle_state_paths(model->machine, state)))
+		return (struct claim){ YES, EVIDENCE_OBSERVED };
+	return claim;
+}
+
+/* Only root can read the limit, but a state that was entered shows that it is no lower. */
+static void bound_dma_latency(struct idle_model *model)
+{
+	const struct dma_latency *dma = &model->machine->dma;
+	long tuned_us = dma->tuned_limit_us, entered_us = model->seen.entered_us;
+	long limit_us = dma->limit_us;
+
+	if (limit_us == LATENCY_UNKNOWN &&
+	    (!model->machine->live || (tuned_us != LATENCY_ANY && tuned_us >= entered_us)))
+		limit_us = tuned_us;
+	model->dma_least_us = limit_us == LATENCY_UNKNOWN ? entered_us : limit_us;
+	model->dma_most_us = limit_us == LATENCY_UNKNOWN ? LATENCY_ANY : limit_us;
+}
+
+static int threads_known(const struct machine *machine, int cpu)
+{
+	int count = 1;
+
+	for_each_sibling(sibling, machine, cpu)
+		count++;
+	return count;
+}
+
+/*
+ * A processor with legacy IBRS has as many threads on every core. So where SMT exists, a core
+ * that shows fewer has the rest among the offline CPUs, if there are enough of those to go round.
+ */
+static void find_hidden_siblings(struct idle_model *model)
+{
+	const struct machine *machine = model->machine;
+	int threads = 2;
+
+	for_each_cpu(cpu, &machine->present) {
+		threads = MAX(threads, threads_known(machine, cpu));
+		if (!cpuset_has(&machine->online, cpu) && !machine->cpus[cpu].paired &&
+		    machine->cpus[cpu].booted != NO)
+			cpuset_add(&model->unpaired, cpu);
+	}
+	if (cpuset_empty(&model->unpaired) || smt_is_absent(machine))
+		return;
+
+	for_each_cpu(cpu, &machine->online)
+		if (threads_known(machine, cpu) < threads)
+			cpuset_add(&model->short_of_threads, cpu);
+	if ((*machine->smt_control || machine->boot[BOOT_NOSMT].given || model->smt_active) &&
+	    cpuset_count(&model->unpaired) >= cpuset_count(&model->short_of_threads))
+		model->hidden_siblings = YES;
+}
+
+void idle_model_init(struct idle_model *model, const struct machine *machine,
+		     const struct kernel_family *family, const struct observations *seen)
+{
+	*model = (struct idle_model){ .machine = machine, .family = family, .seen = *seen };
+	if (states_are_missing(machine)) {
+		model->assumed = must_calloc(1, sizeof(*model->assumed));
+		machine_copy(model->assumed, machine);
+		idle_states_register(model->assumed, machine, false);
+		model->machine = model->assumed;
+	}
+	model->smt_active = machine_smt_active(machine);
+	bound_dma_latency(model);
+	find_hidden_siblings(model);
+
+	for_each_state(state, (BIT(model->machine->nr_states) - 1) | BIT(STATE_DEFAULT)) {
+		model->ibrs[false][state] = claim_for(model, false, state);
+		model->ibrs[true][state] = claim_for(model, true, state);
+	}
+}
+
+void idle_model_free(struct idle_model *model)
+{
+	if (model->assumed)
+		machine_free(model->assumed);
+	free(model->assumed);
+}
+
+struct claim idle_ibrs(const struct idle_model *model, int cpu, int state)
+{
+	return model->ibrs[ibrs_off_covers(&model->machine->ibrs_off_module, cpu)][state];
+}
+
+struct claim idle_offline_ibrs(const struct idle_model *model, int cpu)
+{
+	const struct machine *machine = model->machine;
+	enum answer on = on_along(model, BIT(PATH_OFFLINE));
+
+	/* Under maxcpus= it may never have run, and so never have set the bit. */
+	if (on == YES && machine->cpus[cpu].booted != YES && machine->boot[BOOT_MAXCPUS].given)
+		on = UNKNOWN;
+	return (struct claim){ on, EVIDENCE_ASSUMED };
+}
+
+unsigned int idle_states_where(const struct idle_model *model, int cpu, enum answer ibrs_on)
+{
+	unsigned int states = 0;
+
+	for_each_state(state, machine_states(model->machine, cpu))
+		if (idle_ibrs(model, cpu, state).on == ibrs_on)
+			states |= BIT(state);
+	return states;
+}
+
+/* Whether the governor takes POLL at a latency limit of 0, even though that state is disabled. */
+static enum answer polls_at_zero(const struct idle_model *model)
+{
+	const struct machine *machine = model->machine;
+
+	if (!idle_state_polls(machine, 0) || model->seen.slept_at_zero)
+		return NO;
+	if (text_is(machine->governor, "ladder") || text_is(machine->governor, "haltpoll"))
+		return YES;
+	if (governors_skip_disabled_poll(&machine->kernel))
+		return NO;
+	return text_is(machine->governor, "teo") ? UNKNOWN : model->family->polls_at_zero;
+}
+
+struct allowed idle_allowed(const struct idle_model *model, int cpu)
+{
+	const struct machine *machine = model->machine;
+	const struct cpu *limits = &machine->cpus[cpu];
+	unsigned int enabled = machine_states(machine, cpu) & ~limits->disabled;
+	long resume = limits->resume_latency_us;
+	long least = MIN(model->dma_least_us, resume == LATENCY_UNKNOWN ? 0 : resume);
+	long most = MIN(model->dma_most_us, resume == LATENCY_UNKNOWN ? LATENCY_ANY : resume);
+	/* A CPU has to idle somewhere: the governors fall back on its first enabled state. */
+	unsigned int fallback = enabled ? enabled & -enabled : BIT(0);
+	struct allowed allowed = { fallback, fallback };
+
+	if (!least && limits->has_cpuidle && fallback != BIT(0) && polls_at_zero(model) != NO) {
+		bool surely = !most && polls_at_zero(model) == YES;
+
+		allowed = (struct allowed){ surely ? BIT(0) : 0,
+					    surely ? BIT(0) : fallback | BIT(0) };
+	}
+	for_each_state(state, enabled) {
+		long latency = machine->states[state].latency_us;
+
+		if (latency <= most)
+			allowed.possibly |= BIT(state);
+		if (latency == LATENCY_UNKNOWN ? least == LATENCY_ANY : latency <= least)
+			allowed.surely |= BIT(state);
+	}
+	allowed.surely &= ~limits->unreadable;
+
+	for_each_state(state, machine_states(machine, cpu) & ~allowed.possibly) {
+		long latency = machine->states[state].latency_us;
+
+		allowed.disabled |= limits->disabled & BIT(state);
+		allowed.over_dma_latency |= latency > model->dma_most_us ? BIT(state) : 0;
+		allowed.over_resume_latency |= resume != LATENCY_UNKNOWN && latency > resume ?
+						       BIT(state) :
+						       0;
+	}
+	return allowed;
+}
+
+enum answer idle_can_clear(const struct idle_model *model, int cpu)
+{
+	struct allowed allowed = idle_allowed(model, cpu);
+
+	/* The boot parameters can show that no state clears IBRS, but not that one exists. */
+	if (idle_states_where(model, cpu, NO) & allowed.surely &&
+	    !(model->assumed && model->machine->nr_states))
+		return YES;
+	return allowed.possibly & ~idle_states_where(model, cpu, YES) ? UNKNOWN : NO;
+}
+
+unsigned int idle_module_states(const struct idle_model *model)
+{
+	const struct machine *machine = model->machine;
+	unsigned int states = 0;
+
+	if (machine->ibrs_off_module.loaded)
+		return machine->ibrs_off_module.states;
+	if (machine->kernel.loads_modules == NO || model->family->runs_modules == NO ||
+	    machine->has_mwait == NO || params_against_intel_idle(machine) & ~BIT(BOOT_MAX_CSTATE))
+		return 0;
+	if (machine_driver_is(machine, "none"))
+		return BIT(STATE_DEFAULT);
+	if (!machine_driver_is(machine, "intel_idle") && !machine_driver_is(machine, "acpi_idle"))
+		return 0;
+	for (int state = 0; state < machine->nr_states; state++)
+		states |= machine->states[state].mwait ? BIT(state) : 0;
+	return states;
+}

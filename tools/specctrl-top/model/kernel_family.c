@@ -1,0 +1,275 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/kernel_family.h"
+
+#include <stdlib.h>
+
+#include "lib/text.h"
+
+#define FLAGGED BIT(PATH_FLAGGED)
+
+/* RHEL's patch to mwait_idle_with_hints() acts wherever that is called with interrupts off. */
+#define MWAIT_IRQS_OFF (FLAGGED | BIT(PATH_NATIVE) | BIT(PATH_ACPI_MWAIT))
+#define ALL_MWAIT      (MWAIT_IRQS_OFF | BIT(PATH_IRQ_ENABLE) | BIT(PATH_DEFAULT_MWAIT))
+
+/* The distributions that had IBRS before Linux did wrapped most of their idle code in it. */
+#define ALL_ARCH_IDLE (ALL_MWAIT | BIT(PATH_IDLE_POLL) | BIT(PATH_DEFAULT_HLT) | BIT(PATH_OFFLINE))
+
+#define KERNEL_VERSION(major, minor) ((major) << 8 | (minor))
+
+/* An answer that is left out is unknown. */
+static const struct kernel_family rhel_7_9 = {
+	.name = "RHEL 7.9",
+	.clears = ALL_ARCH_IDLE,
+	.ignores_smt = true,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = NO,
+	.polls_at_zero = YES,
+};
+
+static const struct kernel_family rhel_8_10 = {
+	.name = "RHEL 8.10",
+	.clears = MWAIT_IRQS_OFF,
+	.ignores_smt = true,
+	.has_ibrs_off = YES,
+	.has_retbleed_stuff = NO,
+	.runs_modules = YES,
+	.polls_at_zero = YES,
+};
+
+static const struct kernel_family rhel_8_6 = {
+	.name = "RHEL 8.6",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = YES,
+	.polls_at_zero = YES,
+	.upgrade = &rhel_8_10,
+};
+
+static const struct kernel_family rhel_8_before_retbleed = {
+	.name = "RHEL 8",
+	.ibrs_only_on_request = true,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = NO,
+	.polls_at_zero = YES,
+	.upgrade = &rhel_8_10,
+};
+
+static const struct kernel_family rhel_9_4 = {
+	.name = "RHEL 9.4",
+	.clears = MWAIT_IRQS_OFF,
+	.ignores_smt = true,
+	.has_ibrs_off = YES,
+	.has_retbleed_stuff = YES,
+	.runs_modules = YES,
+	.polls_at_zero = YES,
+};
+
+static const struct kernel_family rhel_9_3 = {
+	.name = "RHEL 9.3",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = YES,
+	.runs_modules = YES,
+	.polls_at_zero = YES,
+	.upgrade = &rhel_9_4,
+};
+
+static const struct kernel_family rhel_9_1 = {
+	.name = "RHEL 9.1",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = YES,
+	.polls_at_zero = YES,
+	.upgrade = &rhel_9_4,
+};
+
+static const struct kernel_family rhel_10_0 = {
+	.name = "RHEL 10.0",
+	.clears = FLAGGED,
+	.has_ibrs_off = YES,
+	.has_retbleed_stuff = YES,
+	.runs_modules = YES,
+	.polls_at_zero = YES,
+};
+
+static const struct kernel_family linux_6_7 = {
+	.name = "Linux 6.7",
+	.clears = FLAGGED,
+	.has_ibrs_off = YES,
+	.has_retbleed_stuff = YES,
+	.runs_modules = YES,
+};
+
+static const struct kernel_family linux_6_2 = {
+	.name = "Linux 6.2",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = YES,
+	.runs_modules = YES,
+	.upgrade = &linux_6_7,
+};
+
+static const struct kernel_family linux_5_10 = {
+	.name = "Linux 5.10",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = YES,
+	.upgrade = &linux_6_7,
+};
+
+static const struct kernel_family linux_5_4 = {
+	.name = "Linux 5.4",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = NO,
+	.upgrade = &linux_6_7,
+};
+
+static const struct kernel_family ubuntu_6_8 = {
+	.name = "Ubuntu's 6.8",
+	.clears = FLAGGED,
+	.has_ibrs_off = YES,
+	.has_retbleed_stuff = YES,
+	.runs_modules = YES,
+};
+
+static const struct kernel_family ubuntu_5_15 = {
+	.name = "Ubuntu's 5.15",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = YES,
+	.polls_at_zero = YES,
+	.upgrade = &ubuntu_6_8,
+};
+
+static const struct kernel_family ubuntu_5_4 = {
+	.name = "Ubuntu's 5.4",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = NO,
+	.polls_at_zero = YES,
+	.upgrade = &ubuntu_6_8,
+};
+
+/* The sources of the rest were not read, or not all of them. */
+static const struct kernel_family before_retbleed = {
+	.name = "an early kernel",
+	.may_clear = ALL_ARCH_IDLE,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = NO,
+	.runs_modules = NO,
+};
+
+static const struct kernel_family uek = {
+	.name = "UEK",
+	.clears = FLAGGED,
+	.may_clear = ALL_MWAIT,
+};
+
+static const struct kernel_family suse = {
+	.name = "SUSE",
+	.clears = FLAGGED,
+};
+
+static const struct kernel_family unlisted = {
+	.name = "an unlisted kernel",
+	.clears = FLAGGED,
+	.may_clear = MWAIT_IRQS_OFF,
+};
+
+/* The first row that fits a release such as 5.14.0-427.13.1.el9_4.x86_64 gives its family. */
+static const struct {
+	const char *mark; /* anywhere in the release */
+	int version;	  /* up to this one; 0 for any */
+	int build;	  /* the number after the dash, likewise */
+	const struct kernel_family *family;
+} releases[] = {
+	{ "uek", 0, 0, &uek },
+	{ ".el7", KERNEL_VERSION(3, 10), 1159, &before_retbleed },
+	{ ".el7", KERNEL_VERSION(3, 10), 1160, &rhel_7_9 },
+	{ ".el8", KERNEL_VERSION(4, 18), 552, &rhel_8_6 },
+	{ ".el8", KERNEL_VERSION(4, 18), 553, &rhel_8_10 },
+	{ ".el8", KERNEL_VERSION(4, 18), 0, &unlisted },
+	{ ".el9", KERNEL_VERSION(5, 14), 361, &rhel_9_1 },
+	{ ".el9", KERNEL_VERSION(5, 14), 426, &rhel_9_3 },
+	{ ".el9", KERNEL_VERSION(5, 14), 570, &rhel_9_4 },
+	{ ".el9", KERNEL_VERSION(5, 14), 0, &unlisted },
+	{ ".el10", KERNEL_VERSION(6, 12), 55, &rhel_10_0 },
+	{ ".el10", KERNEL_VERSION(6, 12), 0, &unlisted },
+	{ "", KERNEL_VERSION(5, 3), 0, &before_retbleed },
+	{ "-default", 0, 0, &suse },
+	{ "-generic", KERNEL_VERSION(5, 9), 0, &ubuntu_5_4 },
+	{ "-generic", KERNEL_VERSION(6, 1), 0, &ubuntu_5_15 },
+	{ "", KERNEL_VERSION(5, 9), 0, &linux_5_4 },
+	{ "", KERNEL_VERSION(6, 1), 0, &linux_5_10 },
+	{ "", KERNEL_VERSION(6, 6), 0, &linux_6_2 },
+	{ "", 0, 0, &linux_6_7 },
+};
+
+struct release {
+	int version; /* 0 if it was not read */
+	long sublevel, build;
+};
+
+static struct release parse_release(const char *text)
+{
+	const char *dash = strchr(text, '-');
+	unsigned long major, minor;
+	char *end;
+
+	major = strtoul(text, &end, 10);
+	if (*end != '.')
+		return (struct release){};
+	minor = strtoul(end + 1, &end, 10);
+	return (struct release){ KERNEL_VERSION((int)MIN(major, 255), (int)MIN(minor, 255)),
+				 *end == '.' ? strtol(end + 1, NULL, 10) : 0,
+				 dash ? strtol(dash + 1, NULL, 10) : 0 };
+}
+
+static const struct kernel_family *family_of_release(const char *text)
+{
+	struct release release = parse_release(text);
+
+	for_each_entry(row, releases) {
+		/* ELRepo packages upstream's kernels under RHEL's suffixes. */
+		if (!release.version || !strstr(text, row->mark) ||
+		    (text_after(row->mark, ".el") && strstr(text, "elrepo")))
+			continue;
+		if ((!row->version || release.version <= row->version) &&
+		    (!row->build || release.build <= row->build))
+			return row->family;
+	}
+	return &unlisted;
+}
+
+const struct kernel_family *kernel_family(const struct machine *machine)
+{
+	const struct kernel_family *family = family_of_release(machine->kernel.release);
+	enum answer has_ibrs_off = machine->kernel.has_ibrs_off;
+
+	/* The Retbleed fixes reached each of RHEL 8's streams in a build of its own. */
+	if (family == &rhel_8_6 && strstr(machine->spectre_v2, "IBRS (kernel"))
+		return &rhel_8_before_retbleed;
+	/* In RHEL 8 and 9 the MWAIT patch came with the parameter, so a backport may have both. */
+	if (machine->kernel.patch == PATCH_RHEL && has_ibrs_off && family->has_ibrs_off &&
+	    has_ibrs_off != family->has_ibrs_off)
+		return &unlisted;
+	return family;
+}
+
+bool governors_skip_disabled_poll(const struct kernel *kernel)
+{
+	struct release release = parse_release(kernel->release);
+
+	return release.version >= KERNEL_VERSION(7, 3) ||
+	       (release.version == KERNEL_VERSION(6, 12) && release.sublevel >= 119) ||
+	       (release.version == KERNEL_VERSION(6, 1) && release.sublevel >= 193);
+}

@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/report.h"
+
+#include <stdlib.h>
+
+#include "lib/fail.h"
+
+void report_free(struct report *report)
+{
+	if (!report)
+		return;
+	for (size_t i = 0; i < report->nr_findings; i++) {
+		free(report->findings[i]->fixes);
+		free(report->findings[i]);
+	}
+	free(report->findings);
+	account_free(&report->account);
+	free(report);
+}
+
+struct finding *report_add_finding(struct report *report, enum finding_id id, enum verdict verdict)
+{
+	struct finding *finding = must_calloc(1, sizeof(*finding));
+	size_t place = report->nr_findings;
+
+	*finding = (struct finding){ .id = id,
+				     .verdict = verdict,
+				     .victim = -1,
+				     .holder = -1,
+				     .ns = span_exactly(NAN),
+				     .present.idle = report->idle,
+				     .gone.idle = report->idle };
+
+	report->findings = must_grow(report->findings, report->nr_findings++,
+				     sizeof(struct finding *));
+	for (; place && report->findings[place - 1]->verdict < verdict; place--)
+		report->findings[place] = report->findings[place - 1];
+	report->findings[place] = finding;
+	return finding;
+}
+
+void finding_add_fix(struct finding *finding, const struct fix *fix)
+{
+	finding->fixes = must_grow(finding->fixes, finding->nr_fixes, sizeof(*fix));
+	finding->fixes[finding->nr_fixes++] = *fix;
+}
+
+enum answer over_threshold(const struct report *report, struct span ns)
+{
+	double threshold_ns = round(report->threshold * report->account.ns);
+
+	if (ns.max < threshold_ns || !ns.max)
+		return NO;
+	return ns.min >= threshold_ns && ns.min > 0 ? YES : UNKNOWN;
+}

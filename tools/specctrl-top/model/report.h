@@ -1,0 +1,123 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* An account, judged: the verdict and the findings behind it. It has no words; the views do. */
+#ifndef MODEL_REPORT_H
+#define MODEL_REPORT_H
+
+#include "model/account.h"
+#include "model/fix.h"
+#include "model/obstacles.h"
+
+/* A later one outranks an earlier. */
+enum verdict {
+	VERDICT_CLEAR,
+	VERDICT_UNKNOWN,
+	VERDICT_AT_RISK,
+	VERDICT_AFFECTED,
+};
+
+enum finding_id {
+	FINDING_IDLE_IBRS,
+	FINDING_OFFLINE_IBRS,
+	FINDING_MSR_DRIFT,
+	FINDING_GUEST_IBRS,
+	FINDING_KERNEL_IBRS,
+	FINDING_SELF_IBRS,
+	FINDING_FORCED_IBRS,
+	FINDING_TASK_SSBD,
+	FINDING_TASK_STIBP,
+	NR_FINDINGS
+};
+
+/* Causes, with the description of the machine that explains them. */
+struct causes {
+	unsigned int mask;
+	const struct idle_model *idle;
+	struct obstacles obstacles; /* for idle-ibrs */
+};
+
+struct finding {
+	enum finding_id id;
+	enum verdict verdict; /* what it alone would make the verdict */
+	struct cpuset cpus, holders;
+	int victim, holder; /* the worst of each, or -1 */
+	struct span ns;	    /* for that victim; NAN where there is none to give */
+	enum evidence evidence;
+
+	unsigned int states; /* in which the holders idled, of the machine in @states_of */
+	const struct machine *states_of;
+	struct reading reading; /* for msr-drift */
+
+	struct causes present, gone;
+	bool over;	   /* it has stopped, and so needs no fix */
+	struct fix *fixes; /* the cheapest first */
+	size_t nr_fixes;
+};
+
+/* What the verdict rests on. */
+enum reason_id {
+	REASON_FINDING,	       /* the first */
+	REASON_SEVERAL_CAUSES, /* of which none reached the threshold alone */
+
+	REASON_MODE_UNKNOWN,
+	REASON_NO_CPUS,
+	REASON_IN_GUEST,
+	REASON_PAIRING_UNKNOWN,
+	REASON_OFFLINE_UNKNOWN,
+	REASON_HOTPLUG,
+	REASON_BOUNDS,
+	REASON_FILES_MISSING,
+	REASON_FAMILY_UNKNOWN,
+	REASON_GOVERNOR_UNKNOWN,
+	REASON_TUNED_UNKNOWN,
+	REASON_LIMIT_UNREAD,
+	REASON_GUEST_UNSAMPLED,
+	REASON_GUEST_BOUNDS,
+
+	REASON_NOT_LEGACY,
+	REASON_NO_SIBLING,
+	REASON_STATES_CLEAR,
+};
+
+struct reason {
+	enum reason_id id;
+	int cpu;
+	struct span ns;
+	unsigned int states;
+};
+
+struct scope {
+	bool all_cpus;
+	struct cpuset cpus; /* the possible victims */
+	double threshold;
+};
+
+struct report {
+	struct account account;
+	const struct machine *machine; /* as it is at the end */
+	const struct idle_model *idle;
+
+	double threshold;
+	struct cpuset
+		victims; /* the CPUs in scope that are online, or were measured while they were */
+	struct cpuset shown; /* the CPUs in scope, and their siblings */
+
+	enum verdict verdict;
+	struct reason reason;
+	struct finding **findings; /* the worst first */
+	size_t nr_findings;
+};
+
+void report_free(struct report *report);
+
+struct finding *report_add_finding(struct report *report, enum finding_id id, enum verdict verdict);
+void finding_add_fix(struct finding *finding, const struct fix *fix);
+
+/* Whether a time is surely at the threshold or over it; UNKNOWN if its bounds straddle that. */
+enum answer over_threshold(const struct report *report, struct span ns);
+
+static inline bool report_is_online(const struct report *report, int cpu)
+{
+	return cpuset_has(&report->machine->online, cpu);
+}
+
+#endif

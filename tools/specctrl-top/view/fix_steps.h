@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* What each setting's step is in the shell, or at the boot loader. */
+#ifndef VIEW_FIX_STEPS_H
+#define VIEW_FIX_STEPS_H
+
+#include "view/step_text.h"
+
+struct step_text step_text(const struct report *report, const struct fix *fix,
+			   const struct step *step);
+
+/* The words that a fix adds to the kernel's command line, or NULL. */
+const char *boot_params_added(const struct fix *fix);
+
+#endif

@@ -1,0 +1,213 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* What a report says besides its findings: what looks alike, and what it could not see. */
+#include "view/words.h"
+
+/* Sharing a core for less than this share of the time is not worth a word. */
+#define BUSY_SIBLING 0.2
+
+static const char *busy_sibling(const struct report *report)
+{
+	const struct cpu_time *cpus = report->account.cpus;
+	struct cpuset sharing = {}, siblings = {};
+	int first, busiest;
+
+	for_each_cpu(cpu, &report->victims)
+		if (report->account.ns &&
+		    cpus[cpu].beside_busy.min >= BUSY_SIBLING * report->account.ns)
+			cpuset_add(&sharing, cpu);
+	first = cpuset_first(&sharing);
+	if (first < 0)
+		return NULL;
+
+	busiest = report->machine->cpus[first].next_sibling;
+	for_each_sibling(sibling, report->machine, first)
+		if (cpus[sibling].busy.min > cpus[busiest].busy.min)
+			busiest = sibling;
+	cpuset_add(&siblings, busiest);
+	return say("A busy sibling slows a thread too. CPU %d shared its core for %s of the time "
+		   "with %s.%s",
+		   first, say_share(report, cpus[first].beside_busy),
+		   say_running(report, &siblings, busiest),
+		   cpuset_count(&sharing) == 1 ? "" :
+						 say(" In all, %s shared a core for a fifth of the "
+						     "time or more.",
+						     say_cpus(&sharing)));
+}
+
+static const char *why_ibrs_off_does_nothing(const struct report *report)
+{
+	const struct machine *machine = report->machine;
+	const struct kernel_family *upgrade = report->idle->family->upgrade;
+
+	if (idle_has_ibrs_off(report->idle) == NO)
+		return say("this kernel has no such parameter%s",
+			   upgrade ? say(" (it came with %s)", upgrade->name) : "");
+	if (machine->mode != MODE_IBRS)
+		return "the kernel does not use legacy IBRS";
+	if (params_against_intel_idle(machine))
+		return say("%s keeps intel_idle from loading",
+			   say_params(machine, params_against_intel_idle(machine)));
+	if (*machine->driver && !machine_driver_is(machine, "intel_idle"))
+		return "intel_idle is not running";
+	if (machine->nr_states > 1 && !(idle_state_paths(machine, 1) & NATIVE_PATHS))
+		return "it does not cover the states that intel_idle takes from ACPI";
+	return NULL;
+}
+
+static const char *ibrs_off_without_effect(const struct report *report)
+{
+	const struct boot_param *param = &report->machine->boot[BOOT_IBRS_OFF];
+	const char *why = why_ibrs_off_does_nothing(report);
+
+	if (!param->number || report->machine->mode == MODE_UNKNOWN || !why)
+		return NULL;
+	return say("%s is on the command line but has no effect: %s.", param->typed, why);
+}
+
+static const char *max_cstate_without_effect(const struct report *report)
+{
+	const struct machine *machine = report->machine;
+	const struct boot_param *param = &machine->boot[BOOT_PROCESSOR_MAX_CSTATE];
+
+	if (!param->given || !machine_driver_is(machine, "intel_idle") ||
+	    machine->mode != MODE_IBRS)
+		return NULL;
+	return say(
+		"%s is on the command line but has no effect: it is for acpi_idle, and intel_idle "
+		"is running.",
+		param->typed);
+}
+
+static const char *tuned_profile(const struct report *report)
+{
+	const struct machine *machine = report->machine;
+
+	if (!*machine->dma.tuned_profile || machine->mode != MODE_IBRS)
+		return NULL;
+	return say("The active tuned profile is %s.", machine->dma.tuned_profile);
+}
+
+static const char *in_guest(const struct report *report)
+{
+	return report->machine->guest == YES ? "This is a virtual machine: the host must be "
+					       "checked too, as its CPUs are the "
+					       "real siblings." :
+					       NULL;
+}
+
+/* The first CPU on which a guest ran that was not sampled, or -1. */
+static int with_unsampled_guest(const struct report *report)
+{
+	for_each_cpu(cpu, &report->shown)
+		if (report->account.cpus[cpu].guest.unsampled)
+			return cpu;
+	return -1;
+}
+
+static const char *guest_ibrs_harmless(const struct report *report)
+{
+	if (guest_ibrs_slows(&report->account))
+		return NULL;
+	for_each_cpu(cpu, &report->shown) {
+		const struct guest_time *guest = &report->account.cpus[cpu].guest;
+
+		if (over_threshold(report, guest->ibrs) == YES)
+			return say("CPU %d runs %s (sampled). That is harmless with eIBRS or "
+				   "AutoIBRS, "
+				   "as here.",
+				   cpu, say_vcpu(&guest->vcpu));
+	}
+	if (with_unsampled_guest(report) < 0)
+		return NULL;
+	return "KVM guests are running. Their IBRS was not sampled, but is harmless here, as this "
+	       "processor has no legacy IBRS.";
+}
+
+static const char *guests_unsampled(const struct report *report)
+{
+	const char *hint = report->account.sources[SOURCE_KVM].hint;
+	int cpu = with_unsampled_guest(report);
+
+	if (!guest_ibrs_slows(&report->account))
+		return NULL;
+	if (*hint || cpu < 0)
+		return hint;
+	return say("A KVM guest ran on CPU %d before sampling began, which is at the first refresh "
+		   "that finds one.",
+		   cpu);
+}
+
+static const char *missing_files(const struct report *report)
+{
+	return *report->machine->gaps ? say("Could not read: %s.", report->machine->gaps) : NULL;
+}
+
+static const char *saved_tree(const struct report *report)
+{
+	return report->machine->live ?
+		       NULL :
+		       "A saved tree cannot show activity, a process holding /dev/cpu_dma_latency, "
+		       "short sleeps, guests or drift: run check on the machine itself.";
+}
+
+static const char *unknown_pairing(const struct report *report)
+{
+	if (cpuset_empty(&report->idle->unpaired) || report->machine->mode != MODE_IBRS)
+		return NULL;
+	return say(
+		"The pairing of offline %s is unknown: sysfs does not show it; BPF or the module "
+		"does.",
+		say_cpus(&report->idle->unpaired));
+}
+
+static const char *dma_latency_unread(const struct report *report)
+{
+	const struct machine *machine = report->machine;
+
+	if (machine->mode != MODE_IBRS || !machine->live || report->verdict == VERDICT_CLEAR ||
+	    machine->dma.limit_us != LATENCY_UNKNOWN)
+		return NULL;
+	return "/dev/cpu_dma_latency could not be read, so a limit held there may be a cause too: "
+	       "run "
+	       "as root.";
+}
+
+static const char *no_bpf(const struct report *report)
+{
+	return report->account.sources[SOURCE_BPF].hint;
+}
+
+static const char *no_module(const struct report *report)
+{
+	return report->account.sources[SOURCE_MODULE].hint;
+}
+
+static const struct {
+	const char *id;
+	const char *(*write)(const struct report *report);
+} notes[] = {
+	{ "no-effect", ibrs_off_without_effect },
+	{ "no-effect", max_cstate_without_effect },
+	{ "busy-sibling", busy_sibling },
+	{ "tuned-profile", tuned_profile },
+	{ "guest", in_guest },
+	{ "guest-ibrs-harmless", guest_ibrs_harmless },
+	{ "guests-unsampled", guests_unsampled },
+	{ "missing-files", missing_files },
+	{ "saved-tree", saved_tree },
+	{ "unknown-pairing", unknown_pairing },
+	{ "dma-latency-unread", dma_latency_unread },
+	{ "no-bpf", no_bpf },
+	{ "no-module", no_module },
+};
+
+bool next_note(const struct report *report, struct note *note)
+{
+	while (note->next < ARRAY_SIZE(notes)) {
+		note->id = notes[note->next].id;
+		note->text = notes[note->next++].write(report);
+		if (note->text && *note->text)
+			return true;
+	}
+	return false;
+}
