@@ -29,6 +29,7 @@ test: ## run the tests, or those that ARGS selects for pytest
 	+@$(SUBMAKE) all unit-tests
 	tests/rig/build-qemu
 	tests/rig/get-prometheus >/dev/null
+	tests/rig/get-field-tools >/dev/null
 	tests/rig/build-modules 6.1
 	tests/rig/build-modules 6.12
 	$(PYTEST) $(ARGS)

@@ -15,7 +15,7 @@ from ibrs_off_object import check_object
 from observer import NAPS, TABLE, counts_during, ledger_ibrs, offline, only_state, setting, table
 from rig.kernel import find_kernel
 from rig.machine import prepare
-from tool import CPUS, ISOLATED, STEADY, check, limit_latency
+from tool import CPUS, ISOLATED, STEADY, beside_ledger, check, limit_latency
 
 pytestmark = pytest.mark.qualify
 
@@ -40,7 +40,9 @@ def latency_limit(guest, microseconds):
 
 @contextmanager
 def poll_disabled_at_limit_0(guest):
-    with setting(guest, f"{CPUS}/cpu?/cpuidle/state0/disable", 1, 0), latency_limit(guest, 0):
+    with setting(guest, f"{CPUS}/cpu3/cpuidle/state0/disable", 1, 0), \
+            setting(guest, f"{CPUS}/cpu3/power/pm_qos_resume_latency_us", "n/a", 0):
+        guest.run("taskset -c 3 true")
         yield
 
 
@@ -53,8 +55,8 @@ BOOTS = {
     "intel_idle": ({}, {
         "untouched": nullcontext,
         "POLL": state(0), "C1": state(1), "C1E": state(2), "C6": state(3),
-        "limit-10us": lambda guest: latency_limit(guest, 10),
-        "limit-0-without-POLL": poll_disabled_at_limit_0,
+        "dma-latency-10us": lambda guest: latency_limit(guest, 10),
+        "0us-without-POLL": poll_disabled_at_limit_0,
         "offline": lambda guest: offline(guest, 3)}),
     "ibrs_off=1": ({"cmdline": "intel_idle.max_cstate=1 intel_idle.ibrs_off=1"}, {"C1": state(1)}),
     "acpi_idle-mwait": ({"cmdline": NO_INTEL_IDLE, "acpi": "mwait"}, {"C3": state(3)}),
@@ -165,14 +167,16 @@ class TestScenarios:
 
     def test_the_live_verdict(self, scenario):
         guest, ibrs = scenario
-        report = check(guest)
+        report, ledger = beside_ledger(guest, "sleep 1", "-c 2")
         assert "bpf" in report["sources"]
         expect(report["verdict"], ["affected" if ibrs == "on" else "clear"], unknown="unknown")
-        assert report["cpus"][2]["exposed"] == pytest.approx(float(ibrs == "on"), abs=POINTS)
+        # The two bounds differ only where CPU 3 polls or is offline, which is no sleep.
+        exposed = report["cpus"][2]["exposed"]
+        assert ledger[2]["exposed"] - POINTS < exposed < ledger[3]["ibrs_on"] + POINTS
 
     def test_the_verdict_on_a_saved_copy(self, scenario, request):
         """With nothing to observe, the tool has only its table of kernel families to go by."""
-        if "limit" in request.node.name:
+        if "dma-latency" in request.node.name:
             pytest.skip("no file shows a process's latency limit")
         guest, ibrs = scenario
         guest.run("rm -rf /tmp/saved; mkdir /tmp/saved; shopt -s nullglob; "
