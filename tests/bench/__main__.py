@@ -5,7 +5,7 @@ import argparse
 import sys
 from typing import Callable
 
-from bench import Table, disturbance, instructions, nanoseconds, scale, syscalls
+from bench import Table, disturbance, instructions, nanoseconds, scale, syscalls, threads
 from bench.tools import TOOLS
 from rig import RigError
 
@@ -15,6 +15,8 @@ SECTIONS: dict[str, Callable[[list[str]], Table]] = {
     "syscalls": lambda tools: syscalls.measure(),
     "scale": lambda tools: scale.measure(),
     "nanoseconds": lambda tools: nanoseconds.measure(),
+    "switches": lambda tools: threads.measure_instructions(),
+    "crowds": lambda tools: threads.measure_crowds(),
 }
 
 

@@ -142,11 +142,11 @@ static double sum_of(const struct thread_times *times, int tid, int cpu, enum me
 {
 	double ns = 0;
 
-	for_each_thread_row(row,
-			    times) if ((tid < 0 || times->actors[row->thread].thread.tid == tid) &&
-				       (cpu < 0 || row->cpu == cpu) && row->measure == measure &&
-				       (code < 0 || code_of(&times->actors[row->actor]) == code))
-		ns += row->ns.max;
+	for_each_thread_row(row, times)
+		if ((tid < 0 || times->actors[row->thread].thread.tid == tid) &&
+		    (cpu < 0 || row->cpu == cpu) && row->measure == measure &&
+		    (code < 0 || code_of(&times->actors[row->actor]) == code))
+			ns += row->ns.max;
 	return ns;
 }
 

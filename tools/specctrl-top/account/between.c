@@ -7,6 +7,7 @@
 #include "account/evidence.h"
 #include "account/guest_time.h"
 #include "account/overlap.h"
+#include "account/threads.h"
 #include "lib/fail.h"
 
 /* Below this share, the thread that was seen on a CPU was seen there by chance. */
@@ -154,6 +155,7 @@ void account_between(struct account *account, const struct sample *before,
 	idle_model_init(&interval.first, old, kernel_family(old), &seen_before);
 	interval.last = account_now(account)->idle;
 	add_cpus(&interval);
+	account->workload = threads_between(&interval);
 	idle_model_free(&interval.first);
 }
 

@@ -93,6 +93,7 @@ void account_add(struct account *sum, struct account *later)
 	for (size_t i = 0; i < later->nr_epochs; i++)
 		epoch_append(sum, later->epochs[i]);
 
+	workload_add(&sum->workload, later->workload);
 	sum->ns += later->ns;
 	sum->wall_ns = later->wall_ns;
 	sum->has_legacy_ibrs = later->has_legacy_ibrs;

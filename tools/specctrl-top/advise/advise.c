@@ -8,9 +8,9 @@
 static bool find_exposure(struct report *report)
 {
 	for_each_cpu(cpu, &report->victims) {
-		struct span exposed = report->account.cpus[cpu].exposed;
+		struct span exposed = victim_time(report, cpu, MEASURE_EXPOSED);
 
-		if (over_threshold(report, exposed) == YES) {
+		if (victim_suffers(report, cpu, MEASURE_EXPOSED) == YES) {
 			report->reason = (struct reason){ REASON_SEVERAL_CAUSES, cpu, exposed };
 			return true;
 		}
@@ -36,6 +36,8 @@ static void choose_cpus(struct report *report, const struct scope *scope)
 {
 	report->shown = scope->all_cpus ? report->machine->present : scope->cpus;
 	cpuset_and(&report->shown, &report->machine->present);
+	if (report->account.workload)
+		judge_workload(report, &report->shown);
 	for_each_cpu(cpu, &report->shown)
 		if (report_is_online(report, cpu) || report->account.cpus[cpu].measured_ns)
 			cpuset_add(&report->victims, cpu);

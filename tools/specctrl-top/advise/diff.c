@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "advise/advise.h"
+#include "advise/workload.h"
 #include "lib/fail.h"
 
 /* Two shares are alike unless one is less than this part of the other. */
@@ -30,10 +31,10 @@ static struct side side_of(const struct report *report, int cpu)
 	if (!cpuset_has(&report->machine->present, cpu))
 		return side;
 	time = &account->cpus[cpu];
-	side.exposed = over_threshold(report, time->exposed);
+	side.exposed = victim_suffers(report, cpu, MEASURE_EXPOSED);
 	side.measured = time->measured_ns == account->ns;
-	side.busy = time->busy.min / account->ns;
-	side.share = account_shares(account, time->exposed);
+	side.busy = victim_time(report, cpu, MEASURE_RAN).min / account->ns;
+	side.share = account_shares(account, victim_time(report, cpu, MEASURE_EXPOSED));
 	side.while_running = (struct span){ clamp_to(side.share.min / side.busy, 1),
 					    clamp_to(side.share.max / side.busy, 1) };
 	return side;

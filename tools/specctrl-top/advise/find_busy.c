@@ -25,13 +25,15 @@ static int main_holder(const struct report *report, int cpu, enum activity activ
 static struct finding *find_beside(struct report *report, enum finding_id id,
 				   enum activity activity)
 {
+	enum measure measure = activity == ACTIVITY_GUEST ? MEASURE_GUEST_IBRS :
+							    MEASURE_KERNEL_IBRS;
 	struct finding *finding = NULL;
 
 	for_each_cpu(cpu, &report->victims) {
-		struct span ns = account_held_beside(&report->account, cpu, activity);
+		struct span ns = victim_time(report, cpu, measure);
 		int holder = main_holder(report, cpu, activity);
 
-		if (over_threshold(report, ns) != YES)
+		if (victim_suffers(report, cpu, measure) != YES)
 			continue;
 		finding = finding ?: report_add_finding(report, id, VERDICT_AT_RISK);
 		cpuset_add(&finding->cpus, cpu);

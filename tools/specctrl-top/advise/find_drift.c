@@ -9,6 +9,16 @@ static const enum verdict verdicts[] = {
 	[YES] = VERDICT_AFFECTED,
 };
 
+/* IBRS that has drifted on may have left a workload alone, so far. */
+static enum verdict verdict_of(const struct report *report, const struct reading *reading)
+{
+	enum verdict verdict = verdicts[reading_ibrs_drift(reading)];
+
+	if (report->workload && report->workload->suffers[MEASURE_EXPOSED] != YES)
+		return MIN(verdict, VERDICT_AT_RISK);
+	return verdict;
+}
+
 static bool same_reading(const struct reading *a, const struct reading *b)
 {
 	return a->value == b->value && a->drifted == b->drifted;
@@ -25,8 +35,7 @@ static struct finding *finding_for(struct report *report, const struct reading *
 		    same_reading(&finding->reading, reading))
 			return finding;
 	}
-	finding = report_add_finding(report, FINDING_MSR_DRIFT,
-				     verdicts[reading_ibrs_drift(reading)]);
+	finding = report_add_finding(report, FINDING_MSR_DRIFT, verdict_of(report, reading));
 	finding->evidence = EVIDENCE_HARDWARE;
 	finding->reading = *reading;
 	finding->over = over;
@@ -47,7 +56,6 @@ static void add_holder(struct report *report, int cpu, const struct reading *rea
 static void finish(const struct report *report, struct finding *finding)
 {
 	const struct reading *reading = &finding->reading;
-	const struct cpu_time *cpus = report->account.cpus;
 	struct fix fix = { FIX_REWRITE_MSR, .cpus = finding->holders };
 
 	finding->cpus = finding->holders;
@@ -56,10 +64,12 @@ static void finish(const struct report *report, struct finding *finding)
 		cpuset_and(&finding->cpus, &report->victims);
 	}
 	for_each_cpu(cpu, &finding->cpus)
-		if (finding->victim < 0 || cpus[cpu].busy.min > cpus[finding->victim].busy.min)
+		if (finding->victim < 0 ||
+		    victim_time(report, cpu, MEASURE_RAN).min >
+			    victim_time(report, finding->victim, MEASURE_RAN).min)
 			finding->victim = cpu;
 	if (finding->victim >= 0 && finding->verdict == VERDICT_AFFECTED)
-		finding->ns = cpus[finding->victim].exposed;
+		finding->ns = victim_time(report, finding->victim, MEASURE_EXPOSED);
 
 	fix_add_step(&fix, SETTING_REGISTER, 0, (long)(reading->value ^ reading->drifted),
 		     (long)reading->value);

@@ -144,9 +144,8 @@ static void add_pair(struct report *report, int victim, int holder, enum verdict
 
 	if (!describe_pair(report, victim, holder, &pair))
 		return;
-	pair.ns = report->account.ns ?
-			  account_held_beside(&report->account, victim, ACTIVITY_IDLE) :
-			  span_exactly(NAN);
+	pair.ns = report->account.ns ? victim_time(report, victim, MEASURE_IDLE_IBRS) :
+				       span_exactly(NAN);
 	finding = find_alike(report, &pair);
 	if (!finding) {
 		finding = report_add_finding(report, FINDING_IDLE_IBRS, verdict);
@@ -173,8 +172,7 @@ void find_idle_ibrs(struct report *report)
 		      kernel_ibrs_slows(report->machine) == YES;
 
 	for_each_cpu(cpu, &report->victims)
-		if (over_threshold(report, account_held_beside(&report->account, cpu,
-							       ACTIVITY_IDLE)) == YES)
+		if (victim_suffers(report, cpu, MEASURE_IDLE_IBRS) == YES)
 			for_each_sibling(sibling, report->machine, cpu)
 				add_pair(report, cpu, sibling, VERDICT_AFFECTED);
 

@@ -65,13 +65,13 @@ void find_offline_ibrs(struct report *report)
 	struct cpuset holding = {};
 
 	for_each_cpu(cpu, &report->victims) {
-		struct span ns = account_held_beside(account, cpu, ACTIVITY_OFFLINE);
+		struct span ns = victim_time(report, cpu, MEASURE_OFFLINE_IBRS);
 		struct cpuset holders = {};
 
 		if (report->machine->mode == MODE_IBRS && report_is_online(report, cpu) &&
 		    account_offline_holders(account, cpu, &holders) == YES)
 			cpuset_or(&holding, &holders);
-		else if (over_threshold(report, ns) != YES)
+		else if (victim_suffers(report, cpu, MEASURE_OFFLINE_IBRS) != YES)
 			continue;
 		cpuset_add(&found.cpus, cpu);
 		found.evidence = MIN(found.evidence,
@@ -85,8 +85,10 @@ void find_offline_ibrs(struct report *report)
 		return;
 
 	finding = report_add_finding(report, FINDING_OFFLINE_IBRS,
-				     over_threshold(report, found.ns) == YES ? VERDICT_AFFECTED :
-									       VERDICT_AT_RISK);
+				     victim_suffers(report, found.victim, MEASURE_OFFLINE_IBRS) ==
+						     YES ?
+					     VERDICT_AFFECTED :
+					     VERDICT_AT_RISK);
 	finding->cpus = found.cpus;
 	finding->holders = found.holders;
 	cpuset_or(&finding->holders, &holding);

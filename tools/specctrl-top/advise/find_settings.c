@@ -55,11 +55,11 @@ static void find_control(struct report *report, enum finding_id id)
 	struct finding *finding = NULL;
 
 	for_each_cpu(cpu, &report->victims) {
-		const struct cpu_time *time = &report->account.cpus[cpu];
-		enum control control = id == FINDING_TASK_SSBD ? time->thread.ssbd :
-								 time->thread.stibp;
+		const struct thread *thread = report_victim(report, cpu);
+		enum control control = id == FINDING_TASK_SSBD ? thread->ssbd : thread->stibp;
 
-		if (!time->thread.tid || !control || over_threshold(report, time->busy) != YES)
+		if (!thread->tid || !control ||
+		    over_threshold(report, victim_time(report, cpu, MEASURE_RAN)) != YES)
 			continue;
 		if (!finding) {
 			finding = report_add_finding(report, id, VERDICT_CLEAR);

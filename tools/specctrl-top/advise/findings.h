@@ -3,7 +3,7 @@
 #ifndef ADVISE_FINDINGS_H
 #define ADVISE_FINDINGS_H
 
-#include "model/report.h"
+#include "advise/workload.h"
 
 void find_idle_ibrs(struct report *report);
 void find_offline_ibrs(struct report *report);

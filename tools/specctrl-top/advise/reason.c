@@ -44,13 +44,13 @@ static int hotplugged(const struct report *report, int cpu)
 
 static bool doubt_about_cpu(struct report *report, int cpu)
 {
-	struct span exposed = report->account.cpus[cpu].exposed;
+	struct span exposed = victim_time(report, cpu, MEASURE_EXPOSED);
 	bool online = report_is_online(report, cpu);
 	struct cpuset holders = {};
 
 	if (online && core_is_unknown(report->machine, cpu))
 		return give(report, REASON_PAIRING_UNKNOWN, cpu, exposed, 0);
-	if (over_threshold(report, exposed) == UNKNOWN && hotplugged(report, cpu) >= 0)
+	if (victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN && hotplugged(report, cpu) >= 0)
 		return give(report, REASON_HOTPLUG, hotplugged(report, cpu), exposed, 0);
 	if (online && account_offline_holders(&report->account, cpu, &holders) == UNKNOWN)
 		return give(report, REASON_OFFLINE_UNKNOWN, cpu, exposed, 0);
@@ -60,13 +60,13 @@ static bool doubt_about_cpu(struct report *report, int cpu)
 		if (online && report_is_online(report, sibling) &&
 		    doubt_about_sibling(report, sibling))
 			return true;
-	return over_threshold(report, exposed) == UNKNOWN &&
+	return victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN &&
 	       give(report, REASON_BOUNDS, cpu, exposed, 0);
 }
 
 static bool doubt_about_guests(struct report *report, int cpu)
 {
-	struct span beside = account_held_beside(&report->account, cpu, ACTIVITY_GUEST);
+	struct span beside = victim_time(report, cpu, MEASURE_GUEST_IBRS);
 	enum reason_id id = REASON_GUEST_BOUNDS;
 
 	for_each_sibling(sibling, report->machine, cpu) {
@@ -75,7 +75,8 @@ static bool doubt_about_guests(struct report *report, int cpu)
 		if (guest->unsampled || guest->ns.min != guest->ns.max)
 			id = REASON_GUEST_UNSAMPLED;
 	}
-	return over_threshold(report, beside) == UNKNOWN && give(report, id, cpu, beside, 0);
+	return victim_suffers(report, cpu, MEASURE_GUEST_IBRS) == UNKNOWN &&
+	       give(report, id, cpu, beside, 0);
 }
 
 bool find_doubt(struct report *report)
@@ -86,16 +87,19 @@ bool find_doubt(struct report *report)
 	if (machine->mode == MODE_UNKNOWN)
 		return give(report, REASON_MODE_UNKNOWN, -1, SPAN_NONE, 0);
 	if (legacy && cpuset_empty(&report->victims))
-		return give(report, REASON_NO_CPUS, -1, SPAN_NONE, 0);
+		return give(report, report->workload ? REASON_NO_THREADS : REASON_NO_CPUS, -1,
+			    SPAN_NONE, 0);
 	if (legacy && machine->guest == YES)
 		return give(report, REASON_IN_GUEST, -1, SPAN_NONE, 0);
 
 	for_each_cpu(cpu, &report->victims) {
-		struct span exposed = report->account.cpus[cpu].exposed;
+		struct span exposed = victim_time(report, cpu, MEASURE_EXPOSED);
 
+		if (!victim_may_be_doubted(report, cpu))
+			continue;
 		/* The mode can be switched at run time on old distributions. */
 		if (legacy ? doubt_about_cpu(report, cpu) :
-			     over_threshold(report, exposed) == UNKNOWN &&
+			     victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN &&
 				     give(report, REASON_BOUNDS, cpu, exposed, 0))
 			return true;
 	}
@@ -115,7 +119,7 @@ void find_why_clear(struct report *report)
 		return;
 	}
 	for_each_cpu(cpu, &report->victims) {
-		most.max = fmax(most.max, report->account.cpus[cpu].exposed.max);
+		most.max = fmax(most.max, victim_time(report, cpu, MEASURE_EXPOSED).max);
 		for_each_sibling(sibling, report->machine, cpu)
 			if (report_is_online(report, sibling))
 				clearing |= idle_states_where(report->idle, sibling, NO) &

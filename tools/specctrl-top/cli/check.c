@@ -5,7 +5,6 @@
 #include "cli/commands.h"
 #include "lib/fail.h"
 #include "probe/describe.h"
-#include "probe/live/workload.h"
 #include "run/output.h"
 #include "run/sampling_loop.h"
 #include "view/explain.h"
@@ -26,9 +25,9 @@ static struct report *check_saved(const struct options *options, struct root *ro
 	    !root_list(root, "proc", NULL, NULL) && !root_list(root, "sys", NULL, NULL))
 		fail(EX_DATAERR, "%s holds no machine's files: it has neither %s nor a saved lscpu",
 		     options->root, CPU_DIR);
-	if (options->selectors.nr_pids || options->hardware)
+	if (workload_is_selected(&options->selectors) || options->hardware)
 		fail(EX_USAGE, "%s needs a running machine, and %s is a saved one",
-		     options->selectors.nr_pids ? "-p" : "--hardware", options->root);
+		     options->hardware ? "--hardware" : "a workload", options->root);
 
 	root_close(root);
 	account_of_saved(&account, machine);
@@ -38,31 +37,16 @@ static struct report *check_saved(const struct options *options, struct root *ro
 static struct report *check_live(const struct options *options, struct root *root,
 				 const struct machine *machine)
 {
-	struct scope scope = options->scope;
-	struct cpuset watched = scope.cpus, victims = scope.cpus;
-	struct workload workload;
-	struct account account;
+	const struct scope *scope = &options->scope;
 	struct sampling_loop sampling;
+	struct account account;
 
-	if (options->selectors.nr_pids) {
-		workload_start(&workload, root, machine, &options->selectors);
-		cpuset_or(&watched, &workload.allowed);
-		cpuset_or(&victims, &workload.cpus);
-		scope.all_cpus = false;
-	}
-	sampling_start_on(&sampling, options, root, machine, scope.all_cpus ? NULL : &watched,
-			  &victims);
+	sampling_start_on(&sampling, options, root, machine, scope->all_cpus ? NULL : &scope->cpus,
+			  &scope->cpus);
 	sampling_wait(&sampling, -1);
 	sampling_sample(&sampling, &account);
-
-	if (options->selectors.nr_pids) {
-		workload_finish(&workload, root, sampling.sample);
-		for_each_cpu(cpu, &workload.cpus)
-			account.cpus[cpu].thread = sampling.sample->cpus[cpu].thread;
-		cpuset_or(&scope.cpus, &workload.cpus);
-	}
 	sampling_stop(&sampling);
-	return report_new(&account, &scope);
+	return report_new(&account, scope);
 }
 
 int check_run(const struct options *options)

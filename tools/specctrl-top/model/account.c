@@ -25,6 +25,7 @@ void account_free(struct account *account)
 		epoch_free(account->epochs[i]);
 	free(account->epochs);
 	free(account->cpus);
+	workload_free(account->workload);
 	*account = (struct account){};
 }
 

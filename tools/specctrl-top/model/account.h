@@ -97,6 +97,7 @@ struct account {
 	size_t nr_epochs;
 	struct cpu_time *cpus;
 	int nr_cpus;
+	struct workload_time *workload; /* or NULL */
 };
 
 static inline const struct epoch *account_now(const struct account *account)

@@ -14,6 +14,7 @@ void report_free(struct report *report)
 		free(report->findings[i]);
 	}
 	free(report->findings);
+	workload_report_free(report->workload);
 	account_free(&report->account);
 	free(report);
 }
@@ -52,4 +53,15 @@ enum answer over_threshold(const struct report *report, struct span ns)
 	if (ns.max < threshold_ns || !ns.max)
 		return NO;
 	return ns.min >= threshold_ns && ns.min > 0 ? YES : UNKNOWN;
+}
+
+const struct thread *report_victim(const struct report *report, int cpu)
+{
+	static const struct thread nobody;
+	const struct actor *chief;
+
+	if (!report->workload)
+		return &report->account.cpus[cpu].thread;
+	chief = report->workload->cpus[cpu].chief;
+	return chief ? &chief->thread : &nobody;
 }

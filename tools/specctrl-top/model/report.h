@@ -6,6 +6,7 @@
 #include "model/account.h"
 #include "model/fix.h"
 #include "model/obstacles.h"
+#include "model/workload_report.h"
 
 /* A later one outranks an earlier. */
 enum verdict {
@@ -60,6 +61,7 @@ enum reason_id {
 
 	REASON_MODE_UNKNOWN,
 	REASON_NO_CPUS,
+	REASON_NO_THREADS,
 	REASON_IN_GUEST,
 	REASON_PAIRING_UNKNOWN,
 	REASON_OFFLINE_UNKNOWN,
@@ -101,6 +103,8 @@ struct report {
 		victims; /* the CPUs in scope that are online, or were measured while they were */
 	struct cpuset shown; /* the CPUs in scope, and their siblings */
 
+	struct workload_report *workload; /* or NULL; it narrows the scope */
+
 	enum verdict verdict;
 	struct reason reason;
 	struct finding **findings; /* the worst first */
@@ -114,6 +118,9 @@ void finding_add_fix(struct finding *finding, const struct fix *fix);
 
 /* Whether a time is surely at the threshold or over it; UNKNOWN if its bounds straddle that. */
 enum answer over_threshold(const struct report *report, struct span ns);
+
+/* The thread to name as the victim on @cpu. Its id is 0 if there is none. */
+const struct thread *report_victim(const struct report *report, int cpu);
 
 static inline bool report_is_online(const struct report *report, int cpu)
 {

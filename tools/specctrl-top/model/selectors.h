@@ -26,4 +26,7 @@ static inline bool workload_is_selected(const struct workload_selectors *selecto
 	       selectors->nr_cgroups || selectors->threads;
 }
 
+/* Writes them as the options that they were. */
+void selectors_name(const struct workload_selectors *selectors, char *name, size_t size);
+
 #endif

@@ -45,6 +45,16 @@ static inline struct span span_overlap(struct span a, struct span b, double whol
 	return (struct span){ fmax(a.min + b.min - whole, 0), fmin(a.max, b.max) };
 }
 
+/* How much of @span fell within @share, where both are parts of a @whole that has bounds too. */
+static inline struct span span_part(struct span share, struct span span, struct span whole)
+{
+	double most = fmin(share.max, span.max);
+
+	if (span.min && span.min >= whole.max)
+		return share;
+	return (struct span){ clamp_to(share.min + span.min - whole.max, most), most };
+}
+
 /* How long at least one of two things lasted, if both lay within @whole. */
 static inline struct span span_either(struct span a, struct span b, double whole)
 {

@@ -116,16 +116,9 @@ static void merge_rows(struct thread_times *times)
 		else if (row->measure == MEASURE_LONGEST_WAIT)
 			last->ns = span_exactly(fmax(last->ns.max, row->ns.max));
 		else
-			last->ns = (struct span){ last->ns.min + row->ns.min,
-						  last->ns.max + row->ns.max };
+			span_add(&last->ns, row->ns);
 	}
 	times->nr_rows = last + 1 - times->rows;
-}
-
-static bool has_name(const struct actor *actor)
-{
-	return actor->kind == ACTOR_THREAD || actor->kind == ACTOR_GUEST ||
-	       actor->kind == ACTOR_IRQ;
 }
 
 static int greatest_first(const void *a, const void *b)
@@ -162,20 +155,19 @@ static bool fold_actors(struct thread_times *times)
 	if (times->nr_actors <= most || most < 2)
 		return false;
 	weights = must_calloc(times->nr_actors, sizeof(*weights));
-	for_each_thread_row(row, times)
-	{
+	for_each_thread_row(row, times) {
 		if (row->measure <= MEASURE_WAITED)
 			weights[row->thread] += row->ns.max;
 		if (row->actor != NO_ACTOR)
 			weights[row->actor] += row->ns.max;
 	}
 	for (size_t i = 0; i < times->nr_actors; i++)
-		if (!has_name(&times->actors[i]))
+		if (!actor_has_name(&times->actors[i]))
 			weights[i] = INFINITY;
 
 	keep_greatest(weights, times->nr_actors, MIN(most, MOST_ACTORS) - 1);
 	for (size_t i = 0; i < times->nr_actors; i++) {
-		if (!isnan(weights[i]) || !has_name(&times->actors[i]))
+		if (!isnan(weights[i]) || !actor_has_name(&times->actors[i]))
 			continue;
 		times->actors[i] = (struct actor){ ACTOR_OTHER };
 		folded = true;
@@ -192,7 +184,7 @@ static bool fold_neighbours(struct thread_times *times)
 
 	for (size_t i = 0; i < times->nr_rows; i++) {
 		const struct thread_row *row = &times->rows[i];
-		bool named = row->actor != NO_ACTOR && has_name(&times->actors[row->actor]);
+		bool named = row->actor != NO_ACTOR && actor_has_name(&times->actors[row->actor]);
 
 		weights[i] = named ? row->ns.max : INFINITY;
 		count += named;
@@ -223,8 +215,7 @@ static void append(struct thread_times *to, const struct thread_times *from)
 
 	for (size_t i = 0; i < from->nr_actors; i++)
 		times_add_actor(to, &from->actors[i]);
-	for_each_thread_row(row, from)
-	{
+	for_each_thread_row(row, from) {
 		struct thread_row moved = *row;
 
 		moved.thread += first;

@@ -36,6 +36,12 @@ enum measure {
 	/* An account works these out. */
 	MEASURE_SHARED,
 	MEASURE_EXPOSED,
+
+	/* It ran beside a sibling that held IBRS in this way. Rows have only the first two. */
+	MEASURE_IDLE_IBRS,
+	MEASURE_OFFLINE_IBRS,
+	MEASURE_KERNEL_IBRS,
+	MEASURE_GUEST_IBRS,
 	NR_MEASURES
 };
 
@@ -53,6 +59,12 @@ struct actor {
 	int state;	  /* in a sample */
 	enum answer ibrs; /* in an account: whether an idle or offline sibling held legacy IBRS */
 };
+
+static inline bool actor_has_name(const struct actor *actor)
+{
+	return actor->kind == ACTOR_THREAD || actor->kind == ACTOR_GUEST ||
+	       actor->kind == ACTOR_IRQ;
+}
 
 #define NO_IRQ	 (-1)
 #define NO_ACTOR (-1)

@@ -3,25 +3,9 @@
  * The names here are the format: add to them, and never change one. A member that is renamed in
  * its struct keeps its old name here.
  */
-#include "record/fields.h"
+#include "record/field_macros.h"
 
 #include "record/recording.h"
-
-#define MEMBER(member) (((OF *)0)->member)
-#define NAMED(key, member, kind, ...)                                      \
-	{                                                                  \
-		.name = key, .type = kind, .offset = offsetof(OF, member), \
-		.size = sizeof(MEMBER(member)), __VA_ARGS__                \
-	}
-
-#define FIELD(member, kind, ...)   NAMED(#member, member, FIELD_##kind, __VA_ARGS__)
-#define CHOICE(member, words)	   FIELD(member, CHOICE, .choices = (words))
-#define STATES(member)		   FIELD(member, UNSIGNED, .most = ALL_STATES)
-#define LATENCY(member)		   FIELD(member, LATENCY, .least = -1, .unknown = LATENCY_UNKNOWN)
-#define STRUCT(key, member, table) NAMED(key, member, FIELD_STRUCT, .members = (table))
-#define ARRAY(member, table)                                                              \
-	FIELD(member, ARRAY, .members = (table), .element_size = sizeof(*MEMBER(member)), \
-	      .required = true)
 
 static const char *const answers[] = { [UNKNOWN] = "unknown", [NO] = "no", [YES] = "yes", NULL };
 
@@ -284,7 +268,7 @@ static const struct field reading_fields[] = {
 
 #undef OF
 #define OF struct thread
-static const struct field thread_fields[] = {
+const struct field thread_fields[] = {
 	FIELD(pid, SIGNED),
 	FIELD(tid, SIGNED),
 	FIELD(comm, TEXT),

@@ -33,7 +33,7 @@ struct field {
 };
 
 extern const struct field header_fields[], machine_fields[], cpu_fields[], sample_fields[],
-	cpu_sample_fields[];
+	cpu_sample_fields[], thread_fields[];
 
 /*
  * These structs lie @stride apart. They are written by column: a field is an array with a value

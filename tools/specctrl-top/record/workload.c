@@ -29,14 +29,6 @@ static const char *const reasons[] = {
 	NULL,
 };
 
-static const char *const controls[] = {
-	[CONTROL_OFF] = "off",
-	[CONTROL_PRCTL] = "prctl",
-	[CONTROL_FORCED] = "forced",
-	[CONTROL_GLOBAL] = "global",
-	NULL,
-};
-
 static const char *const kinds[] = {
 	[ACTOR_UNKNOWN] = "unknown",
 	[ACTOR_OTHER] = "other",
@@ -84,11 +76,7 @@ static const struct field count_fields[] = {
 #define OF struct actor
 static const struct field actor_fields[] = {
 	CHOICE(kind, kinds),
-	NAMED("pid", thread.pid, FIELD_SIGNED),
-	NAMED("tid", thread.tid, FIELD_SIGNED),
-	NAMED("comm", thread.comm, FIELD_TEXT),
-	NAMED("ssbd", thread.ssbd, FIELD_CHOICE, .choices = controls),
-	NAMED("stibp", thread.stibp, FIELD_CHOICE, .choices = controls),
+	STRUCT("thread", thread, thread_fields),
 	FIELD(born, UNSIGNED),
 	FIELD(parent, SIGNED),
 	FIELD(process_comm, TEXT),
@@ -119,11 +107,12 @@ struct json_object *workload_write(const struct workload_time *workload)
 	struct json_object *object = fields_write(workload_fields, ROWS(workload, 1));
 	struct stored_row *rows = must_calloc(times->nr_rows, sizeof(*rows));
 
-	for_each_thread_row(row, times) rows[row - times->rows] = (struct stored_row){
-		row->thread,	      row->cpu,
-		row->measure,	      row->actor,
-		llround(row->ns.min), llround(row->ns.max - row->ns.min),
-	};
+	for_each_thread_row(row, times)
+		rows[row - times->rows] = (struct stored_row){
+			row->thread,	      row->cpu,
+			row->measure,	      row->actor,
+			llround(row->ns.min), llround(row->ns.max - row->ns.min),
+		};
 	json_put(object, "nr_actors", json_count((long)times->nr_actors));
 	json_put(object, "nr_rows", json_count((long)times->nr_rows));
 	if (times->nr_actors)

@@ -3,6 +3,7 @@
 #ifndef RUN_FEED_H
 #define RUN_FEED_H
 
+#include "record/narrow.h"
 #include "record/recording.h"
 #include "run/output.h"
 #include "run/sampling_loop.h"
@@ -37,6 +38,7 @@ void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
 struct recorded_feed {
 	struct feed feed;
 	struct recording *recording;
+	struct narrowing narrowing;
 	struct scope scope;    /* the recording's, but for what the options say */
 	struct sample *sample; /* where the next interval starts */
 	struct sample *ahead;  /* where it ends, if that has been read */

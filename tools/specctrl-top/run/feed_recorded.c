@@ -4,10 +4,18 @@
 #include "lib/fail.h"
 #include "run/feed.h"
 
+static struct sample *read_sample(struct recorded_feed *recorded)
+{
+	struct sample *sample = recording_next(recorded->recording);
+
+	narrow(&recorded->narrowing, sample);
+	return sample;
+}
+
 static bool next(struct feed *feed, struct account *account)
 {
 	struct recorded_feed *recorded = (struct recorded_feed *)feed;
-	struct sample *end = recorded->ahead ?: recording_next(recorded->recording);
+	struct sample *end = recorded->ahead ?: read_sample(recorded);
 
 	if (!end)
 		return false;
@@ -23,8 +31,8 @@ static bool read_ahead(struct recorded_feed *recorded)
 {
 	sample_free(recorded->sample);
 	sample_free(recorded->ahead);
-	recorded->sample = recording_next(recorded->recording);
-	recorded->ahead = recording_next(recorded->recording);
+	recorded->sample = read_sample(recorded);
+	recorded->ahead = read_sample(recorded);
 	return recorded->sample && recorded->ahead;
 }
 
@@ -56,11 +64,18 @@ static void choose_scope(struct recorded_feed *recorded, const char *path,
 void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 			const struct options *options)
 {
-	*recorded = (struct recorded_feed){ { next, options->count }, recording_open(path) };
+	*recorded = (struct recorded_feed){ { next, options->count },
+					    recording_open(path),
+					    { &options->selectors } };
 	if (!read_ahead(recorded)) {
 		recording_close(recorded->recording);
 		fail(EX_DATAERR, "%s ends before its first interval does", path);
 	}
+	if (workload_is_selected(&options->selectors) && !recorded->ahead->workload)
+		fail(EX_USAGE,
+		     "%s was recorded without a workload, and so has no threads to choose from; "
+		     "record with --threads",
+		     path);
 	choose_scope(recorded, path, options);
 }
 
@@ -68,6 +83,7 @@ void recorded_feed_close(struct recorded_feed *recorded)
 {
 	sample_free(recorded->sample);
 	sample_free(recorded->ahead);
+	narrowing_free(&recorded->narrowing);
 	recording_close(recorded->recording);
 }
 

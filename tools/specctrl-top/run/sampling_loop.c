@@ -12,6 +12,7 @@
 #include "lib/fail.h"
 #include "lib/stream.h"
 #include "probe/describe.h"
+#include "probe/live/follower.h"
 #include "run/affinity.h"
 
 /* The running threads are sampled this many times in an interval. */
@@ -36,46 +37,63 @@ void sampling_check_scope(const struct options *options, const struct machine *m
 	check_present("-c", &options->scope.cpus, machine);
 }
 
-void sampling_start_on(struct sampling_loop *sampling, const struct options *options,
-		       struct root *root, const struct machine *machine, const struct cpuset *cpus,
-		       const struct cpuset *victims)
+static void start(struct sampling_loop *sampling, const struct options *options, struct root *root,
+		  const struct machine *machine, const struct cpuset *cpus,
+		  const struct cpuset *victims)
 {
-	*sampling = (struct sampling_loop){ .root = root,
-					    .interval_ns = options->interval_ns,
-					    .signal_fd = -1 };
+	struct follower *follower = NULL;
+	struct cpuset avoided = {};
+
+	sampling->root = root;
+	sampling->interval_ns = options->interval_ns;
+	sampling->signal_fd = -1;
+	if (workload_is_selected(&options->selectors)) {
+		follower = follower_new(&options->selectors, sampling->command.pid, machine);
+		follower_cpus(follower, &avoided);
+	}
+	cpuset_or(&avoided, victims);
 
 	check_present("-H", &options->housekeeping, machine);
 	if (cpuset_empty(&options->housekeeping))
-		affinity_keep_away(machine, victims);
+		affinity_keep_away(machine, &avoided);
 	else if (!affinity_set(0, &options->housekeeping))
 		fail(EX_USAGE, "-H: those CPUs are offline, or outside our cpuset");
 
 	sampling->live = live_start(root, machine, cpus, options->hardware);
+	if (follower)
+		live_follow(sampling->live, follower);
 	sampling->sample = live_sample(sampling->live);
 	sampling->due_ns = sampling->sample->time_ns + sampling->interval_ns;
+}
+
+void sampling_start_on(struct sampling_loop *sampling, const struct options *options,
+		       struct root *root, const struct machine *machine, const struct cpuset *cpus,
+		       const struct cpuset *victims)
+{
+	*sampling = (struct sampling_loop){};
+	start(sampling, options, root, machine, cpus, victims);
 }
 
 void sampling_start(struct sampling_loop *sampling, const struct options *options)
 {
 	const struct scope *scope = &options->scope;
-	struct child command = {};
 	struct machine machine;
 	struct root *root;
 
+	*sampling = (struct sampling_loop){};
 	/*
 	 * The command must inherit the caller's affinity before we change ours. It could not be put
 	 * back later: the kernel leaves offline CPUs out of a mask that it reports, and before
 	 * Linux 6.3 out of one that it is given.
 	 */
 	if (options->program)
-		child_fork(&command, options->program, -1);
+		child_fork(&sampling->command, options->program, -1);
 
 	root = root_open(NULL);
 	machine_read(&machine, root);
 	sampling_check_scope(options, &machine);
-	sampling_start_on(sampling, options, root, &machine, scope->all_cpus ? NULL : &scope->cpus,
-			  &scope->cpus);
-	sampling->command = command;
+	start(sampling, options, root, &machine, scope->all_cpus ? NULL : &scope->cpus,
+	      &scope->cpus);
 	machine_free(&machine);
 }
 

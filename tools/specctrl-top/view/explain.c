@@ -2,6 +2,7 @@
 #include "view/explain.h"
 
 #include "lib/text.h"
+#include "view/workload.h"
 
 #define LABEL_WIDTH 11
 
@@ -123,6 +124,12 @@ static void print_paragraph(struct reader *reader, enum paragraph_style style, c
 	} while (*text);
 }
 
+static void print_workload(const struct report *report, struct reader *reader)
+{
+	paragraph(reader, PARAGRAPH_TEXT, say("%s:", neighbours_name(report->workload->noisy)),
+		  workload_text(report));
+}
+
 static void print_verdict(const struct report *report, struct reader *reader)
 {
 	const char *evidence = report->account.ns ?
@@ -131,8 +138,12 @@ static void print_verdict(const struct report *report, struct reader *reader)
 
 	if (report->reason.id == REASON_FINDING)
 		evidence = say("%s, %s", evidence_name(report->findings[0]->evidence), evidence);
+	if (workload_leads(report))
+		print_workload(report, reader);
 	paragraph(reader, PARAGRAPH_TEXT, say("%s:", verdict_name(report->verdict)),
 		  summary_text(report));
+	if (report->workload && !workload_leads(report))
+		print_workload(report, reader);
 	paragraph(reader, PARAGRAPH_TEXT, "Evidence",
 		  say("%s; %s", evidence, explain_machine(report)));
 }
@@ -144,6 +155,8 @@ void explain_print(const struct report *report, FILE *out, int width)
 	};
 
 	print_verdict(report, &printer.reader);
+	if (report->workload)
+		workload_print_table(report, out);
 	for (size_t i = 0; i < report->nr_findings; i++)
 		explain_finding(report, report->findings[i], &printer.reader);
 	if (next_note(report, &(struct note){}))

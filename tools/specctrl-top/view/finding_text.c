@@ -32,9 +32,10 @@ static struct finding_text idle_ibrs_text(const struct report *report, const str
 		};
 	return (struct finding_text){
 		say("%s ran beside an idle sibling that held IBRS, %sfor %s of the time.%s",
-		    victims, cpuset_count(&f->cpus) == 1 ? "" : say("CPU %d ", f->victim),
+		    say_who(report, victims),
+		    cpuset_count(&f->cpus) == 1 ? "" : say("CPU %d ", f->victim),
 		    say_share(report, f->ns), say_over(f)),
-		say_running(report, &f->cpus, f->victim),
+		say_victims(report, f),
 		say("%s, idle%s with IBRS on", holders, say_where(report, f)),
 	};
 }
@@ -53,9 +54,10 @@ static struct finding_text offline_ibrs_text(const struct report *report, const 
 			holder,
 		};
 	return (struct finding_text){
-		say("CPU %d ran beside an offline sibling that held IBRS, for %s of the time.%s",
-		    f->victim, say_share(report, f->ns), say_over(f)),
-		say_running(report, &f->cpus, f->victim),
+		say("%s ran beside an offline sibling that held IBRS, for %s of the time.%s",
+		    say_who(report, say("CPU %d", f->victim)), say_share(report, f->ns),
+		    say_over(f)),
+		say_victims(report, f),
 		holder,
 	};
 }
@@ -74,7 +76,7 @@ static struct finding_text drift_text(const struct report *report, const struct 
 	uint64_t set = reading->drifted & reading->value, lost = reading->drifted & ~reading->value;
 	const char *what = say_joined(say_bits(set, "set"), " and ", say_bits(lost, "clear"));
 	const char *holders = say_cpus(&f->holders);
-	const char *victim = f->victim < 0 ? NULL : say_running(report, &f->cpus, f->victim);
+	const char *victim = f->victim < 0 ? NULL : say_victims(report, f);
 
 	if (f->over)
 		return (struct finding_text){
@@ -103,7 +105,7 @@ static struct finding_text guest_ibrs_text(const struct report *report, const st
 		    "IBRS for %s of the time.",
 		    f->victim, guest->vcpu_gone ? "ran" : "runs", say_vcpu(&guest->vcpu), f->victim,
 		    say_share(report, f->ns)),
-		say_running(report, &f->cpus, f->victim),
+		say_victims(report, f),
 		say("%s, %s in guest mode", say_running(report, &f->holders, f->holder),
 		    say_share(report, guest->ns)),
 	};
@@ -116,7 +118,7 @@ static struct finding_text kernel_ibrs_text(const struct report *report, const s
 		    "the "
 		    "time.",
 		    f->victim, say_share(report, f->ns)),
-		say_running(report, &f->cpus, f->victim),
+		say_victims(report, f),
 		say("%s, %s in the kernel", say_running(report, &f->holders, f->holder),
 		    say_share(report, report->account.cpus[f->holder].kernel)),
 	};
@@ -142,14 +144,14 @@ static struct finding_text forced_ibrs_text(const struct report *report, const s
 
 static struct finding_text control_text(const struct report *report, const struct finding *f)
 {
-	const char *comm = report->account.cpus[f->victim].thread.comm;
+	const char *comm = report_victim(report, f->victim)->comm;
 
 	return (struct finding_text){
 		say(f->id == FINDING_TASK_SSBD ?
 			    "SSBD is on for %s, and makes loads wait for earlier stores." :
 			    "STIBP is on for %s, and limits indirect branch prediction.",
 		    comm),
-		say_running(report, &f->cpus, f->victim),
+		say_victims(report, f),
 	};
 }
 

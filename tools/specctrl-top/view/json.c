@@ -5,6 +5,7 @@
 #include "lib/fail.h"
 #include "view/batch.h"
 #include "view/words.h"
+#include "view/workload.h"
 
 #define SHARE_PLACES 4
 
@@ -161,6 +162,8 @@ struct json_object *json_report(const struct report *report)
 		for (int i = 0; i < nr_columns; i++)
 			json_put(object, columns[i].id, cell(&columns[i], report, cpu));
 	}
+	if (report->workload)
+		workload_put_json(top, report);
 	say_forget();
 	return top;
 }

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a report says besides its findings: what looks alike, and what it could not see. */
 #include "view/words.h"
+#include "view/workload.h"
 
 /* Sharing a core for less than this share of the time is not worth a word. */
 #define BUSY_SIBLING 0.2
@@ -198,6 +199,8 @@ static const struct {
 	{ "unknown-pairing", unknown_pairing },
 	{ "dma-latency-unread", dma_latency_unread },
 	{ "no-bpf", no_bpf },
+	{ "no-thread-tracer", workload_untraced_text },
+	{ "lost-waits", workload_lost_waits_text },
 	{ "no-module", no_module },
 };
 

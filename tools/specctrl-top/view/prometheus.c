@@ -5,6 +5,7 @@
 
 #include "lib/fail.h"
 #include "view/words.h"
+#include "view/workload.h"
 
 static const struct {
 	const char *name, *help;
@@ -31,6 +32,8 @@ void totals_add(struct totals *totals, const struct report *report)
 		       (nr_cpus - totals->nr_cpus) * sizeof(*totals->cpus));
 		totals->nr_cpus = nr_cpus;
 	}
+	for (enum measure measure = 0; report->workload && measure < NR_MEASURES; measure++)
+		span_add(&totals->workload.ns[measure], report->workload->all.sums.ns[measure]);
 	for_each_cpu(cpu, &report->victims) {
 		const struct cpu_time *time = &report->account.cpus[cpu];
 		const double ns[NR_TOTALS] = {
@@ -179,6 +182,41 @@ static void print_counter(const struct totals *totals, enum total_id id, bool pe
 		put_alone(&family, sum);
 }
 
+/* Threads come and go, so none has a series of its own. */
+static void print_workload(const struct workload_report *workload, const struct span *ns, FILE *out)
+{
+	const struct {
+		const char *name, *help;
+		double ns;
+	} times[] = {
+		{ "ran_min", "it surely ran", ns[MEASURE_RAN].min },
+		{ "ran_max", "it may have run", ns[MEASURE_RAN].max },
+		{ "waited", "it was runnable and not running",
+		  workload->time->waits_unknown ? NAN : ns[MEASURE_WAITED].min },
+		{ "throttled", "cpu.max held it back",
+		  workload->time->throttling_unknown ? NAN : ns[MEASURE_THROTTLED].min },
+		{ "shared_min", "it surely shared a core", ns[MEASURE_SHARED].min },
+		{ "shared_max", "it may have shared a core", ns[MEASURE_SHARED].max },
+		{ "exposed_min", "it was surely exposed", ns[MEASURE_EXPOSED].min },
+		{ "exposed_max", "it may have been exposed", ns[MEASURE_EXPOSED].max },
+	};
+	struct family family = GAUGE(
+		"neighbours", "1 for what the workload's neighbours were in the last interval.");
+
+	for (enum answer noisy = UNKNOWN; noisy <= YES; noisy++)
+		put(&family, noisy == workload->noisy, "neighbours", neighbours_name(noisy));
+	put_alone(&GAUGE("workload_threads", "The workload's threads in the last interval."),
+		  (double)workload->nr_threads);
+	for_each_entry(time, times) {
+		family = (struct family){ out, say("workload_%s_seconds_total", time->name),
+					  "counter",
+					  say("The workload's time in which %s.", time->help) };
+		if (!isnan(time->ns))
+			put_alone(&family, time->ns / NSEC_PER_SEC);
+	}
+	say_forget();
+}
+
 void prometheus_print(const struct report *report, const struct totals *totals, bool per_cpu,
 		      FILE *out)
 {
@@ -190,6 +228,8 @@ void prometheus_print(const struct report *report, const struct totals *totals, 
 		print_counter(totals, id, false, out);
 	for (enum total_id id = 0; per_cpu && id < NR_TOTALS; id++)
 		print_counter(totals, id, true, out);
+	if (report->workload)
+		print_workload(report->workload, totals->workload.ns, out);
 
 	put_alone(&GAUGE("threshold_ratio", "The share of an interval that counts as exposed."),
 		  report->threshold);

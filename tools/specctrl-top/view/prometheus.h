@@ -21,6 +21,7 @@ enum total_id {
 struct totals {
 	double (*cpus)[NR_TOTALS];
 	int nr_cpus;
+	struct sums workload; /* in nanoseconds */
 };
 
 void totals_add(struct totals *totals, const struct report *report);

@@ -61,9 +61,9 @@ const char *say_cpus(const struct cpuset *cpus)
 	return say("CPU%s %s", count == 1 ? "" : "s", list);
 }
 
-const char *say_running(const struct report *report, const struct cpuset *cpus, int example)
+static const char *say_thread_on(const struct thread *thread, const struct cpuset *cpus,
+				 int example)
 {
-	const struct thread *thread = &report->account.cpus[example].thread;
 	const char *text = say_cpus(cpus);
 
 	if (!thread->tid)
@@ -71,6 +71,22 @@ const char *say_running(const struct report *report, const struct cpuset *cpus, 
 	text = say("%s, running %s (pid %d%s)", text, thread->comm, thread->pid,
 		   thread->tid == thread->pid ? "" : say(", thread %d", thread->tid));
 	return cpuset_count(cpus) == 1 ? text : say("%s on CPU %d", text, example);
+}
+
+const char *say_running(const struct report *report, const struct cpuset *cpus, int example)
+{
+	return say_thread_on(&report->account.cpus[example].thread, cpus, example);
+}
+
+const char *say_victims(const struct report *report, const struct finding *finding)
+{
+	return say_thread_on(report_victim(report, finding->victim), &finding->cpus,
+			     finding->victim);
+}
+
+const char *say_who(const struct report *report, const char *cpus)
+{
+	return report->workload ? say("The workload on %s", cpus) : cpus;
 }
 
 const char *say_vcpu(const struct vcpu *vcpu)

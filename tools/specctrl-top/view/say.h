@@ -20,6 +20,12 @@ const char *say_cpus(const struct cpuset *cpus);
 /* "CPU 2, running l2fwd (pid 812)", naming the thread of @example, one of @cpus. */
 const char *say_running(const struct report *report, const struct cpuset *cpus, int example);
 
+/* The same for a finding's victims, where a workload's thread is named and no other. */
+const char *say_victims(const struct report *report, const struct finding *finding);
+
+/* "CPU 2" or "The workload on CPU 2", to begin a sentence about whoever's time counts. */
+const char *say_who(const struct report *report, const char *cpus);
+
 /* "vCPU 1 of pid 4711, which had IBRS set at 98% of exits" */
 const char *say_vcpu(const struct vcpu *vcpu);
 

@@ -61,8 +61,8 @@ const char *summary_text(const struct report *report)
 	case REASON_FINDING:
 		return finding_text(report, report->findings[0]).text;
 	case REASON_SEVERAL_CAUSES:
-		return say("CPU %d was exposed for %s of the time, by several causes together.",
-			   cpu, share);
+		return say("%s was exposed for %s of the time, by several causes together.",
+			   say_who(report, say("CPU %d", cpu)), share);
 	case REASON_MODE_UNKNOWN:
 		return *machine->spectre_v2 ?
 			       say("This mitigation is not one that specctrl knows: \"%s\".",
@@ -71,6 +71,8 @@ const char *summary_text(const struct report *report)
 	case REASON_NO_CPUS:
 		return cpuset_empty(&machine->online) ? "The machine's CPUs could not be read." :
 							"None of the chosen CPUs is online.";
+	case REASON_NO_THREADS:
+		return "No thread of the workload was found on the chosen CPUs.";
 	case REASON_IN_GUEST:
 		return "This is a guest under legacy IBRS, and the host decides what its real "
 		       "siblings do: run specctrl-top check on the host.";
@@ -84,8 +86,8 @@ const char *summary_text(const struct report *report)
 			"only to be %s of the time.",
 			cpu, share);
 	case REASON_BOUNDS:
-		return say("CPU %d was exposed for %s of the time, which straddles the threshold.",
-			   cpu, share);
+		return say("%s was exposed for %s of the time, which straddles the threshold.",
+			   say_who(report, say("CPU %d", cpu)), share);
 	case REASON_FILES_MISSING:
 		return "The files that would show whether an idle CPU can clear IBRS could not be "
 		       "read.";

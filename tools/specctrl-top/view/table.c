@@ -8,6 +8,7 @@
 #include "view/cell.h"
 #include "view/explain.h"
 #include "view/words.h"
+#include "view/workload.h"
 
 /* The columns that a table shows, from left to right. */
 struct order {
@@ -96,6 +97,11 @@ static void print_findings(const struct report *report, FILE *out)
 		fprintf(out, "fix: %s\n", fix);
 }
 
+static void print_workload(const struct report *report, FILE *out)
+{
+	fprintf(out, "%s: %s\n", neighbours_name(report->workload->noisy), workload_text(report));
+}
+
 void table_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
 {
 	struct order order;
@@ -112,7 +118,14 @@ void table_print(const struct report *report, const struct layout *layout, bool 
 		print_cpus(report, &order, out);
 	}
 
+	if (report->workload && !layout->summary_only)
+		workload_print_table(report, out);
+
+	if (workload_leads(report))
+		print_workload(report, out);
 	fprintf(out, "%s: %s\n", verdict_name(report->verdict), summary_text(report));
+	if (report->workload && !workload_leads(report))
+		print_workload(report, out);
 	if (!layout->summary_only && !layout->quiet)
 		print_findings(report, out);
 	say_forget();

@@ -2,6 +2,7 @@
 #include "probe/live/census.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/fail.h"
@@ -89,8 +90,9 @@ static bool visit_thread(const struct walk *walk, const struct task *process, in
 	}
 	cpuset_and(&allowed, &walk->machine->online);
 	cpuset_or(&census->allowed, &allowed);
-	/* Of all that runs, some kernel thread is pinned to each CPU. */
-	if (!rules->selection.everything && is_pinned(walk->machine, &allowed))
+	/* Of all that runs, some kernel thread is pinned to each CPU. We pin ourselves, too. */
+	if (!rules->selection.everything && process->thread.pid != getpid() &&
+	    is_pinned(walk->machine, &allowed))
 		cpuset_or(&census->pinned, &allowed);
 	member.only_cpu = cpuset_count(&allowed) == 1 ? cpuset_first(&allowed) : ANY_CPU;
 

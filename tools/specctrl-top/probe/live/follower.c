@@ -39,25 +39,16 @@ static void read_selectors(struct follower *follower, const struct workload_sele
 	selection->nr_comms = selectors->nr_comms;
 	selection->nr_cgroups = selectors->nr_cgroups;
 
-	for (size_t i = 0; i < selectors->nr_pids; i++)
-		text_add(follower->name, " ", "-p %d", selectors->pids[i]);
-	for (size_t i = 0; i < selectors->nr_tids; i++)
-		text_add(follower->name, " ", "--tid %d", selectors->tids[i]);
-	for (size_t i = 0; i < selectors->nr_comms; i++) {
+	for (size_t i = 0; i < selectors->nr_comms; i++)
 		memcpy(selection->comms[i], selectors->comms[i],
 		       strnlen(selectors->comms[i], COMM_SIZE - 1));
-		text_add(follower->name, " ", "--comm %s", (char *)selection->comms[i]);
-	}
 	for (size_t i = 0; i < selectors->nr_cgroups; i++) {
 		struct cgroup cgroup = cgroups_find(follower->root, selectors->cgroups[i]);
 
 		selection->cgroups[i] = cgroup.id;
 		follower->rules.cgroup_paths[i] = cgroup.path;
-		text_add(follower->name, " ", "--cgroup %s", cgroup.path);
 	}
-	if (selectors->threads)
-		text_add(follower->name, " ", "--threads");
-	text_make_printable(follower->name);
+	selectors_name(selectors, follower->name, sizeof(follower->name));
 }
 
 static int process_of(struct root *root, const char *option, int id, const char *noun)

@@ -9,6 +9,7 @@
 #include "model/spec_ctrl.h"
 #include "probe/describe.h"
 #include "probe/live/busiest_threads.h"
+#include "probe/live/follower.h"
 #include "probe/live/hotplug.h"
 #include "probe/live/idle_tracer.h"
 #include "probe/live/kernel_state.h"
@@ -40,6 +41,7 @@ struct live {
 	struct idle_tracer *tracer;
 	struct busiest_threads *threads;
 	struct kvm *kvm;
+	struct follower *follower;
 	struct source_status bpf;
 
 	struct hotplug hotplug;
@@ -168,6 +170,8 @@ static void read_counters(struct live *live, struct sample *sample)
 	else
 		sysfs_sample_states(sample, live->root);
 	sysfs_sample_ticks(sample, live->root);
+	if (live->follower)
+		follower_cut(live->follower, sample);
 
 	if (live->kernel)
 		kernel_state_sample(live->kernel, sample);
@@ -199,6 +203,8 @@ struct sample *live_sample(struct live *live)
 	if (live->threads)
 		busiest_threads_sample(live->threads, sample, live->root);
 	read_controls(live, sample, afresh);
+	if (live->follower)
+		follower_sample(live->follower, live->kernel, sample);
 
 	/* The module may have told of cores that the next choice of CPUs should know. */
 	hotplug_remember_cores(&live->machine, &sample->machine);
@@ -245,8 +251,16 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 	return live;
 }
 
+void live_follow(struct live *live, struct follower *follower)
+{
+	live->follower = follower;
+	follower_start(follower);
+	sample_free(live_sample(live));
+}
+
 void live_stop(struct live *live)
 {
+	follower_stop(live->follower);
 	kvm_stop(live->kvm);
 	idle_tracer_stop(live->tracer);
 	kernel_state_stop(live->kernel);

@@ -6,6 +6,7 @@
 #include "model/sample.h"
 #include "probe/root.h"
 
+struct follower;
 struct live;
 
 /*
@@ -15,6 +16,9 @@ struct live;
 struct live *live_start(struct root *root, const struct machine *machine, const struct cpuset *cpus,
 			bool hardware);
 void live_stop(struct live *live);
+
+/* From now on samples have a workload. This may come at any time, once, and takes over @follower. */
+void live_follow(struct live *live, struct follower *follower);
 
 struct sample *live_sample(struct live *live);
 

@@ -47,8 +47,7 @@ static struct thread_books *books_of(const struct thread_reader *reader, int cpu
 static void book_open_stretches(struct thread_reader *reader, const struct slot_moment *moments,
 				uint64_t from, uint64_t to)
 {
-	for_each_watched(cpu, reader)
-	{
+	for_each_watched(cpu, reader) {
 		int sibling = (int)reader->slots[cpu].sibling;
 		uint64_t since = later_of(later_of(moments[cpu].since, moments[sibling].since),
 					  from);
@@ -167,12 +166,12 @@ void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread
 	uint64_t from = *reader->cut, to = now + (CUT_BOOKS(now) == CUT_BOOKS(from));
 
 	__atomic_store_n(reader->cut, to, __ATOMIC_SEQ_CST);
-	for_each_watched(cpu, reader) moments[cpu] = moment_at_cut(&reader->slots[cpu], to);
+	for_each_watched(cpu, reader)
+		moments[cpu] = moment_at_cut(&reader->slots[cpu], to);
 	book_open_stretches(reader, moments, from, to);
 
 	keys_begin(&reader->keys, times);
-	for_each_watched(cpu, reader)
-	{
+	for_each_watched(cpu, reader) {
 		const struct thread_books *books = books_of(reader, cpu, from);
 
 		for (int i = 0; books->used && i < ARRAY_SIZE(books->threads); i++)
@@ -184,7 +183,8 @@ void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread
 	}
 	for (int i = 0; i < NR_WAITS; i++)
 		book_open_wait(reader, &reader->waits[i], from, to);
-	for_each_watched(cpu, reader) if (books_of(reader, cpu, from)->used)
-		read_books(reader, cpu, books_of(reader, cpu, from));
+	for_each_watched(cpu, reader)
+		if (books_of(reader, cpu, from)->used)
+			read_books(reader, cpu, books_of(reader, cpu, from));
 	free(moments);
 }

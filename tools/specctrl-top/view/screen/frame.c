@@ -9,6 +9,7 @@
 #include "view/screen/bar.h"
 #include "view/screen/keys.h"
 #include "view/screen/marks.h"
+#include "view/workload.h"
 
 #define BADGE_WIDTH 10
 
@@ -117,10 +118,17 @@ static void draw_header(const struct scene *scene, struct pen *pen, int most_lin
 	if (views[scene_view(scene)].is_page)
 		return;
 	draw_fix(report, pen, most_lines);
+	if (report->workload)
+		draw_labelled(pen, "Workload",
+			      say("%s: %s", neighbours_name(report->workload->noisy),
+				  workload_text(report)),
+			      most_lines);
 	draw_labelled(pen, "Machine", explain_machine(report), most_lines);
 	for_each_entry(source, report->account.sources)
 		if (*source->hint)
 			draw_labelled(pen, "Missing", source->hint, most_lines);
+	if (workload_untraced_text(report))
+		draw_labelled(pen, "Missing", workload_untraced_text(report), most_lines);
 }
 
 static void draw_hints(const struct scene *scene, struct pen *pen)

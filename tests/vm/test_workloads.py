@@ -1,0 +1,243 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""A workload's threads, held to the ledger, to ftrace's log, and to the scheduler's own books."""
+
+import json
+import shlex
+from collections import Counter
+
+import pytest
+from pytest import approx
+
+import ftrace
+from guest import Guest
+from matrix import kernels
+from tool import ISOLATED, STEADY, beside_ledger, check, ids, named, parse
+
+full = pytest.mark.full
+POINTS = 0.02
+CGROUPS = "/sys/fs/cgroup"
+HELD = f"{ISOLATED} intel_idle.max_cstate=1"
+
+
+def by_activity(parts):
+    shares = Counter()
+    for part in parts:
+        kind = "idle" if part["kind"] == "poll" else part["kind"]
+        shares[kind, part.get("tid", part.get("name"))] += part["share"]
+    return shares
+
+
+def thread_of(report, tid):
+    [thread] = [thread for thread in report["threads"] if thread["tid"] == tid]
+    return thread
+
+
+def record(guest, options):
+    """The report of one interval, and the moments at which that began and ended."""
+    out = guest.run(f"specctrl-top record --force -o /run/share/run -n 1 --json {options}").out
+    lines = map(json.loads, (guest.share / "run").read_text().splitlines())
+    start, end = [line["sample"]["time_ns"] / 1e9 for line in lines if "sample" in line]
+    return parse(out), start, end
+
+
+def assert_as_logged(thread, truth):
+    assert (thread["ran"], thread["waited"]) == approx((truth.ran, truth.waited), abs=POINTS)
+    assert thread["longest_wait"] == approx(truth.longest_wait, abs=0.005)
+    assert sum(part["share"] for part in thread["beside"]) == approx(thread["ran"], abs=1e-4)
+    for key, logged in ("beside", truth.beside), ("interrupts", truth.interrupts):
+        given = by_activity(thread[key])
+        for activity in {*given, *logged}:
+            assert given[activity] == approx(logged[activity], abs=POINTS), (key, activity)
+
+
+@pytest.fixture(scope="module", params=kernels("6.12"))
+def guest(request):
+    with Guest(request.param, cmdline=HELD) as guest:
+        guest.run(f"mount -t cgroup2 none {CGROUPS}; echo +cpu >{CGROUPS}/cgroup.subtree_control; "
+                  f"mkdir -p {CGROUPS}/pod/box; ln -s /opt/bin/duty /tmp/a-rather-long-duty")
+        yield guest
+
+
+def test_neighbours_and_waits_are_as_ftrace_logs_them(guest):
+    with ftrace.logging(guest), \
+            guest.background("exec taskset -c 2 duty 30000 10000") as victim, \
+            guest.background("exec taskset -c 2 duty 20000 50000") as rival, \
+            guest.background("exec taskset -c 3 duty 25000 20000") as neighbour:
+        report, start, end = record(guest, f"-i 2 -p {victim.pid} --tid {rival.pid}")
+    truth = ftrace.sum_log(guest, start, end)
+
+    assert {thread["tid"] for thread in report["threads"]} == {victim.pid, rival.pid}
+    assert truth[victim.pid].beside["thread", neighbour.pid] > 0.2
+    assert truth[victim.pid].waited > 0.05
+    for job in victim, rival:
+        assert_as_logged(thread_of(report, job.pid), truth[job.pid])
+    assert (report["verdict"], report["neighbours"]) == ("affected", "noisy")
+
+    replayed = parse(guest.run("specctrl-top replay /run/share/run --json").out)
+    assert replayed == report
+
+
+@full
+def test_a_device_s_interrupt_is_named(guest):
+    guest.run("echo 8 >/proc/irq/4/smp_affinity")
+    chatter = "echo up; while :; do printf '%999s\\n' >/dev/ttyS0; sleep 0.01; done"
+    try:
+        with ftrace.logging(guest), guest.background(f"exec {STEADY}") as victim, \
+                guest.background(chatter, ready="up"):
+            report, start, end = record(guest, f"-p {victim.pid}")
+    finally:
+        guest.run("echo 3 >/proc/irq/4/smp_affinity")
+    truth = ftrace.sum_log(guest, start, end)[victim.pid]
+    assert truth.beside["irq", "ttyS0"] > POINTS
+    assert_as_logged(report["threads"][0], truth)
+
+
+def test_a_poller_from_before_we_came_and_a_sleeper_beside_it(guest):
+    with guest.background("exec taskset -c 2 sleep 1000") as sleeper, \
+            guest.background(f"exec {STEADY}") as poller:
+        report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid}")
+        [thread] = report["threads"]
+        assert thread["exposed"] == approx(ledger[2]["exposed"], abs=POINTS)
+        assert thread["beside"][0] == {"kind": "idle", "state": "C1", "ibrs": "on",
+                                       "share": approx(1, abs=POINTS)}
+        assert (thread["cpus"], report["neighbours"]) == ([2], "quiet")
+
+        # The poller's exposure is not the sleeper's, though the same would happen to that.
+        report = check(guest, f"-p {sleeper.pid} -i 0.3")
+        assert (report["verdict"], report["workload"]["exposed"]) == ("at-risk", 0)
+
+
+def test_children_born_later_that_visit_a_cpu_in_mid_interval(guest):
+    """The first is an orphan before it runs, and both are gone before the interval ends."""
+    script = ("exec 2>&-; sleep 0.3; (timeout 0.5 taskset -c 2 duty 1000 0 &); sleep 0.8; "
+              "timeout 0.5 taskset -c 3 duty 1000 0; sleep 0.3")
+    report, ledger = beside_ledger(guest, f"sh -c {shlex.quote(script)}", "--threads -c 2,3 -i 9")
+    exposed = {thread["cpus"][0]: thread["exposed"] * report["seconds"]
+               for thread in report["threads"] if thread["comm"] == "duty"}
+    assert min(exposed.values()) > 0.2 and report["verdict"] == "affected"
+    assert exposed == approx({cpu: ledger[cpu]["exposed"] * ledger[cpu]["seconds"]
+                              for cpu in (2, 3)}, abs=POINTS * report["seconds"])
+
+
+def test_a_container_that_is_throttled(guest):
+    guest.run(f"echo 30000 100000 >{CGROUPS}/pod/cpu.max")
+    inside = f"echo 0 >{CGROUPS}/pod/box/cgroup.procs; exec {STEADY}"
+    with guest.background(inside), guest.background(inside):
+        report = check(guest, f"--cgroup {CGROUPS}/pod/ -i 3")
+    assert [thread["cgroup"] for thread in report["threads"]] == ["/pod/box"] * 2
+    # An interval may cut a period short, and the quota is enforced only at a tick.
+    assert report["workload"]["ran"] == approx(0.3, abs=0.03)
+    for thread in report["threads"]:
+        assert thread["ran"] + thread["waited"] == approx(1, abs=POINTS)
+        assert thread["throttled"] == approx(1 - report["workload"]["ran"], abs=0.04)
+    assert report["neighbours"] == "noisy"
+
+
+def test_no_cpu_is_woken_once_attached(guest):
+    with guest.background(f"exec {STEADY}"):
+        report, ledger = beside_ledger(guest, "sleep 2", "--comm duty -i 0.05")
+    # An isolated CPU has one timer of the kernel's own. We took some forty samples.
+    assert ledger[3]["sleeps"] <= 2
+    assert report["workload"]["ran"] == approx(1, abs=POINTS)
+
+
+def test_without_bpf_the_bounds_hold(guest):
+    with guest.background(f"exec {STEADY}") as poller, \
+            guest.background("exec taskset -c 3 duty 50000 50000"):
+        report, ledger = beside_ledger(
+            guest, "sleep 2", f"-p {poller.pid} -i 9", "setpriv --bounding-set -bpf,-sys_admin")
+    [thread] = report["threads"]
+    assert thread["exposed_min"] - POINTS <= ledger[2]["exposed"] <= thread["exposed_max"] + POINTS
+    assert thread["exposed_min"] > 0.25 and thread["ran"] == approx(1, abs=POINTS)
+    assert thread["exposed"] is thread["throttled"] is thread["interrupts"] is None
+    assert [part["kind"] for part in thread["beside"]] == ["unknown"]
+    assert "CAP_BPF" in named(report["notes"], "no-thread-tracer")["text"]
+
+
+@full
+def test_a_starved_thread_waits_from_before_we_came(guest):
+    guest.run("echo -1 >/proc/sys/kernel/sched_rt_runtime_us")
+    with ftrace.logging(guest), guest.background(f"exec {STEADY}") as starved, \
+            guest.background(f"exec chrt -f 1 {STEADY}"):
+        report, start, end = record(guest, f"-p {starved.pid}")
+    truth = ftrace.sum_log(guest, start, end)[starved.pid]
+    assert truth.waited > 0.9
+    assert report["threads"][0]["waited"] == approx(truth.waited, abs=POINTS)
+
+
+@full
+def test_a_name_counts_from_the_exec_that_gives_it(guest):
+    script = ("end=$((${EPOCHREALTIME/.} + 700000)); while ((${EPOCHREALTIME/.} < end)); do :; "
+              "done; exec /tmp/a-rather-long-duty 1000 0 2>&-")
+    command = f"timeout 2 taskset -c 2 bash -c {shlex.quote(script)}"
+    with ftrace.logging(guest):
+        out = guest.run("echo sched:sched_process_exec >>/sys/kernel/tracing/set_event; "
+                        f"specctrl-top --json --comm a-rather-long-duty -- {command}", check=False)
+    report = parse(out.err)
+    [thread] = report["threads"]
+    stamps = [(event, text, float(stamp)) for tid, _, stamp, event, text
+              in ftrace.LINE.findall((guest.share / "trace").read_text())
+              if int(tid) == thread["tid"]]
+    [began] = [stamp for event, text, stamp in stamps if "filename=/tmp/a-rather" in text]
+    assert thread["comm"] == "a-rather-long-d"
+    assert thread["ran"] == approx((stamps[-1][2] - began) / report["seconds"], abs=POINTS)
+
+
+@full
+def test_a_poller_that_is_moved_into_the_cgroup(guest):
+    guest.run(f"echo max >{CGROUPS}/pod/cpu.max")
+    with guest.background(f"exec {STEADY}") as poller, \
+            guest.background("specctrl-top --json --cgroup /pod -i 0.5 -n 5", ready="\n") as top:
+        guest.run(f"echo {poller.pid} >{CGROUPS}/pod/box/cgroup.procs")
+        first, *_, last = map(parse, top.wait().out.splitlines())
+    assert (first["threads"], first["verdict"], first["neighbours"]) == ([], "unknown", "unknown")
+    assert last["threads"][0]["ran"] == approx(1, abs=0.05)
+
+
+@full
+def test_ids_are_those_of_our_pid_namespace(guest):
+    script = (f"{STEADY} 2>&- & echo $!; specctrl-top check --json -p $!; kill $!")
+    with guest.background("exec taskset -c 3 duty 1000 0"):
+        out = guest.run(f"unshare -pf --mount-proc bash -c {shlex.quote(script)}").out
+    pid, report = out.split("\n", 1)
+    [thread] = parse(report)["threads"]
+    assert thread["pid"] == thread["tid"] == int(pid) == 2
+    assert thread["beside"][0] == {"kind": "thread", "pid": None, "tid": None, "comm": "duty",
+                                   "cgroup": "/", "share": approx(1, abs=0.1)}
+
+
+@full
+def test_an_offline_sibling(guest):
+    guest.run("echo 0 >/sys/devices/system/cpu/cpu3/online")
+    try:
+        with guest.background(f"exec {STEADY}") as poller:
+            report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid}")
+    finally:
+        guest.run("echo 1 >/sys/devices/system/cpu/cpu3/online")
+    [thread] = report["threads"]
+    assert [part["kind"] for part in thread["beside"]] == ["offline"]
+    assert thread["exposed"] == approx(ledger[2]["exposed"], abs=POINTS)
+    assert ids(report["findings"])[:1] == (["offline-ibrs"] if thread["exposed"] else [])
+
+
+@full
+@pytest.mark.parametrize("crowd", ["threads 3000", "forks 3000"])
+def test_a_crowd_s_total_is_the_scheduler_s(guest, crowd):
+    result = guest.run(f"specctrl-top --json --threads -i 60 -- taskset -c 0 crowd {crowd}")
+    report, used = parse(result.err), json.loads(result.out)["used"]
+    workload = report["workload"]
+    assert workload["other"] > 0.1 and len(report["threads"]) <= 1000
+    assert workload["other"] + sum(t["ran"] for t in report["threads"]) == approx(
+        workload["ran"], abs=0.001)
+    assert workload["ran"] == approx(used / report["seconds"], abs=POINTS)
+
+
+@full
+def test_a_guest_beside_us():
+    with Guest(cpu="epyc", cmdline=ISOLATED) as guest:
+        guest.run("modprobe kvm-amd")
+        with guest.background(f"exec {STEADY}") as poller, \
+                guest.background("exec taskset -c 3 kvmguest 0 spin", ready="running") as vcpu:
+            report = check(guest, f"-p {poller.pid}")
+    chief = report["threads"][0]["beside"][0]
+    assert (chief["kind"], chief["pid"]) == ("guest", vcpu.pid) and chief["share"] > 0.8

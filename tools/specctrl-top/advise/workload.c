@@ -1,0 +1,161 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "advise/workload.h"
+
+#include "advise/workload_sums.h"
+
+/* Sharing a core, or waiting for one, for this part of the running time makes neighbours noisy. */
+#define NOISY 0.2
+
+/* A CPU with less than this part of the worst one's exposure is not named beside it. */
+#define NOTABLE_PART 0.1
+
+static enum answer either(enum answer a, enum answer b)
+{
+	return a == YES || b == YES ? YES : a == NO && b == NO ? NO : UNKNOWN;
+}
+
+static enum answer both(enum answer a, enum answer b)
+{
+	return a == NO || b == NO ? NO : a == YES && b == YES ? YES : UNKNOWN;
+}
+
+static enum answer reaches(struct span ns, double part, struct span whole)
+{
+	if (!ns.max || ns.max < part * whole.min)
+		return NO;
+	return ns.min > 0 && ns.min >= part * whole.max ? YES : UNKNOWN;
+}
+
+static struct span cpu_time_of(const struct account *account, int cpu, enum measure measure)
+{
+	static const enum activity activities[NR_MEASURES] = {
+		[MEASURE_IDLE_IBRS] = ACTIVITY_IDLE,
+		[MEASURE_OFFLINE_IBRS] = ACTIVITY_OFFLINE,
+		[MEASURE_KERNEL_IBRS] = ACTIVITY_KERNEL,
+		[MEASURE_GUEST_IBRS] = ACTIVITY_GUEST,
+	};
+
+	if (measure == MEASURE_RAN)
+		return account->cpus[cpu].busy;
+	if (measure == MEASURE_EXPOSED)
+		return account->cpus[cpu].exposed;
+	return account_held_beside(account, cpu, activities[measure]);
+}
+
+/* A running sibling's IBRS is known only by the CPU, so the workload gets its part of that. */
+static void add_running_siblings(const struct account *account, struct workload_report *workload)
+{
+	static const enum measure measures[] = { MEASURE_KERNEL_IBRS, MEASURE_GUEST_IBRS };
+
+	for_each_cpu(cpu, &workload->ran_on) {
+		struct span *ns = workload->cpus[cpu].sums.ns;
+
+		for_each_entry(measure, measures) {
+			ns[*measure] = span_part(ns[MEASURE_SHARED],
+						 cpu_time_of(account, cpu, *measure),
+						 account->cpus[cpu].shared);
+			span_add(&workload->all.sums.ns[*measure], ns[*measure]);
+		}
+	}
+}
+
+/* The last rule is for a workload whose time is spread too thin for the first two. */
+static void judge_exposure(const struct report *report, enum measure measure)
+{
+	struct workload_report *workload = report->workload;
+	const struct span *all = workload->all.sums.ns;
+	enum answer suffers = NO;
+
+	for (size_t i = 0; i < workload->nr_reported; i++)
+		suffers = either(suffers,
+				 over_threshold(report, workload->threads[i].sums.ns[measure]));
+	for_each_cpu(cpu, &workload->ran_on) {
+		struct span ns = workload->cpus[cpu].sums.ns[measure];
+
+		suffers = either(suffers, over_threshold(report, ns));
+		workload->worst_ns[measure] = fmax(workload->worst_ns[measure], ns.min);
+	}
+	workload->suffers[measure] =
+		either(suffers, both(over_threshold(report, all[MEASURE_RAN]),
+				     reaches(all[measure], report->threshold, all[MEASURE_RAN])));
+}
+
+static enum answer is_crowded(const struct sums *sums)
+{
+	return either(reaches(sums->ns[MEASURE_SHARED], NOISY, sums->ns[MEASURE_RAN]),
+		      reaches(sums->ns[MEASURE_WAITED], NOISY, sums->ns[MEASURE_RAN]));
+}
+
+static enum answer is_noisy(const struct report *report)
+{
+	const struct workload_report *workload = report->workload;
+	enum answer noisy = is_crowded(&workload->all.sums);
+
+	for (size_t i = 0; i < workload->nr_reported; i++) {
+		const struct sums *sums = &workload->threads[i].sums;
+		struct span wanted = sums->ns[MEASURE_RAN];
+
+		/* A thread is busy if it wants a CPU, whether or not it gets one. */
+		span_add(&wanted, sums->ns[MEASURE_WAITED]);
+		noisy = either(noisy, both(over_threshold(report, wanted), is_crowded(sums)));
+	}
+	/* A hypervisor may have invented the topology. */
+	if (report->machine->guest == YES || workload->time->waits_unknown ||
+	    (!workload->nr_reported && !workload->other_ns.max))
+		return either(noisy, UNKNOWN);
+	return noisy;
+}
+
+void judge_workload(struct report *report, struct cpuset *cpus)
+{
+	struct workload_report *workload = workload_sum(&report->account, cpus);
+	struct cpuset used = workload->time->pinned;
+
+	report->workload = workload;
+	add_running_siblings(&report->account, workload);
+	for (enum measure measure = MEASURE_EXPOSED; measure < NR_MEASURES; measure++)
+		judge_exposure(report, measure);
+	workload->noisy = is_noisy(report);
+
+	while (workload->nr_reported > MOST_THREADS_REPORTED) {
+		struct thread_report *thread = &workload->threads[--workload->nr_reported];
+
+		span_add(&workload->other_ns, thread->sums.ns[MEASURE_RAN]);
+		thread_report_free(thread);
+	}
+
+	cpuset_or(&used, &workload->ran_on);
+	cpuset_and(&used, cpus);
+	*cpus = cpuset_empty(&used) ? workload->last_on : used;
+}
+
+struct span victim_time(const struct report *report, int cpu, enum measure measure)
+{
+	return report->workload ? report->workload->cpus[cpu].sums.ns[measure] :
+				  cpu_time_of(&report->account, cpu, measure);
+}
+
+enum answer victim_suffers(const struct report *report, int cpu, enum measure measure)
+{
+	const struct workload_report *workload = report->workload;
+	struct span ns = victim_time(report, cpu, measure);
+
+	if (!workload)
+		return over_threshold(report, ns);
+	if (!ns.max)
+		return NO;
+	if (workload->suffers[measure] != YES)
+		return workload->suffers[measure];
+	if (ns.min && ns.min >= NOTABLE_PART * workload->worst_ns[measure])
+		return YES;
+	if (workload->worst_ns[measure])
+		return over_threshold(report, ns);
+	/* It surely suffered, on no known CPU: on one of those that surely did, then. */
+	return cpu_time_of(&report->account, cpu, measure).min ? YES : UNKNOWN;
+}
+
+bool victim_may_be_doubted(const struct report *report, int cpu)
+{
+	return !report->workload || cpuset_empty(&report->workload->ran_on) ||
+	       cpuset_has(&report->workload->ran_on, cpu);
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Whose time counts towards a verdict: a workload's where there is one, and else each CPU's. */
+#ifndef ADVISE_WORKLOAD_H
+#define ADVISE_WORKLOAD_H
+
+#include "model/report.h"
+
+/* Sums and judges the account's workload, and narrows @cpus to those that it uses. */
+void judge_workload(struct report *report, struct cpuset *cpus);
+
+/* @measure is MEASURE_RAN, MEASURE_EXPOSED, or one of those that follow it. */
+struct span victim_time(const struct report *report, int cpu, enum measure measure);
+
+/* Whether that exposure is enough to count, and enough of it was on @cpu to name it. */
+enum answer victim_suffers(const struct report *report, int cpu, enum measure measure);
+
+/* Whether what is not known of @cpu may stand in the way of a verdict. */
+bool victim_may_be_doubted(const struct report *report, int cpu);
+
+#endif

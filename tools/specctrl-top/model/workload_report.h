@@ -1,0 +1,61 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A workload's times, summed over the CPUs in scope: for each thread, for each CPU, and in all. */
+#ifndef MODEL_WORKLOAD_REPORT_H
+#define MODEL_WORKLOAD_REPORT_H
+
+#include "model/workload.h"
+
+struct sums {
+	struct span ns[NR_MEASURES];
+};
+
+/* The time beside one actor, or that one interrupt took. */
+struct actor_time {
+	const struct actor *actor;
+	struct span ns;
+};
+
+struct actor_times {
+	struct actor_time *list; /* the largest first */
+	size_t count;
+};
+
+struct thread_report {
+	const struct actor *actor; /* NULL for the whole workload */
+	struct sums sums;
+	struct actor_times beside, interrupts;
+	int *cpus; /* where it is known to have run */
+	size_t nr_cpus;
+};
+
+struct workload_cpu {
+	struct sums sums;	   /* a thread that may have run here counts towards the maximum */
+	const struct actor *chief; /* the thread that was most exposed here, or else ran most */
+	double chief_exposed_ns, chief_ran_ns;
+};
+
+#define MOST_THREADS_REPORTED 1000
+
+struct workload_report {
+	const struct workload_time *time; /* the account's, which has the actors too */
+	size_t nr_threads;		  /* at least */
+	struct thread_report all;
+	struct thread_report *threads; /* those that ran longest, first */
+	size_t nr_reported;
+	struct span other_ns; /* for which the rest ran */
+
+	struct workload_cpu *cpus;
+	struct cpuset ran_on;  /* or may have */
+	struct cpuset last_on; /* those of its threads that did not run, too */
+
+	/* Whether each kind of exposure is enough to count, and the most that one CPU had of it. */
+	enum answer suffers[NR_MEASURES];
+	double worst_ns[NR_MEASURES];
+
+	enum answer noisy; /* it shared its cores, or waited for them, enough to matter */
+};
+
+void thread_report_free(struct thread_report *thread);
+void workload_report_free(struct workload_report *workload);
+
+#endif
