@@ -64,6 +64,10 @@ static void from_cpuidle(struct residency *residency, const struct interval *int
 		residency->entries[state] = fmax(rise(was->entries, is->entries), 0);
 		residency->booked[state] = fmax(rise(was->asleep_ns, is->asleep_ns), 0);
 	}
+	/* Sleeps that come to less than a tick may not show in /proc/stat. */
+	if (!residency->idle)
+		residency->idle = fmin(sum(residency->booked, ALL_STATES),
+				       fmin(TICK_NS, interval->ns) / 2);
 	shortfall = fmax(residency->idle - sum(residency->booked, ALL_STATES), 0);
 	residency->unbooked = fmax(shortfall, fmin(open_ns(b), open_ns(a) + shortfall));
 

@@ -104,6 +104,7 @@ static int threads_known(const struct machine *machine, int cpu)
 static void find_hidden_siblings(struct idle_model *model)
 {
 	const struct machine *machine = model->machine;
+	bool all_paired = true;
 	int threads = 2;
 
 	for_each_cpu(cpu, &machine->present) {
@@ -115,10 +116,13 @@ static void find_hidden_siblings(struct idle_model *model)
 	if (cpuset_empty(&model->unpaired) || smt_is_absent(machine))
 		return;
 
-	for_each_cpu(cpu, &machine->online)
+	for_each_cpu(cpu, &machine->online) {
 		if (threads_known(machine, cpu) < threads)
 			cpuset_add(&model->short_of_threads, cpu);
-	if ((*machine->smt_control || machine->boot[BOOT_NOSMT].given || model->smt_active) &&
+		all_paired &= machine->cpus[cpu].paired;
+	}
+	if (all_paired &&
+	    (*machine->smt_control || machine->boot[BOOT_NOSMT].given || model->smt_active) &&
 	    cpuset_count(&model->unpaired) >= cpuset_count(&model->short_of_threads))
 		model->hidden_siblings = YES;
 }
