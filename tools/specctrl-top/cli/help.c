@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Prints --help, --version and --list, from the tables that they describe. */
+#include "cli/help.h"
+
 #include <stdlib.h>
 
 #include "cli/option_table.h"
@@ -14,12 +15,6 @@ static const char examples[] =
 	"  specctrl-top check --root sos.tar.xz    the same, of a saved report\n"
 	"  specctrl-top -c 2-5                     watch four CPUs and their siblings\n"
 	"  specctrl-top --json -- ./benchmark      one report over a command's life\n";
-
-static __noreturn void finish(void)
-{
-	output_flush(stdout, NULL);
-	exit(0);
-}
 
 static void print_entry(const char *term, int indent, const char *text)
 {
@@ -48,9 +43,8 @@ static void print_commands(void)
 		print_entry(*command->name ? command->name : "(none)", 10, command->help);
 }
 
-const char *show_help(struct options *options, char *unused)
+static void print_help(const struct command *command)
 {
-	const struct command *command = options->command;
 	bool general = command == &commands[COMMAND_TOP];
 
 	if (general) {
@@ -76,18 +70,22 @@ const char *show_help(struct options *options, char *unused)
 	}
 	if (general)
 		fputs(examples, stdout);
-	finish();
 }
 
-const char *show_version(struct options *options, char *unused)
-{
-	puts("specctrl-top " VERSION);
-	finish();
-}
-
-const char *show_columns(struct options *options, char *unused)
+static void print_columns(void)
 {
 	for (int i = 0; i < nr_columns; i++)
 		printf("%-17s %-12s %s\n", columns[i].id, columns[i].heading, columns[i].help);
-	finish();
+}
+
+void help_print_listing(const struct options *options)
+{
+	if (options->listing == LISTING_HELP)
+		print_help(options->command);
+	else if (options->listing == LISTING_COLUMNS)
+		print_columns();
+	else
+		puts("specctrl-top " VERSION);
+	output_flush(stdout, NULL);
+	exit(0);
 }

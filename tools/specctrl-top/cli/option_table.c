@@ -183,6 +183,24 @@ static const char *set_quiet(struct options *options, char *unused)
 	return NULL;
 }
 
+static const char *show_columns(struct options *options, char *unused)
+{
+	options->listing = LISTING_COLUMNS;
+	return NULL;
+}
+
+static const char *show_help(struct options *options, char *unused)
+{
+	options->listing = LISTING_HELP;
+	return NULL;
+}
+
+static const char *show_version(struct options *options, char *unused)
+{
+	options->listing = LISTING_VERSION;
+	return NULL;
+}
+
 const struct option_entry option_table[] = {
 	{ "interval", 'i', "SECONDS", WATCHING | MEASURE, set_interval,
 	  "the length of an interval (2; for check and measure, 1; for export, 15)" },

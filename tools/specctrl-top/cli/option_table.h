@@ -18,9 +18,4 @@ struct option_entry {
 extern const struct option_entry option_table[];
 extern const int nr_options;
 
-/* These are in help.c. They print, and exit. */
-const char *show_help(struct options *options, char *unused);
-const char *show_version(struct options *options, char *unused);
-const char *show_columns(struct options *options, char *unused);
-
 #endif

@@ -4,6 +4,7 @@
 #include <getopt.h>
 #include <stdlib.h>
 
+#include "cli/help.h"
 #include "cli/option_table.h"
 #include "lib/fail.h"
 #include "lib/text.h"
@@ -74,6 +75,8 @@ static void apply(struct options *options, const struct option_entry *entry, cha
 	expected = entry->set(options, argument);
 	if (expected)
 		fail(EX_USAGE, "%s takes %s, not '%s'", name, expected, argument);
+	if (options->listing)
+		help_print_listing(options);
 }
 
 /* Without quotes, -p $(pidof NAME) brings each id as a word of its own. */

@@ -18,7 +18,16 @@ enum format {
 	FORMAT_JSON,
 };
 
+/* What to print in place of running a command. */
+enum listing {
+	LISTING_NONE,
+	LISTING_HELP,
+	LISTING_VERSION,
+	LISTING_COLUMNS,
+};
+
 struct options {
+	enum listing listing;
 	const struct command *command;
 	char **operands;
 	int nr_operands;

@@ -40,7 +40,6 @@ struct scene {
 struct view {
 	const char *name;
 	bool is_page; /* text to scroll through, and not cores to choose from */
-	void (*draw)(struct scene *scene, struct pen *pen);
 };
 
 extern const struct view views[NR_VIEWS];

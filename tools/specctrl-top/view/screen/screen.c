@@ -13,13 +13,9 @@ struct screen {
 	struct scene scene;
 };
 
-const struct view views[NR_VIEWS] = {
-	[VIEW_CORES] = { "Cores", false, rows_draw_cores },
-	[VIEW_STATES] = { "States", false, rows_draw_states },
-	[VIEW_MAP] = { "Map", false, map_draw },
-	[VIEW_FINDINGS] = { "Findings", true, findings_draw },
-	[VIEW_CORE] = { "Core", true, core_draw },
-	[VIEW_HELP] = { "Help", true, help_draw },
+static void (*const draw_view[NR_VIEWS])(struct scene *scene, struct pen *pen) = {
+	[VIEW_CORES] = rows_draw_cores,	 [VIEW_STATES] = rows_draw_states, [VIEW_MAP] = map_draw,
+	[VIEW_FINDINGS] = findings_draw, [VIEW_CORE] = core_draw,	   [VIEW_HELP] = help_draw,
 };
 
 struct screen *screen_open(const struct playback *playback)
@@ -54,21 +50,21 @@ void screen_show(struct screen *screen, const struct report *report)
 }
 
 /* How long a page is shows only by writing it, so that is first done with no ink. */
-static void draw_page(struct scene *scene, const struct view *view, struct pen *pen)
+static void draw_page(struct scene *scene, enum view_id view, struct pen *pen)
 {
 	static const char *const more[2][2] = { { NULL, "more below" },
 						{ "more above", "more above and below" } };
-	struct position *position = &scene->positions[view - views];
+	struct position *position = &scene->positions[view];
 	int height = MAX(pen->bottom - pen->top, 1), last_first;
 	struct pen trial = pen_dry(pen);
 
-	view->draw(scene, &trial);
+	draw_view[view](scene, &trial);
 	last_first = MAX(trial.y - pen->y - height, 0);
 	position->first = MIN(position->first, last_first);
 	position->per_page = height;
 
 	pen->y -= position->first;
-	view->draw(scene, pen);
+	draw_view[view](scene, pen);
 	frame_draw_more(pen, more[position->first > 0][position->first < last_first]);
 }
 
@@ -76,12 +72,12 @@ static void draw_page(struct scene *scene, const struct view *view, struct pen *
 static void compose(struct scene *scene)
 {
 	struct pen pen = { .right = COLS, .bottom = LINES };
-	const struct view *view;
+	enum view_id view;
 
 	if (scene->report)
 		cores_list(&scene->cores, scene->report, scene->tab == VIEW_MAP);
 	scene->core_open &= scene->cores.count > 0;
-	view = &views[scene_view(scene)];
+	view = scene_view(scene);
 
 	theme_use(STYLE_PLAIN);
 	erase();
@@ -89,10 +85,10 @@ static void compose(struct scene *scene)
 	if (!scene->report && !scene->help_open)
 		pen_print(&pen, STYLE_FAINT,
 			  scene->playback->replay ? " Reading..." : " Measuring...");
-	else if (view->is_page)
+	else if (views[view].is_page)
 		draw_page(scene, view, &pen);
 	else
-		view->draw(scene, &pen);
+		draw_view[view](scene, &pen);
 	say_forget();
 }
 

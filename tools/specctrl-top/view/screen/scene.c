@@ -1,0 +1,11 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/screen/scene.h"
+
+const struct view views[NR_VIEWS] = {
+	[VIEW_CORES] = { "Cores" },
+	[VIEW_STATES] = { "States" },
+	[VIEW_MAP] = { "Map" },
+	[VIEW_FINDINGS] = { "Findings", .is_page = true },
+	[VIEW_CORE] = { "Core", .is_page = true },
+	[VIEW_HELP] = { "Help", .is_page = true },
+};
