@@ -1,13 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* specctrl-top check: one verdict, explained, with a monitoring plugin's exit status. */
-#include "account/account.h"
-#include "advise/advise.h"
+/* check gives one verdict, explained, with a monitoring plugin's exit status. */
 #include "cli/commands.h"
 #include "lib/fail.h"
-#include "probe/describe.h"
+#include "run/machine_report.h"
 #include "run/output.h"
-#include "run/sampling_loop.h"
-#include "view/explain.h"
 
 static const int statuses[] = {
 	[VERDICT_CLEAR] = 0,
@@ -16,64 +12,17 @@ static const int statuses[] = {
 	[VERDICT_UNKNOWN] = 3,
 };
 
-static struct report *check_saved(const struct options *options, struct root *root,
-				  const struct machine *machine)
-{
-	struct account account;
-
-	if (cpuset_empty(&machine->present) && !*machine->spectre_v2 && !*machine->kernel.release &&
-	    !root_list(root, "proc", NULL, NULL) && !root_list(root, "sys", NULL, NULL))
-		fail(EX_DATAERR, "%s holds no machine's files: it has neither %s nor a saved lscpu",
-		     options->root, CPU_DIR);
-	if (workload_is_selected(&options->selectors) || options->hardware)
-		fail(EX_USAGE, "%s needs a running machine, and %s is a saved one",
-		     options->hardware ? "--hardware" : "a workload", options->root);
-
-	root_close(root);
-	account_of_saved(&account, machine);
-	return report_new(&account, &options->scope);
-}
-
-static struct report *check_live(const struct options *options, struct root *root,
-				 const struct machine *machine)
-{
-	const struct scope *scope = &options->scope;
-	struct sampling_loop sampling;
-	struct account account;
-
-	sampling_start_on(&sampling, options, root, machine, scope->all_cpus ? NULL : &scope->cpus,
-			  &scope->cpus);
-	sampling_wait(&sampling, -1);
-	sampling_sample(&sampling, &account);
-	sampling_stop(&sampling);
-	return report_new(&account, scope);
-}
-
 int check_run(const struct options *options)
 {
-	struct machine machine;
 	struct report *report;
 	struct output output;
-	struct root *root;
 	int status;
 
 	fail_with(statuses[VERDICT_UNKNOWN]);
-	root = root_open(options->root);
-	machine_read(&machine, root);
-	sampling_check_scope(options, &machine);
-	report = machine.live ? check_live(options, root, &machine) :
-				check_saved(options, root, &machine);
-
+	report = machine_report(options);
 	output_open(&output, options, stdout);
-	if (options->format == FORMAT_JSON) {
-		output_report(&output, report);
-	} else {
-		explain_print(report, output.file, output_width(&output));
-		output_flush(output.file, options->output);
-	}
-
+	output_explain(&output, report);
 	status = statuses[report->verdict];
 	report_free(report);
-	machine_free(&machine);
 	return status;
 }

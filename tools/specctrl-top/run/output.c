@@ -9,6 +9,7 @@
 
 #include "lib/clock.h"
 #include "lib/fail.h"
+#include "view/explain.h"
 
 #define WIDEST_PROSE  100
 #define LONGEST_QUEUE (16 << 20)
@@ -106,6 +107,16 @@ bool output_report(struct output *output, const struct report *report)
 		return offer_queue(output);
 	fflush(output->file);
 	return check_error(output->stream.error, options->output);
+}
+
+void output_explain(struct output *output, const struct report *report)
+{
+	if (output->options->format == FORMAT_JSON) {
+		output_report(output, report);
+		return;
+	}
+	explain_print(report, output->file, output_width(output));
+	output_flush(output->file, output->options->output);
 }
 
 int output_width(const struct output *output)

@@ -36,6 +36,9 @@ void output_spare_inputs(const struct options *options);
 bool output_report(struct output *output, const struct report *report);
 bool output_flush(FILE *file, const char *name);
 
+/* Writes the verdict with every cause and fix, as check does. */
+void output_explain(struct output *output, const struct report *report);
+
 /* Returns the width to break lines at, or 0 if the output is no terminal. */
 int output_width(const struct output *output);
 
