@@ -39,14 +39,14 @@ static __always_inline int is_outside_cpuidle(const struct idle_slot *slot)
 SEC("raw_tp/cpu_idle")
 int on_cpu_idle(struct bpf_raw_tracepoint_args *event)
 {
-	/* 64 bits wide, or the verifier loses track of their bounds. */
+	/* These are 64 bits wide, so that the verifier keeps track of their bounds. */
 	__u64 cpu = event->args[1], state, open, partner, now;
 	struct idle_slot *slot;
 
 	if (cpu >= nr_slots)
 		return 0;
 	slot = &slots[cpu];
-	/* Or clang works the address out anew for each field. */
+	/* This keeps clang from recomputing the address for each field. */
 	barrier_var(slot);
 	if (!slot->watched)
 		return 0;
