@@ -60,7 +60,8 @@ union comm {
 struct thread_name {
 	__u32 key;
 	__u32 pid, tid, parent; /* in the reader's pid namespace, or 0 */
-	__u64 born;		/* since boot */
+	__u32 ssbd, ssbd_forced;
+	__u64 born; /* since boot */
 	__u64 cgroup;
 	union comm comm, process_comm;
 };

@@ -11,6 +11,10 @@
 
 #define MAX_CGROUP_DEPTH 32
 
+/* Bits of a task's atomic_flags, as in linux/sched.h. */
+#define PFA_SPEC_SSB_DISABLE	   3
+#define PFA_SPEC_SSB_FORCE_DISABLE 4
+
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 struct upid {
 	int nr;
@@ -56,6 +60,7 @@ struct task_struct {
 	int on_cpu;
 	int wake_cpu;
 	struct sched_entity se;
+	unsigned long atomic_flags;
 	int pid;
 	int tgid;
 	struct task_struct *real_parent;
@@ -165,7 +170,10 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	struct task_struct *leader = BPF_CORE_READ(task, group_leader);
 	struct cgroup *cgroup = BPF_CORE_READ(task, cgroups, dfl_cgrp);
 	__u32 kernel_tid = KEY_ID(BPF_CORE_READ(task, pid));
+	__u64 flags = BPF_CORE_READ(task, atomic_flags);
 
+	name->ssbd = flags >> PFA_SPEC_SSB_DISABLE & 1;
+	name->ssbd_forced = flags >> PFA_SPEC_SSB_FORCE_DISABLE & 1;
 	name->pid = local_id(leader);
 	name->tid = local_id(task);
 	name->parent = local_id(BPF_CORE_READ(leader, real_parent, group_leader));

@@ -105,10 +105,11 @@ def test_every_field_of_a_thread(replay):
 
 def test_the_table_of_threads(tmp_path):
     lines = run("replay", busy_core().write(tmp_path / "run"), "-b").stdout.splitlines()
-    [row] = [line.split(None, 9) for line in lines if "815" in line]
+    [row] = [line.split(None, 9) for line in lines if line.split()[:2] == ["812", "815"]]
     assert row == ["812", "815", "worker-2", "2", "90.0", "5.0", "2.0", "50.0", "40.0",
-                   "gzip (pid 901) 56%, idle in C1 with IBRS 44%"]
-    assert any(line.startswith("noisy: 3 threads ran for 140% ") for line in lines)
+                   "the workload's own gzip (pid 901) 56%, idle in C1 with IBRS 44%"]
+    assert "noisy: worker-2 (pid 812) shared its core for 56% of the time that it ran: the " \
+        "workload's own gzip (pid 901) 56%. 1 more thread shared or waited too." in lines
 
 
 @pytest.mark.parametrize("rows, verdict", [

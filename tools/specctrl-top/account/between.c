@@ -110,6 +110,17 @@ static void add_last_sample(const struct interval *interval, int cpu)
 		time->states[state].ibrs = claim_idle(interval, cpu, state);
 }
 
+static void add_ticks(const struct interval *interval, int cpu)
+{
+	const struct cpu_sample *a = &interval->before->cpus[cpu], *b = &interval->after->cpus[cpu];
+	struct cpu_time *time = &interval->account->cpus[cpu];
+
+	if (!a->has_ticks || !b->has_ticks)
+		return;
+	time->idle_ticks_ns = clamp_to(rise(a->idle_ticks, b->idle_ticks) * TICK_NS, interval->ns);
+	time->steal_ns = clamp_to(rise(a->steal_ticks, b->steal_ticks) * TICK_NS, interval->ns);
+}
+
 static void add_cpus(const struct interval *interval)
 {
 	const struct machine *machine = &interval->after->machine;
@@ -117,6 +128,8 @@ static void add_cpus(const struct interval *interval)
 
 	for_each_cpu(cpu, &machine->present) {
 		add_last_sample(interval, cpu);
+		if (interval_is_steady(interval, cpu))
+			add_ticks(interval, cpu);
 		residency_between(&residencies[cpu], interval, cpu);
 		if (residencies[cpu].measured)
 			add_measured(interval, cpu, &residencies[cpu]);

@@ -48,6 +48,8 @@ static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
 {
 	sum->measured_ns += later->measured_ns;
 	sum->untraced |= later->untraced;
+	sum->idle_ticks_ns += later->idle_ticks_ns;
+	sum->steal_ns += later->steal_ns;
 	span_add(&sum->busy, later->busy);
 	span_add(&sum->kernel, later->kernel);
 	span_add(&sum->held, later->held);

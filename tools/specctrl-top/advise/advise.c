@@ -47,8 +47,9 @@ static void choose_cpus(struct report *report, const struct scope *scope)
 struct report *report_new(struct account *account, const struct scope *scope)
 {
 	static void (*const finders[])(struct report *) = {
-		find_drift,	  find_idle_ibrs,  find_offline_ibrs, find_self_ibrs,
-		find_forced_ibrs, find_guest_ibrs, find_kernel_ibrs,  find_task_controls,
+		find_drift,	  find_idle_ibrs,   find_offline_ibrs,
+		find_self_ibrs,	  find_forced_ibrs, find_guest_ibrs,
+		find_kernel_ibrs, find_neighbours,  find_task_controls,
 	};
 	struct report *report = must_calloc(1, sizeof(*report));
 

@@ -45,35 +45,69 @@ void find_forced_ibrs(struct report *report)
 	add_mitigation_fix(report, finding);
 }
 
-static void find_control(struct report *report, enum finding_id id)
+static enum control control_of(const struct thread *thread, enum finding_id id)
+{
+	return id == FINDING_TASK_SSBD ? thread->ssbd : thread->stibp;
+}
+
+static struct finding *add_control(struct report *report, enum finding_id id, enum control control)
 {
 	static const enum cause causes[] = {
 		[CONTROL_PRCTL] = CAUSE_PRCTL,
 		[CONTROL_FORCED] = CAUSE_SECCOMP,
 		[CONTROL_GLOBAL] = CAUSE_BOOT_PARAMETER,
 	};
+	struct finding *finding = report_add_finding(report, id, VERDICT_CLEAR);
+
+	finding->evidence = EVIDENCE_INFERRED;
+	finding->present.mask = BIT(causes[control]);
+	return finding;
+}
+
+static void find_control_on_cpus(struct report *report, enum finding_id id)
+{
 	struct finding *finding = NULL;
 
 	for_each_cpu(cpu, &report->victims) {
 		const struct thread *thread = report_victim(report, cpu);
-		enum control control = id == FINDING_TASK_SSBD ? thread->ssbd : thread->stibp;
 
-		if (!thread->tid || !control ||
+		if (!thread->tid || !control_of(thread, id) ||
 		    over_threshold(report, victim_time(report, cpu, MEASURE_RAN)) != YES)
 			continue;
 		if (!finding) {
-			finding = report_add_finding(report, id, VERDICT_CLEAR);
+			finding = add_control(report, id, control_of(thread, id));
 			finding->victim = cpu;
-			finding->evidence = EVIDENCE_INFERRED;
-			finding->present.mask = BIT(causes[control]);
 		}
 		cpuset_add(&finding->cpus, cpu);
 	}
 }
 
+/* Any of its threads counts, even one that slept. The one that ran longest is named. */
+static void find_control_in_workload(struct report *report, enum finding_id id)
+{
+	struct finding *finding = NULL;
+
+	for (size_t i = 0; i < report->workload->nr_summed; i++) {
+		const struct thread_report *thread = &report->workload->threads[i];
+
+		if (!control_of(&thread->actor->thread, id))
+			continue;
+		if (!finding) {
+			finding = add_control(report, id, control_of(&thread->actor->thread, id));
+			finding->crowding.worst = thread;
+		}
+		finding->crowding.nr_threads++;
+		for (size_t j = 0; j < thread->nr_cpus; j++)
+			cpuset_add(&finding->cpus, thread->cpus[j]);
+	}
+}
+
 void find_task_controls(struct report *report)
 {
-	find_control(report, FINDING_TASK_SSBD);
+	void (*find)(struct report * report, enum finding_id id) =
+		report->workload ? find_control_in_workload : find_control_on_cpus;
+
+	find(report, FINDING_TASK_SSBD);
 	if (stibp_follows_threads(report->machine->spectre_v2))
-		find_control(report, FINDING_TASK_STIBP);
+		find(report, FINDING_TASK_STIBP);
 }

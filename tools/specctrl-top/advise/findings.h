@@ -13,6 +13,7 @@ void find_guest_ibrs(struct report *report);
 void find_self_ibrs(struct report *report);
 void find_forced_ibrs(struct report *report);
 void find_task_controls(struct report *report);
+void find_neighbours(struct report *report);
 
 /* These set the report's reason. The first returns whether the verdict cannot be clear. */
 bool find_doubt(struct report *report);

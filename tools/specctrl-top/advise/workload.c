@@ -66,7 +66,7 @@ static void judge_exposure(const struct report *report, enum measure measure)
 	const struct span *all = workload->all.sums.ns;
 	enum answer suffers = NO;
 
-	for (size_t i = 0; i < workload->nr_reported; i++)
+	for (size_t i = 0; i < workload->nr_summed; i++)
 		suffers = either(suffers,
 				 over_threshold(report, workload->threads[i].sums.ns[measure]));
 	for_each_cpu(cpu, &workload->ran_on) {
@@ -80,30 +80,47 @@ static void judge_exposure(const struct report *report, enum measure measure)
 				     reaches(all[measure], report->threshold, all[MEASURE_RAN])));
 }
 
-static enum answer is_crowded(const struct sums *sums)
+enum answer thread_is_crowded(const struct report *report, const struct thread_report *thread,
+			      enum measure measure)
 {
-	return either(reaches(sums->ns[MEASURE_SHARED], NOISY, sums->ns[MEASURE_RAN]),
-		      reaches(sums->ns[MEASURE_WAITED], NOISY, sums->ns[MEASURE_RAN]));
+	const struct span *ns = thread->sums.ns;
+	struct span wanted = ns[MEASURE_RAN];
+
+	/* A thread is busy if it wants a CPU, whether or not it gets one. */
+	span_add(&wanted, ns[MEASURE_WAITED]);
+	return both(thread->actor ? over_threshold(report, wanted) : YES,
+		    reaches(ns[measure], NOISY, ns[MEASURE_RAN]));
 }
 
-static enum answer is_noisy(const struct report *report)
+static enum answer is_crowded(const struct report *report, const struct thread_report *thread)
 {
-	const struct workload_report *workload = report->workload;
-	enum answer noisy = is_crowded(&workload->all.sums);
+	return either(thread_is_crowded(report, thread, MEASURE_SHARED),
+		      thread_is_crowded(report, thread, MEASURE_WAITED));
+}
 
-	for (size_t i = 0; i < workload->nr_reported; i++) {
-		const struct sums *sums = &workload->threads[i].sums;
-		struct span wanted = sums->ns[MEASURE_RAN];
+static void judge_neighbours(const struct report *report)
+{
+	struct workload_report *workload = report->workload;
 
-		/* A thread is busy if it wants a CPU, whether or not it gets one. */
-		span_add(&wanted, sums->ns[MEASURE_WAITED]);
-		noisy = either(noisy, both(over_threshold(report, wanted), is_crowded(sums)));
+	workload->noisy = is_crowded(report, &workload->all);
+	for (size_t i = 0; i < workload->nr_summed; i++) {
+		const struct thread_report *thread = &workload->threads[i];
+
+		workload->noisy = either(workload->noisy, is_crowded(report, thread));
+		if (is_crowded(report, thread) != YES)
+			continue;
+		if (!workload->nr_crowded++ || crowded_ns(thread) > crowded_ns(workload->worst))
+			workload->worst = thread;
 	}
-	/* A hypervisor may have invented the topology. */
+	if (workload->noisy == YES && !workload->worst)
+		workload->worst = &workload->all;
+
+	for_each_cpu(cpu, &workload->ran_on)
+		workload->steal_ns += report->account.cpus[cpu].steal_ns;
+	/* A hypervisor may have invented the topology. A workload that never ran has met nobody. */
 	if (report->machine->guest == YES || workload->time->waits_unknown ||
-	    (!workload->nr_reported && !workload->other_ns.max))
-		return either(noisy, UNKNOWN);
-	return noisy;
+	    !workload->all.sums.ns[MEASURE_RAN].max)
+		workload->noisy = either(workload->noisy, UNKNOWN);
 }
 
 void judge_workload(struct report *report, struct cpuset *cpus)
@@ -115,14 +132,7 @@ void judge_workload(struct report *report, struct cpuset *cpus)
 	add_running_siblings(&report->account, workload);
 	for (enum measure measure = MEASURE_EXPOSED; measure < NR_MEASURES; measure++)
 		judge_exposure(report, measure);
-	workload->noisy = is_noisy(report);
-
-	while (workload->nr_reported > MOST_THREADS_REPORTED) {
-		struct thread_report *thread = &workload->threads[--workload->nr_reported];
-
-		span_add(&workload->other_ns, thread->sums.ns[MEASURE_RAN]);
-		thread_report_free(thread);
-	}
+	judge_neighbours(report);
 
 	cpuset_or(&used, &workload->ran_on);
 	cpuset_and(&used, cpus);

@@ -150,9 +150,9 @@ static int longest_first(const void *first, const void *second)
 /* An account's rows come in the order of their threads. */
 static struct thread_report *thread_for(struct workload_report *workload, const struct actor *actor)
 {
-	if (!workload->nr_reported || workload->threads[workload->nr_reported - 1].actor != actor)
-		workload->threads[workload->nr_reported++].actor = actor;
-	return &workload->threads[workload->nr_reported - 1];
+	if (!workload->nr_summed || workload->threads[workload->nr_summed - 1].actor != actor)
+		workload->threads[workload->nr_summed++].actor = actor;
+	return &workload->threads[workload->nr_summed - 1];
 }
 
 struct workload_report *workload_sum(const struct account *account, const struct cpuset *scope)
@@ -190,11 +190,14 @@ struct workload_report *workload_sum(const struct account *account, const struct
 
 	parts_finish(&workload->all.beside);
 	parts_finish(&workload->all.interrupts);
-	for (size_t i = 0; i < workload->nr_reported; i++) {
+	for (size_t i = 0; i < workload->nr_summed; i++) {
 		parts_finish(&workload->threads[i].beside);
 		parts_finish(&workload->threads[i].interrupts);
 	}
-	qsort(workload->threads, workload->nr_reported, sizeof(*workload->threads), longest_first);
-	workload->nr_threads = MAX(workload->time->nr_threads, workload->nr_reported);
+	qsort(workload->threads, workload->nr_summed, sizeof(*workload->threads), longest_first);
+	workload->nr_threads = MAX(workload->time->nr_threads, workload->nr_summed);
+	workload->nr_reported = MIN(workload->nr_summed, MOST_THREADS_REPORTED);
+	for (size_t i = workload->nr_reported; i < workload->nr_summed; i++)
+		span_add(&workload->other_ns, workload->threads[i].sums.ns[MEASURE_RAN]);
 	return workload;
 }

@@ -70,6 +70,7 @@ struct cpu_time {
 	struct span held; /* idle, or offline, with the IBRS bit set */
 	struct state_time states[NR_STATES];
 	struct guest_time guest;
+	double idle_ticks_ns, steal_ns; /* by /proc/stat, which tells of unwatched CPUs too */
 
 	/* These are unions of its rows, and so have closer bounds than the rows' sums. */
 	struct span exposed, shared;

@@ -106,3 +106,20 @@ bool fix_works(struct fix *fix, const struct idle_model *model, int cpu, unsigne
 	machine_free(&trial.machine);
 	return allowed && clearing & BIT(deepest_state(allowed)) && !(allowed & avoid & ~clearing);
 }
+
+bool fix_stops_polling(struct fix *fix, const struct idle_model *model, int cpu)
+{
+	struct idle_model then;
+	struct allowed allowed;
+	struct trial trial;
+
+	start_trial(&trial, model, cpu);
+	for (int i = 0; i < fix->nr_steps; i++)
+		take_step(&trial, &fix->steps[i], model, cpu);
+	idle_model_init(&then, &trial.machine, trial.family, &model->seen);
+	allowed = idle_allowed(&then, cpu);
+	fix->wake_us = trial.machine.states[deepest_state(allowed.possibly)].latency_us;
+	idle_model_free(&then);
+	machine_free(&trial.machine);
+	return !(allowed.possibly & BIT(0));
+}

@@ -22,6 +22,16 @@ enum fix_id {
 	FIX_WHOLE_CORES,
 	FIX_GUEST_IDLE,
 	FIX_GUEST_MITIGATION,
+
+	/* These are for a workload's neighbours. */
+	FIX_MOVE_NEIGHBOUR,
+	FIX_MOVE_UNIT,
+	FIX_MOVE_INTERRUPT,
+	FIX_MOVE_WORKLOAD,
+	FIX_OWN_CPUSET,
+	FIX_FULL_PCPUS,
+	FIX_STOP_POLLING,
+	FIX_RAISE_CPU_MAX,
 	NR_FIXES
 };
 
@@ -35,6 +45,11 @@ enum setting {
 
 	SETTING_DMA_LATENCY, /* its holders must ask for @value or more */
 	SETTING_AFFINITY,    /* of thread @which, to the fix's CPUs */
+
+	/* @which is an index in the workload's placements, or for the last in its quotas. */
+	SETTING_PLACEMENT, /* to CPU @value, or with ANY_CPU to the fix's CPUs */
+	SETTING_CPUSET,
+	SETTING_CPU_MAX,
 
 	/* These take a reboot. */
 	SETTING_BOOT_REMOVE, /* the boot parameters in the mask @which */
@@ -59,7 +74,8 @@ struct fix {
 	struct cpuset cpus;
 	struct step steps[MOST_STEPS];
 	int nr_steps;
-	long wake_us; /* the longest that its CPUs then take to wake */
+	long wake_us;	 /* the longest that its CPUs then take to wake */
+	int idle_holder; /* 1 + a CPU that it may leave idle with IBRS on beside the workload */
 };
 
 static inline void fix_add_step(struct fix *fix, enum setting setting, int which, long value,
@@ -83,5 +99,8 @@ static inline const struct step *fix_step(const struct fix *fix, enum setting se
  * Sets the fix's wake_us.
  */
 bool fix_works(struct fix *fix, const struct idle_model *model, int cpu, unsigned int avoid);
+
+/* Asks it whether @cpu would then be kept out of the states that poll. Sets the fix's wake_us. */
+bool fix_stops_polling(struct fix *fix, const struct idle_model *model, int cpu);
 
 #endif

@@ -4,9 +4,9 @@
 #define MODEL_REPORT_H
 
 #include "model/account.h"
+#include "model/crowding.h"
 #include "model/fix.h"
 #include "model/obstacles.h"
-#include "model/workload_report.h"
 
 /* A later one outranks an earlier. */
 enum verdict {
@@ -26,6 +26,13 @@ enum finding_id {
 	FINDING_FORCED_IBRS,
 	FINDING_TASK_SSBD,
 	FINDING_TASK_STIBP,
+
+	/* These are about a workload's neighbours, and not about IBRS. */
+	FINDING_BUSY_SIBLING,
+	FINDING_POLLING_SIBLING,
+	FINDING_SIBLING_IRQ,
+	FINDING_RUN_QUEUE,
+	FINDING_THROTTLED,
 	NR_FINDINGS
 };
 
@@ -46,13 +53,19 @@ struct finding {
 
 	unsigned int states; /* in which the holders idled, of the machine in @states_of */
 	const struct machine *states_of;
-	struct reading reading; /* for msr-drift */
+	struct reading reading;	  /* for msr-drift */
+	struct crowding crowding; /* for a workload's neighbours, and its speculation controls */
 
 	struct causes present, gone;
 	bool over;	   /* it has stopped, and so needs no fix */
 	struct fix *fixes; /* the cheapest first */
 	size_t nr_fixes;
 };
+
+static inline bool finding_is_of_neighbours(const struct finding *finding)
+{
+	return finding->id >= FINDING_BUSY_SIBLING;
+}
 
 /* What the verdict rests on. */
 enum reason_id {

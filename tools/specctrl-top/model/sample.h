@@ -66,6 +66,7 @@ struct cpu_sample {
 	bool has_ticks;
 	uint64_t idle_ticks, user_ticks, kernel_ticks;
 	uint64_t guest_ticks; /* a part of user_ticks */
+	uint64_t steal_ticks;
 	struct guest_counts guest;
 
 	bool has_cache;

@@ -6,6 +6,7 @@
 #ifndef MODEL_THREAD_TIMES_H
 #define MODEL_THREAD_TIMES_H
 
+#include "model/cgroup_path.h"
 #include "model/span.h"
 #include "model/thread.h"
 
@@ -52,7 +53,7 @@ struct actor {
 	uint64_t born;	      /* in ticks since boot, as ids are used again */
 	int parent;	      /* of its process */
 	char process_comm[16];
-	char cgroup[384]; /* empty if unknown */
+	char cgroup[CGROUP_PATH_SIZE]; /* empty if unknown */
 
 	char name[64];	  /* of an interrupt; in an account, of an idle state too */
 	int irq;	  /* an interrupt's number, or NO_IRQ for the kernel's own */
@@ -64,6 +65,14 @@ static inline bool actor_has_name(const struct actor *actor)
 {
 	return actor->kind == ACTOR_THREAD || actor->kind == ACTOR_GUEST ||
 	       actor->kind == ACTOR_IRQ;
+}
+
+/* Whether both are one interrupt, or one thread, in guest mode or out of it. */
+static inline bool actor_is(const struct actor *a, const struct actor *b)
+{
+	if (a->kind == ACTOR_IRQ || b->kind == ACTOR_IRQ)
+		return a->kind == b->kind && a->irq == b->irq;
+	return a->thread.tid && a->thread.tid == b->thread.tid && a->born == b->born;
 }
 
 #define NO_IRQ	 (-1)

@@ -14,6 +14,7 @@ struct workload_time *workload_copy(const struct workload_time *workload)
 	copy = must_calloc(1, sizeof(*copy));
 	*copy = *workload;
 	times_copy(&copy->times, &workload->times);
+	placements_copy(&copy->placements, &workload->placements);
 	return copy;
 }
 
@@ -33,11 +34,23 @@ void workload_add(struct workload_time **sum, const struct workload_time *later)
 	cpuset_or(&workload->pinned, &later->pinned);
 	cpuset_or(&workload->allowed, &later->allowed);
 	times_add(&workload->times, &later->times);
+	placements_free(&workload->placements);
+	placements_copy(&workload->placements, &later->placements);
 }
 
 void workload_free(struct workload_time *workload)
 {
-	if (workload)
-		times_free(&workload->times);
+	if (!workload)
+		return;
+	times_free(&workload->times);
+	placements_free(&workload->placements);
 	free(workload);
+}
+
+bool workload_has_thread(const struct workload_time *workload, int tid)
+{
+	for_each_thread_row(row, &workload->times)
+		if (tid && workload->times.actors[row->thread].thread.tid == tid)
+			return true;
+	return false;
 }

@@ -3,8 +3,7 @@
 #ifndef MODEL_WORKLOAD_H
 #define MODEL_WORKLOAD_H
 
-#include "lib/cpuset.h"
-#include "model/thread_times.h"
+#include "model/placement.h"
 
 /* Why the thread tracer is not running. */
 enum untraced {
@@ -28,7 +27,11 @@ struct workload_time {
 	struct cpuset pinned;  /* the CPUs of those of its threads that may not go everywhere */
 	struct cpuset allowed; /* the CPUs that ANY_CPU may stand for */
 	struct thread_times times;
+	struct placements placements; /* at the end */
 };
+
+/* Whether the thread with that id is one of the workload's. */
+bool workload_has_thread(const struct workload_time *workload, int tid);
 
 /* All three take NULL, which is no workload. */
 struct workload_time *workload_copy(const struct workload_time *workload);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-void thread_report_free(struct thread_report *thread)
+static void thread_report_free(struct thread_report *thread)
 {
 	free(thread->beside.list);
 	free(thread->interrupts.list);
@@ -14,7 +14,7 @@ void workload_report_free(struct workload_report *workload)
 {
 	if (!workload)
 		return;
-	for (size_t i = 0; i < workload->nr_reported; i++)
+	for (size_t i = 0; i < workload->nr_summed; i++)
 		thread_report_free(&workload->threads[i]);
 	thread_report_free(&workload->all);
 	free(workload->threads);

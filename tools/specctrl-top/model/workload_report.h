@@ -41,8 +41,8 @@ struct workload_report {
 	size_t nr_threads;		  /* at least */
 	struct thread_report all;
 	struct thread_report *threads; /* those that ran longest, first */
-	size_t nr_reported;
-	struct span other_ns; /* for which the rest ran */
+	size_t nr_summed, nr_reported; /* all that have a name, and the first of those */
+	struct span other_ns;	       /* for which the rest ran */
 
 	struct workload_cpu *cpus;
 	struct cpuset ran_on;  /* or may have */
@@ -53,9 +53,17 @@ struct workload_report {
 	double worst_ns[NR_MEASURES];
 
 	enum answer noisy; /* it shared its cores, or waited for them, enough to matter */
+	const struct thread_report *worst; /* if so, the thread that did most, or else @all */
+	size_t nr_crowded;		   /* the threads that did */
+	double steal_ns;		   /* that a hypervisor took from the CPUs where it ran */
 };
 
-void thread_report_free(struct thread_report *thread);
+/* The greater of the time for which it surely shared a core and that for which it waited. */
+static inline double crowded_ns(const struct thread_report *thread)
+{
+	return fmax(thread->sums.ns[MEASURE_SHARED].min, thread->sums.ns[MEASURE_WAITED].min);
+}
+
 void workload_report_free(struct workload_report *workload);
 
 #endif

@@ -317,6 +317,7 @@ const struct field cpu_sample_fields[] = {
 	FIELD(user_ticks, UNSIGNED, .required = true),
 	FIELD(kernel_ticks, UNSIGNED, .required = true),
 	FIELD(guest_ticks, UNSIGNED),
+	FIELD(steal_ticks, UNSIGNED),
 	STRUCT("guest", guest, guest_fields),
 	FIELD(has_cache, BOOLEAN),
 	FIELD(cache, UNSIGNED, .required = true),

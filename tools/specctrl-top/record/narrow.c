@@ -52,27 +52,14 @@ static bool is_named(const char *comm, const char *typed)
 	return !strncmp(comm, name, COMM_SIZE - 1);
 }
 
-/* Compares name by name, however the slashes were typed. */
 static bool is_under(const char *path, const char *typed)
 {
-	typed = text_after(typed, "/sys/fs/cgroup/unified") ?:
-			text_after(typed, "/sys/fs/cgroup") ?:
-			text_after(typed, "0::")	    ?:
-							      typed;
-	while (*path || *typed) {
-		size_t length;
+	static const char *const prefixes[] = { CGROUP_MOUNT "/unified", CGROUP_MOUNT, "0::" };
 
-		path += strspn(path, "/");
-		typed += strspn(typed, "/");
-		length = strcspn(typed, "/");
-		if (!length)
-			return true;
-		if (strcspn(path, "/") != length || strncmp(path, typed, length) != 0)
-			return false;
-		path += length;
-		typed += length;
-	}
-	return true;
+	for_each_entry(prefix, prefixes)
+		if (text_after(typed, *prefix))
+			return cgroup_is_under(path, text_after(typed, *prefix));
+	return cgroup_is_under(path, typed);
 }
 
 static bool is_selected(const struct narrowing *narrowing, const struct actor *actor)

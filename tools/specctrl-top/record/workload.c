@@ -99,7 +99,67 @@ static const struct field row_fields[] = {
 	{},
 };
 
+#undef OF
+#define OF struct placements
+static const struct field placements_fields[] = {
+	FIELD(count, SIGNED, .most = MOST_PLACEMENTS),
+	FIELD(nr_quotas, SIGNED, .most = MOST_QUOTAS),
+	FIELD(nr_nodes, SIGNED, .most = MOST_NODES),
+	FIELD(irqbalance, SIGNED),
+	{},
+};
+
+#undef OF
+#define OF struct placement
+static const struct field placement_fields[] = {
+	STRUCT("actor", actor, actor_fields),
+	FIELD(gone, BOOLEAN),
+	FIELD(immovable, BOOLEAN),
+	FIELD(affinity, CPUS),
+	FIELD(permitted, CPUS),
+	FIELD(has_cpuset, BOOLEAN),
+	FIELD(group_cpus, CPUS),
+	FIELD(group_permitted, CPUS),
+	STRUCT("ssbd_from", ssbd_from, thread_fields),
+	FIELD(ssbd_by_seccomp, BOOLEAN),
+	{},
+};
+
+#undef OF
+#define OF struct quota
+static const struct field quota_fields[] = {
+	FIELD(cgroup, TEXT),
+	FIELD(quota_us, SIGNED, .most = 1L << 44),
+	FIELD(period_us, SIGNED, .required = true, .least = 1, .most = 1000000),
+	FIELD(was_reached, BOOLEAN),
+	{},
+};
+
+#undef OF
+#define OF struct numa_node
+static const struct field node_fields[] = {
+	FIELD(cpus, CPUS),
+	{},
+};
+
 /* clang-format on */
+
+static void write_table(const struct field *fields, struct rows rows, struct json_object *object,
+			const char *name)
+{
+	if (rows.count)
+		json_put(object, name, fields_write(fields, rows));
+}
+
+static struct json_object *write_placements(const struct placements *all)
+{
+	struct json_object *object = fields_write(placements_fields, ROWS(all, 1));
+
+	write_table(placement_fields, ROWS(all->list, all->count), object, "list");
+	write_table(quota_fields, ROWS(all->quotas, all->nr_quotas), object, "quotas");
+	write_table(node_fields, ROWS(all->nodes, all->nr_nodes), object, "nodes");
+	return object;
+}
 
 struct json_object *workload_write(const struct workload_time *workload)
 {
@@ -115,11 +175,10 @@ struct json_object *workload_write(const struct workload_time *workload)
 		};
 	json_put(object, "nr_actors", json_count((long)times->nr_actors));
 	json_put(object, "nr_rows", json_count((long)times->nr_rows));
-	if (times->nr_actors)
-		json_put(object, "actors",
-			 fields_write(actor_fields, ROWS(times->actors, (int)times->nr_actors)));
-	if (times->nr_rows)
-		json_put(object, "rows", fields_write(row_fields, ROWS(rows, (int)times->nr_rows)));
+	write_table(actor_fields, ROWS(times->actors, (int)times->nr_actors), object, "actors");
+	write_table(row_fields, ROWS(rows, (int)times->nr_rows), object, "rows");
+	if (workload->placements.count)
+		json_put(object, "placements", write_placements(&workload->placements));
 	free(rows);
 	return object;
 }
@@ -180,6 +239,24 @@ static bool read_times(struct sample *sample, struct counts counts, struct json_
 	return good;
 }
 
+static bool read_placements(struct placements *all, struct json_object *object,
+			    struct damage *damage)
+{
+	if (!fields_read(placements_fields, ROWS(all, 1), object, damage)) {
+		*all = (struct placements){};
+		return damaged_in(damage, "placements");
+	}
+	all->list = must_calloc(all->count, sizeof(*all->list));
+	all->quotas = must_calloc(all->nr_quotas, sizeof(*all->quotas));
+	all->nodes = must_calloc(all->nr_nodes, sizeof(*all->nodes));
+	return (read_table(placement_fields, ROWS(all->list, all->count), object, "list", damage) &&
+		read_table(quota_fields, ROWS(all->quotas, all->nr_quotas), object, "quotas",
+			   damage) &&
+		read_table(node_fields, ROWS(all->nodes, all->nr_nodes), object, "nodes",
+			   damage)) ||
+	       damaged_in(damage, "placements");
+}
+
 bool workload_read(struct sample *sample, struct json_object *object, struct damage *damage)
 {
 	struct counts counts;
@@ -189,7 +266,9 @@ bool workload_read(struct sample *sample, struct json_object *object, struct dam
 	sample->workload = must_calloc(1, sizeof(*sample->workload));
 	if (!fields_read(workload_fields, ROWS(sample->workload, 1), object, damage) ||
 	    !fields_read(count_fields, ROWS(&counts, 1), object, damage) ||
-	    !read_times(sample, counts, object, damage))
+	    !read_times(sample, counts, object, damage) ||
+	    !read_placements(&sample->workload->placements,
+			     json_object_object_get(object, "placements"), damage))
 		return damaged_in(damage, "workload");
 	cpuset_and(&sample->workload->pinned, &sample->machine.present);
 	cpuset_and(&sample->workload->allowed, &sample->machine.present);

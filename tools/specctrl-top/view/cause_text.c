@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each cause in a sentence: in the past tense if it has gone, and of the machine as it was then. */
 #include "view/dma_text.h"
+#include "view/neighbour_text.h"
 #include "view/words.h"
 
 struct context {
@@ -208,6 +209,10 @@ static const struct {
 			    "It was forced on, by a seccomp filter or PR_SPEC_FORCE_DISABLE." },
 	[CAUSE_PRCTL] = { "prctl", NULL,
 			  "The program, or one that started it, asked for it with prctl(2)." },
+	[CAUSE_OWN_THREAD] = { "own-thread" },
+	[CAUSE_IMMOVABLE] = { "immovable" },
+	[CAUSE_CPU_MAX] = { "cpu-max" },
+	[CAUSE_NO_FREE_CORE] = { "no-free-core" },
 };
 
 const char *cause_id(enum cause cause)
@@ -223,5 +228,9 @@ const char *cause_text(const struct report *report, const struct finding *findin
 		report, finding, when->idle, when->idle->machine, &when->obstacles, gone,
 	};
 
-	return causes[cause].text ?: causes[cause].write(&context);
+	if (finding_is_of_neighbours(finding))
+		return neighbour_cause_text(report, finding, cause);
+	return ssbd_origin_text(report, finding) ?:
+		       causes[cause].text	 ?:
+						   causes[cause].write(&context);
 }

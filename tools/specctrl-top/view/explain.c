@@ -69,10 +69,19 @@ const char *explain_machine(const struct report *report)
 		   *machine->driver ? machine->driver : "?", sources ?: "none");
 }
 
+const struct finding *explain_nth_finding(const struct report *report, size_t index)
+{
+	for (int pass = 0; workload_leads(report) && pass < 2; pass++)
+		for (size_t i = 0; i < report->nr_findings; i++)
+			if (finding_is_of_neighbours(report->findings[i]) == !pass && !index--)
+				return report->findings[i];
+	return report->findings[index];
+}
+
 const char *explain_first_fix(const struct report *report, bool *is_command)
 {
 	for (size_t i = 0; i < report->nr_findings; i++) {
-		const struct finding *finding = report->findings[i];
+		const struct finding *finding = explain_nth_finding(report, i);
 		const struct fix *fix = finding->fixes;
 		struct fix_text text;
 		bool now;
@@ -96,7 +105,8 @@ struct printer {
 	struct reader reader;
 	FILE *out;
 	int width;
-	bool said; /* the next heading was the summary, and need not be said twice */
+	bool said;	   /* the next heading was the summary, and need not be said twice */
+	const char *label; /* of the next heading */
 };
 
 static void print_paragraph(struct reader *reader, enum paragraph_style style, const char *label,
@@ -113,7 +123,8 @@ static void print_paragraph(struct reader *reader, enum paragraph_style style, c
 			printer->said = false;
 			return;
 		}
-		label = "Also";
+		label = printer->label;
+		printer->label = "Also";
 	}
 	do {
 		size_t length = text_fit(text, room);
@@ -151,14 +162,19 @@ static void print_verdict(const struct report *report, struct reader *reader)
 void explain_print(const struct report *report, FILE *out, int width)
 {
 	struct printer printer = {
-		{ print_paragraph }, out, width, report->reason.id == REASON_FINDING
+		{ print_paragraph },
+		out,
+		width,
+		/* A table of threads comes between the summary and its finding. */
+		report->reason.id == REASON_FINDING && !report->workload,
+		report->workload ? "Finding" : "Also",
 	};
 
 	print_verdict(report, &printer.reader);
 	if (report->workload)
 		workload_print_table(report, out);
 	for (size_t i = 0; i < report->nr_findings; i++)
-		explain_finding(report, report->findings[i], &printer.reader);
+		explain_finding(report, explain_nth_finding(report, i), &printer.reader);
 	if (next_note(report, &(struct note){}))
 		fputc('\n', out);
 	for (struct note note = {}; next_note(report, &note);)

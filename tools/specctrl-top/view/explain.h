@@ -21,6 +21,9 @@ struct reader {
 void explain_finding(const struct report *report, const struct finding *finding,
 		     struct reader *reader);
 
+/* The findings in the order for people: those about neighbours come first if they matter more. */
+const struct finding *explain_nth_finding(const struct report *report, size_t index);
+
 /* "legacy IBRS; idle driver intel_idle; sources sysfs, bpf" */
 const char *explain_machine(const struct report *report);
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "model/spec_ctrl.h"
+#include "view/neighbour_text.h"
 #include "view/words.h"
 
 static const char *say_where(const struct report *report, const struct finding *finding)
@@ -144,14 +145,16 @@ static struct finding_text forced_ibrs_text(const struct report *report, const s
 
 static struct finding_text control_text(const struct report *report, const struct finding *f)
 {
-	const char *comm = report_victim(report, f->victim)->comm;
+	const struct thread_report *thread = f->crowding.worst;
+	const char *comm = thread ? thread->actor->thread.comm :
+				    report_victim(report, f->victim)->comm;
 
 	return (struct finding_text){
 		say(f->id == FINDING_TASK_SSBD ?
 			    "SSBD is on for %s, and makes loads wait for earlier stores." :
 			    "STIBP is on for %s, and limits indirect branch prediction.",
 		    comm),
-		say_victims(report, f),
+		thread ? say_crowded(f) : say_victims(report, f),
 	};
 }
 
@@ -168,6 +171,11 @@ static const struct {
 	[FINDING_FORCED_IBRS] = { "forced-ibrs", forced_ibrs_text },
 	[FINDING_TASK_SSBD] = { "task-ssbd", control_text },
 	[FINDING_TASK_STIBP] = { "task-stibp", control_text },
+	[FINDING_BUSY_SIBLING] = { "busy-sibling", neighbour_finding_text },
+	[FINDING_POLLING_SIBLING] = { "polling-sibling", neighbour_finding_text },
+	[FINDING_SIBLING_IRQ] = { "sibling-irq", neighbour_finding_text },
+	[FINDING_RUN_QUEUE] = { "run-queue", neighbour_finding_text },
+	[FINDING_THROTTLED] = { "throttled", neighbour_finding_text },
 };
 
 const char *finding_id(enum finding_id id)

@@ -8,6 +8,7 @@
 #include "lib/text.h"
 #include "model/spec_ctrl.h"
 #include "view/dma_text.h"
+#include "view/neighbour_text.h"
 
 #define CPU_PATH       "/sys/devices/system/cpu/cpu"
 #define SMT_CONTROL    "/sys/devices/system/cpu/smt/control"
@@ -131,6 +132,10 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 					    "printed first",
 					    step->which),
 		};
+	case SETTING_PLACEMENT:
+	case SETTING_CPUSET:
+	case SETTING_CPU_MAX:
+		return neighbour_step_text(report, fix, step);
 	case SETTING_FIRMWARE_MWAIT:
 	case SETTING_FIRMWARE_C6:
 		return (struct step_text){ .undo_by_hand =

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each fix in words: what it does and what it costs. Its steps add the commands and their undo. */
 #include "view/fix_steps.h"
+#include "view/neighbour_text.h"
 #include "view/words.h"
 
 #define PRICE_OF_CLEARING "each wake-up is a little slower, as IBRS is set again"
@@ -189,6 +190,8 @@ struct fix_text fix_text(const struct report *report, const struct finding *find
 	const struct step *removal = fix_step(fix, SETTING_BOOT_REMOVE);
 	struct fix_text text = fixes[fix->id].text;
 
+	if (finding_is_of_neighbours(finding))
+		text = neighbour_fix_text(report, finding, fix);
 	if (fixes[fix->id].adapt)
 		fixes[fix->id].adapt(&text, &(struct context){ report, finding, fix });
 	text.boot_add = boot_params_added(fix);

@@ -107,6 +107,8 @@ static void put_finding(struct json_object *object, const struct report *report,
 	json_put(object, "text", json_text(text.text));
 	json_put(object, "victim_text", json_text(text.victim));
 	json_put(object, "holder_text", json_text(text.holder));
+	if (finding_is_of_neighbours(finding))
+		workload_put_finding(object, finding);
 
 	array = json_put_array(object, "causes");
 	for_each_cause(cause, finding)

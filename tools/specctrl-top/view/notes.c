@@ -6,33 +6,55 @@
 /* Sharing a core for less than this share of the time is not worth a word. */
 #define BUSY_SIBLING 0.2
 
+static const char *sharing_has_a_cost(const struct report *report)
+{
+	for (size_t i = 0; i < report->nr_findings; i++)
+		if (report->findings[i]->id == FINDING_BUSY_SIBLING)
+			return "These are times, not costs: how much a busy sibling slows a thread "
+			       "depends on both programs.";
+	return NULL;
+}
+
+static const char *say_busy(const struct report *report, int cpu)
+{
+	struct cpuset alone = {};
+
+	cpuset_add(&alone, cpu);
+	return say("%s%s", say_running(report, &alone, cpu),
+		   report->account.cpus[cpu].thread.tid ? "," : "");
+}
+
 static const char *busy_sibling(const struct report *report)
 {
 	const struct cpu_time *cpus = report->account.cpus;
-	struct cpuset sharing = {}, siblings = {};
-	int first, busiest;
+	struct cpuset counted = {};
+	int worst = -1, busiest, more = -1;
 
-	for_each_cpu(cpu, &report->victims)
-		if (report->account.ns &&
-		    cpus[cpu].beside_busy.min >= BUSY_SIBLING * report->account.ns)
-			cpuset_add(&sharing, cpu);
-	first = cpuset_first(&sharing);
-	if (first < 0)
+	if (report->workload)
+		return sharing_has_a_cost(report);
+	for_each_cpu(cpu, &report->victims) {
+		if (!report->account.ns || cpuset_has(&counted, cpu) ||
+		    cpus[cpu].beside_busy.min < BUSY_SIBLING * report->account.ns)
+			continue;
+		for_each_sibling(sibling, report->machine, cpu)
+			cpuset_add(&counted, sibling);
+		if (!++more || cpus[cpu].beside_busy.min > cpus[worst].beside_busy.min)
+			worst = cpu;
+	}
+	if (worst < 0)
 		return NULL;
 
-	busiest = report->machine->cpus[first].next_sibling;
-	for_each_sibling(sibling, report->machine, first)
+	busiest = report->machine->cpus[worst].next_sibling;
+	for_each_sibling(sibling, report->machine, worst)
 		if (cpus[sibling].busy.min > cpus[busiest].busy.min)
 			busiest = sibling;
-	cpuset_add(&siblings, busiest);
-	return say("A busy sibling slows a thread too. CPU %d shared its core for %s of the time "
-		   "with %s.%s",
-		   first, say_share(report, cpus[first].beside_busy),
-		   say_running(report, &siblings, busiest),
-		   cpuset_count(&sharing) == 1 ? "" :
-						 say(" In all, %s shared a core for a fifth of the "
-						     "time or more.",
-						     say_cpus(&sharing)));
+	return say("%s and %s share a core, and were busy together for %s of the time.%s That can "
+		   "slow both; -p PID or --threads names a thread's neighbours.",
+		   say_busy(report, worst), say_busy(report, busiest),
+		   say_share(report, cpus[worst].beside_busy),
+		   more ? say(" %d more core%s shared for 20%% or more.", more,
+			      more == 1 ? " was" : "s were") :
+			  "");
 }
 
 static const char *why_ibrs_off_does_nothing(const struct report *report)

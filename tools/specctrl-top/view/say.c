@@ -46,6 +46,19 @@ const char *say_joined(const char *a, const char *separator, const char *b)
 	return b && *b ? say("%s%s%s", a, separator, b) : a;
 }
 
+const char *say_quoted(const char *text)
+{
+	static const char plain[] =
+		"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/@";
+	const char *quoted = "";
+
+	if (*text && !text[strspn(text, plain)])
+		return text;
+	for (const char *quote; (quote = strchr(text, '\'')); text = quote + 1)
+		quoted = say("%s%.*s'\\''", quoted, (int)(quote - text), text);
+	return say("'%s%s'", quoted, text);
+}
+
 const char *say_list(const struct cpuset *cpus)
 {
 	return keep(cpuset_format(cpus));

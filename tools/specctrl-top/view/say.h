@@ -11,6 +11,9 @@ void say_forget(void);
 /* Either text may be NULL or empty; the result is NULL if both are. */
 const char *say_joined(const char *a, const char *separator, const char *b);
 
+/* @text as one word of a shell command, in quotes if it needs them. */
+const char *say_quoted(const char *text);
+
 /* "2-3,8" */
 const char *say_list(const struct cpuset *cpus);
 

@@ -91,8 +91,14 @@ static void print_findings(const struct report *report, FILE *out)
 {
 	const char *fix = explain_first_fix(report, NULL);
 
-	for (size_t i = report->reason.id == REASON_FINDING; i < report->nr_findings; i++)
-		fprintf(out, "also: %s\n", finding_text(report, report->findings[i]).text);
+	for (size_t i = report->reason.id == REASON_FINDING; i < report->nr_findings; i++) {
+		const struct finding *finding = report->findings[i];
+
+		/* The workload's own line has told of the first of its findings. */
+		if (!finding_is_of_neighbours(finding) ||
+		    (i && finding_is_of_neighbours(report->findings[i - 1])))
+			fprintf(out, "also: %s\n", finding_text(report, finding).text);
+	}
 	if (fix)
 		fprintf(out, "fix: %s\n", fix);
 }

@@ -12,11 +12,14 @@ const char *neighbours_name(enum answer noisy);
 /* Whether its neighbours matter more than the verdict on IBRS does. */
 static inline bool workload_leads(const struct report *report)
 {
-	return report->workload && report->workload->noisy == YES &&
-	       report->verdict != VERDICT_AFFECTED;
+	const struct thread_report *worst = report->workload ? report->workload->worst : NULL;
+
+	return worst && (report->verdict != VERDICT_AFFECTED ||
+			 crowded_ns(worst) > fmax(worst->sums.ns[MEASURE_EXPOSED].max,
+						  report->workload->worst_ns[MEASURE_EXPOSED]));
 }
 
-/* What it did, in a sentence or two. */
+/* Who crowded its worst thread, or if it is not noisy what it did, in a sentence or two. */
 const char *workload_text(const struct report *report);
 
 /* What could not be seen of it. These return NULL where nothing is missing. */
@@ -27,5 +30,8 @@ void workload_print_table(const struct report *report, FILE *out);
 
 /* Adds "neighbours", "workload" and "threads". */
 void workload_put_json(struct json_object *top, const struct report *report);
+
+/* Adds to a finding about its neighbours what other findings do not have. */
+void workload_put_finding(struct json_object *object, const struct finding *finding);
 
 #endif

@@ -110,6 +110,21 @@ static void put_times(struct json_object *object, const struct report *report,
 	json_put(object, "interrupts", time->untraced ? NULL : parts(report, &thread->interrupts));
 }
 
+void workload_put_finding(struct json_object *object, const struct finding *finding)
+{
+	const struct crowding *crowding = &finding->crowding;
+	struct json_object *array = json_put_array(object, "tids");
+
+	for (int i = 0; i < crowding->nr_kept; i++)
+		if (crowding->threads[i]->actor->thread.tid)
+			json_object_array_add(array,
+					      json_count(crowding->threads[i]->actor->thread.tid));
+	array = json_put_array(object, "neighbours");
+	for (int i = 0; i < crowding->nr_neighbours; i++)
+		put_actor(json_append_object(array), crowding->neighbours[i]);
+	json_put(object, "free_cpus", json_cpus(&crowding->free));
+}
+
 void workload_put_json(struct json_object *top, const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
@@ -118,7 +133,12 @@ void workload_put_json(struct json_object *top, const struct report *report)
 	json_put(top, "neighbours", json_text(neighbours_name(workload->noisy)));
 	json_put(top, "workload", object);
 	json_put(object, "name", json_text(workload->time->name));
+	json_put(object, "summary", json_text(workload_text(report)));
 	json_put(object, "threads", json_count((double)workload->nr_threads));
+	json_put(object, "steal",
+		 report->machine->guest == YES ?
+			 share_within(report, span_exactly(workload->steal_ns), 0) :
+			 NULL);
 	json_put(object, "other", share_within(report, workload->other_ns, NARROW));
 	put_times(object, report, &workload->all);
 

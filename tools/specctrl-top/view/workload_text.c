@@ -4,77 +4,50 @@
 #include <libsmartcols.h>
 
 #include "lib/fail.h"
+#include "view/actor_text.h"
 #include "view/workload.h"
 
-#define MOST_LINES 20
-#define MOST_NAMED 3
-#define LEAST_PART 0.005 /* of the running time, which would be written as 0% */
+#define MOST_LINES  20
+#define LEAST_SHARE 0.005 /* that is not written as 0% */
 
 const char *neighbours_name(enum answer noisy)
 {
 	return noisy == YES ? "noisy" : noisy == NO ? "quiet" : "unknown";
 }
 
-/* "74%" or "12-40%", of @whole. */
-static const char *say_part(struct span ns, struct span whole)
+static const char *say_sharing(const struct report *report, const struct thread_report *thread)
 {
-	double least = round(100 * fmin(ns.min / whole.max, 1));
-	double most = ns.max ? round(100 * fmin(ns.max / whole.min, 1)) : 0;
-
-	/* It is all of the whole, however long that was. */
-	if (ns.min == whole.min && ns.max == whole.max && ns.min)
-		least = most;
-	return least == most ? say("%.0f%%", least) : say("%.0f-%.0f%%", least, most);
+	return say_joined(say("%s shared its core%s for %s of the time that it ran",
+			      say_subject(thread), thread->actor ? "" : "s",
+			      say_of_running(thread, thread->sums.ns[MEASURE_SHARED])),
+			  ": ", say_beside(report, thread, SHARING_KINDS));
 }
 
-static const char *say_actor(const struct actor *actor)
+static const char *say_throttled(const struct report *report, const struct span *ns)
 {
-	const char *ibrs = actor->ibrs == YES ? " with IBRS" : "";
-	const char *thread = actor->thread.pid ?
-				     say("%s (pid %d)", actor->thread.comm, actor->thread.pid) :
-				     say("%s (outside our pid namespace)", actor->thread.comm);
-
-	switch (actor->kind) {
-	case ACTOR_THREAD:
-		return thread;
-	case ACTOR_GUEST:
-		return say("the guest of %s", thread);
-	case ACTOR_IRQ:
-		return say("interrupt %s", actor->name);
-	case ACTOR_IDLE:
-		return say("idle in %s%s", actor->name, ibrs);
-	case ACTOR_POLL:
-		return say("polling%s", ibrs);
-	case ACTOR_OFFLINE:
-		return say("offline%s", ibrs);
-	case ACTOR_IDLE_THREAD:
-		return "entering or leaving idle";
-	case ACTOR_NONE:
-		return "no sibling";
-	case ACTOR_OTHER:
-		return "other";
-	default:
-		return "unknown";
-	}
+	if (!ns[MEASURE_THROTTLED].max)
+		return "";
+	return say(" (throttled for %s)", say_share(report, ns[MEASURE_THROTTLED]));
 }
 
-static const char *say_beside(const struct thread_report *thread)
+static const char *say_worst(const struct report *report)
 {
-	struct span ran = thread->sums.ns[MEASURE_RAN];
-	const char *text = NULL;
+	const struct workload_report *workload = report->workload;
+	const struct span *ns = workload->worst->sums.ns;
+	size_t more = workload->nr_crowded - !!workload->nr_crowded;
+	const char *text = say_sharing(report, workload->worst);
 
-	for (size_t i = 0; i < MIN(thread->beside.count, MOST_NAMED); i++) {
-		const struct actor_time *part = &thread->beside.list[i];
-
-		if (part->ns.max >= LEAST_PART * ran.max)
-			text = say_joined(text, ", ",
-					  say("%s %.0f%%", say_actor(part->actor),
-					      100 * part->ns.max / ran.max));
-	}
-	return text ?: "-";
+	if (ns[MEASURE_WAITED].min > ns[MEASURE_SHARED].min)
+		text = say("%s waited for a CPU for %s of the time%s, and ran for %s",
+			   say_subject(workload->worst), say_share(report, ns[MEASURE_WAITED]),
+			   say_throttled(report, ns), say_share(report, ns[MEASURE_RAN]));
+	return say("%s.%s", text,
+		   more ? say(" %zu more thread%s shared or waited too.", more,
+			      more == 1 ? "" : "s") :
+			  "");
 }
 
-const char *workload_text(const struct report *report)
+static const char *say_totals(const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
 	const struct span *ns = workload->all.sums.ns;
@@ -84,20 +57,26 @@ const char *workload_text(const struct report *report)
 
 	if (!workload->nr_threads && !ns[MEASURE_RAN].max)
 		return say("No thread matches %s.", workload->time->name);
-	if (ns[MEASURE_WAITED].max)
+	if (ns[MEASURE_WAITED].max >= LEAST_SHARE * report->account.ns)
 		waits = say(" and waited for %s%s", say_share(report, ns[MEASURE_WAITED]),
-			    ns[MEASURE_THROTTLED].max ?
-				    say(" (throttled for %s)",
-					say_share(report, ns[MEASURE_THROTTLED])) :
-				    "");
+			    say_throttled(report, ns));
 	if (!ns[MEASURE_RAN].max)
 		return say("%s did not run%s.", threads, waits);
 	return say(
-		"%s ran for %s of one CPU's time%s. Of the running time, %s was on a shared core "
-		"and %s was exposed to IBRS.",
+		"%s ran for %s of one CPU's time%s; %s of the running time was on a shared core.",
 		threads, say_share(report, ns[MEASURE_RAN]), waits,
-		say_part(ns[MEASURE_SHARED], ns[MEASURE_RAN]),
-		say_part(ns[MEASURE_EXPOSED], ns[MEASURE_RAN]));
+		say_of_running(&workload->all, ns[MEASURE_SHARED]));
+}
+
+const char *workload_text(const struct report *report)
+{
+	const struct workload_report *workload = report->workload;
+	const char *text = workload->noisy == YES ? say_worst(report) : say_totals(report);
+
+	if (report->machine->guest != YES || cpuset_empty(&workload->ran_on))
+		return text;
+	return say("%s The hypervisor stole %s of one CPU's time, and may hide the real siblings.",
+		   text, say_share(report, span_exactly(workload->steal_ns)));
 }
 
 const char *workload_untraced_text(const struct report *report)
@@ -191,7 +170,7 @@ static void add_thread(struct libscols_table *table, const struct report *report
 		time->throttling_unknown ? "?" : say_percent(report, ns[MEASURE_THROTTLED]),
 		say_percent(report, ns[MEASURE_SHARED]),
 		say_percent(report, ns[MEASURE_EXPOSED]),
-		say_beside(thread),
+		say_beside(report, thread, ANY_KIND) ?: "-",
 	};
 
 	add_line(table, cells);

@@ -41,12 +41,9 @@ static bool has_selected_comm(const struct census_rules *rules, const struct tas
 
 static bool is_selected_cgroup(const struct census_rules *rules, const char *path)
 {
-	for (uint32_t i = 0; i < rules->selection.nr_cgroups; i++) {
-		const char *rest = text_after(path, rules->cgroup_paths[i]);
-
-		if (rest && (!*rest || *rest == '/' || text_is(rules->cgroup_paths[i], "/")))
+	for (uint32_t i = 0; *path && i < rules->selection.nr_cgroups; i++)
+		if (cgroup_is_under(path, rules->cgroup_paths[i]))
 			return true;
-	}
 	return false;
 }
 

@@ -7,6 +7,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/live/census_times.h"
+#include "probe/live/survey.h"
 #include "probe/live/thread_tracer.h"
 
 /* Beside the tracer, /proc only tells of sleepers and affinities. It gets one part in so many. */
@@ -21,6 +22,7 @@ struct follower {
 	struct census_rules rules;
 	struct census census;
 	uint64_t next_census_ns;
+	struct survey survey;
 	struct thread_tracer *tracer;
 	enum untraced untraced;
 };
@@ -132,6 +134,7 @@ void follower_stop(struct follower *follower)
 	for_each_entry(path, follower->rules.cgroup_paths)
 		free(*path);
 	census_free(&follower->census);
+	survey_free(&follower->survey);
 	root_close(follower->root);
 	free(follower);
 }
@@ -211,4 +214,5 @@ void follower_sample(struct follower *follower, const struct kernel_state *kerne
 		sample_untraced(follower, sample);
 	sample->workload->nr_threads = follower->census.nr_members;
 	sample->workload->pinned = follower->census.pinned;
+	survey_take(&follower->survey, follower->root, sample);
 }

@@ -53,6 +53,7 @@ void sysfs_sample_ticks(struct sample *sample, struct root *root)
 		counts->user_ticks = ticks[USER] + ticks[NICE];
 		counts->kernel_ticks = ticks[SYSTEM] + ticks[IRQ] + ticks[SOFTIRQ];
 		counts->guest_ticks = ticks[GUEST] + ticks[GUEST_NICE];
+		counts->steal_ticks = ticks[STEAL];
 	}
 }
 

@@ -11,6 +11,7 @@
 enum {
 	STAT_STATE = 3,
 	STAT_PPID = 4,
+	STAT_FLAGS = 9,
 	STAT_UTIME = 14,
 	STAT_STIME = 15,
 	STAT_CUTIME = 16,
@@ -19,11 +20,13 @@ enum {
 	STAT_PROCESSOR = 39
 };
 
+#define PF_NO_SETAFFINITY 0x04000000
+
 static bool parse_stat(struct task *task, char *text, int pid, int tid)
 {
 	/* A name may hold anything, parentheses too. */
 	char *name = text ? strchr(text, '(') : NULL, *rest = text ? strrchr(text, ')') : NULL;
-	uint64_t utime, stime, cutime = 0, cstime = 0, born = 0;
+	uint64_t utime, stime, cutime = 0, cstime = 0, born = 0, flags = 0;
 	char *fields[STAT_PROCESSOR + 1];
 	long cpu, parent = 0;
 
@@ -38,6 +41,7 @@ static bool parse_stat(struct task *task, char *text, int pid, int tid)
 	    !text_to_u64(fields[STAT_STIME], 10, &stime))
 		return false;
 	text_to_long(fields[STAT_PPID], 10, &parent);
+	text_to_u64(fields[STAT_FLAGS], 10, &flags);
 	text_to_u64(fields[STAT_CUTIME], 10, &cutime);
 	text_to_u64(fields[STAT_CSTIME], 10, &cstime);
 	text_to_u64(fields[STAT_STARTTIME], 10, &born);
@@ -45,6 +49,8 @@ static bool parse_stat(struct task *task, char *text, int pid, int tid)
 	*task = (struct task){
 		.thread = { .pid = pid, .tid = tid },
 		.runnable = text_is(fields[STAT_STATE], "R"),
+		.is_dead = text_is(fields[STAT_STATE], "Z"),
+		.is_bound = flags & PF_NO_SETAFFINITY,
 		.cpu = (int)cpu,
 		.ticks = utime + stime,
 		.reaped_ticks = cutime + cstime,
@@ -143,6 +149,12 @@ bool task_read_status(struct thread *thread, struct root *root, struct cpuset *a
 	thread->stibp = parse_control(text, "SpeculationIndirectBranch");
 	list += strlen(key);
 	return !allowed || !cpuset_parse_list(allowed, strsep(&list, "\n"));
+}
+
+bool task_has_seccomp(struct root *root, const struct thread *thread)
+{
+	return number_field(root_read(root, "proc/%d/task/%d/status", thread->pid, thread->tid),
+			    "Seccomp");
 }
 
 static void add_id(const char *name, void *arg)

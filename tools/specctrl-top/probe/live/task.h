@@ -9,6 +9,8 @@
 struct task {
 	struct thread thread;
 	bool runnable;
+	bool is_dead;	       /* and not yet reaped */
+	bool is_bound;	       /* to its CPUs, by the kernel */
 	int cpu;	       /* where it last ran */
 	uint64_t ticks;	       /* of CPU time, so far */
 	uint64_t reaped_ticks; /* that of the children that its process has waited for */
@@ -41,6 +43,8 @@ const char *task_read_cgroup(struct root *root, const struct thread *thread);
 
 /* Fills in @thread's speculation controls and, unless it is NULL, @allowed. */
 bool task_read_status(struct thread *thread, struct root *root, struct cpuset *allowed);
+
+bool task_has_seccomp(struct root *root, const struct thread *thread);
 
 /* The numbers in a folder of /proc: processes, or with @pid that process's threads. */
 struct id_list {

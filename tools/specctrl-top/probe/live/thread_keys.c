@@ -112,6 +112,9 @@ static void name_thread(struct thread_keys *keys, uint32_t key, struct actor *ac
 		actor->kind = KEY_KIND(key) == KEY_GUEST ? ACTOR_GUEST : ACTOR_THREAD;
 		actor->thread.pid = (int)known->name.pid;
 		actor->thread.tid = (int)known->name.tid;
+		if (known->name.ssbd)
+			actor->thread.ssbd = known->name.ssbd_forced ? CONTROL_FORCED :
+								       CONTROL_PRCTL;
 		actor->born = known->name.born / (NSEC_PER_SEC / USER_HZ);
 		actor->parent = (int)known->name.parent;
 		text_copy(actor->thread.comm, sizeof(union comm), known->name.comm.text);

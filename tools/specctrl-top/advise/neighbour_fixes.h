@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* The causes of a finding about a workload's neighbours, and the changes that would end it. */
+#ifndef ADVISE_NEIGHBOUR_FIXES_H
+#define ADVISE_NEIGHBOUR_FIXES_H
+
+#include "model/report.h"
+
+/* Marks the finding as over instead, if the last sample shows that it is. */
+void add_neighbour_fixes(const struct report *report, struct finding *finding);
+
+#endif

@@ -1,0 +1,50 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "model/cgroup_path.h"
+
+#include "lib/text.h"
+
+bool cgroup_is_under(const char *path, const char *ancestor)
+{
+	for (;;) {
+		size_t length;
+
+		path += strspn(path, "/");
+		ancestor += strspn(ancestor, "/");
+		length = strcspn(ancestor, "/");
+		if (!length)
+			return true;
+		if (strcspn(path, "/") != length || strncmp(path, ancestor, length) != 0)
+			return false;
+		path += length;
+		ancestor += length;
+	}
+}
+
+bool cgroup_is_pod(const char *path)
+{
+	return strstr(path, "kubepods");
+}
+
+static bool has_suffix(const char *name, size_t length, const char *suffix)
+{
+	return length > strlen(suffix) && text_after(name + length - strlen(suffix), suffix);
+}
+
+/* The system's units lie under slices alone. What is under a unit has been delegated to it. */
+const char *cgroup_group(const char *path, char group[CGROUP_PATH_SIZE])
+{
+	text_copy(group, CGROUP_PATH_SIZE, path);
+	for (char *name = group; *name == '/';) {
+		size_t length = strcspn(++name, "/");
+
+		if (has_suffix(name, length, ".service") || has_suffix(name, length, ".scope")) {
+			name[length] = '\0';
+			/* systemd puts "_" before a name that could clash with a kernel's file. */
+			return name + (*name == '_');
+		}
+		if (!has_suffix(name, length, ".slice"))
+			break;
+		name += length;
+	}
+	return NULL;
+}

@@ -1,0 +1,185 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/survey.h"
+
+#include <stdlib.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "probe/live/placement.h"
+#include "probe/live/task.h"
+
+/* Looking for irqbalance reads a file of every process. */
+#define IRQBALANCE_NS (60 * NSEC_PER_SEC)
+
+/* Why an actor matters. Each reason has its own places, so that none crowds out another. */
+enum role {
+	ROLE_VICTIM,
+	ROLE_NEIGHBOUR,
+	ROLE_INTERRUPT,
+	ROLE_SSBD,
+	NR_ROLES
+};
+
+static const int places[NR_ROLES] = { 12, 12, 6, 2 };
+
+#define MOST_REMEMBERED 16
+
+struct weights {
+	double ns[NR_ROLES];
+	bool throttled;
+};
+
+static void weigh_row(struct weights *weights, const struct thread_row *row,
+		      const struct actor *actors)
+{
+	const struct actor *beside = row->measure == MEASURE_BESIDE ? &actors[row->actor] : NULL;
+	struct weights *own = &weights[row->thread];
+
+	own->throttled |= row->measure == MEASURE_THROTTLED;
+	if (row->measure != MEASURE_RAN && row->measure != MEASURE_WAITED && !beside)
+		return;
+	/* A thread with SSBD is named even if it sleeps. */
+	if (actors[row->thread].thread.ssbd)
+		own->ns[ROLE_SSBD] += row->ns.max + 1;
+	/* State 0 is the one that may poll. */
+	if (!beside || beside->kind != ACTOR_IDLE || !beside->state)
+		own->ns[ROLE_VICTIM] += row->ns.max;
+	if (beside)
+		weights[row->actor].ns[beside->kind == ACTOR_IRQ ? ROLE_INTERRUPT :
+								   ROLE_NEIGHBOUR] += row->ns.max;
+}
+
+static struct surveyed *enter(struct survey *survey, const struct actor *actor, double ns)
+{
+	size_t i = 0;
+
+	while (i < survey->count && !actor_is(&survey->list[i].placement.actor, actor))
+		i++;
+	if (i == survey->count) {
+		survey->list =
+			must(reallocarray(survey->list, ++survey->count, sizeof(*survey->list)));
+		survey->list[i] = (struct surveyed){ .placement.actor = *actor };
+	}
+	survey->list[i].ns += ns;
+	survey->list[i].is_recent = true;
+	return &survey->list[i];
+}
+
+static bool has_placement(const struct actor *actor)
+{
+	return actor->kind == ACTOR_IRQ ? actor->irq != NO_IRQ : actor->thread.tid;
+}
+
+/* Returns false once there is nobody left in that role. */
+static bool enter_heaviest(struct survey *survey, const struct workload_time *workload,
+			   struct weights *weights, enum role role)
+{
+	const struct thread_times *times = &workload->times;
+	struct weights *most = NULL;
+
+	for (size_t i = 0; i < times->nr_actors; i++)
+		if (weights[i].ns[role] > (most ? most->ns[role] : 0) &&
+		    has_placement(&times->actors[i]))
+			most = &weights[i];
+	if (!most)
+		return false;
+	enter(survey, &times->actors[most - weights], most->ns[role])->was_throttled |=
+		most->throttled || (role == ROLE_VICTIM && workload->throttling_unknown);
+	most->ns[role] = 0;
+	return true;
+}
+
+/* Without the tracer, a neighbour is known only as the busiest thread of a sibling. */
+static void enter_busiest(struct survey *survey, struct root *root, const struct sample *sample)
+{
+	int left = places[ROLE_NEIGHBOUR];
+	struct cpuset siblings = {};
+
+	for_each_thread_row(row, &sample->workload->times)
+		if (row->cpu != ANY_CPU && row->ns.max)
+			for_each_sibling(sibling, &sample->machine, row->cpu)
+				cpuset_add(&siblings, sibling);
+	for_each_cpu(cpu, &siblings) {
+		const struct thread *thread = &sample->cpus[cpu].thread;
+		struct task task;
+
+		if (thread->tid && left-- > 0 && task_read(&task, root, thread->pid, thread->tid))
+			enter(survey, &(struct actor){ ACTOR_THREAD, task.thread, task.born }, 0);
+	}
+}
+
+static int longest_first(const void *first, const void *second)
+{
+	const struct surveyed *a = first, *b = second;
+
+	return (a->ns < b->ns) - (a->ns > b->ns);
+}
+
+static void choose(struct survey *survey, struct root *root, const struct sample *sample)
+{
+	const struct thread_times *times = &sample->workload->times;
+	struct weights *weights = must_calloc(times->nr_actors, sizeof(*weights));
+	size_t kept = 0;
+
+	for (size_t i = 0; i < survey->count; i++)
+		survey->list[i].is_recent = false;
+	for_each_thread_row(row, times)
+		weigh_row(weights, row, times->actors);
+	for (enum role role = 0; role < NR_ROLES; role++)
+		for (int left = places[role]; left; left--)
+			if (!enter_heaviest(survey, sample->workload, weights, role))
+				break;
+	free(weights);
+	if (sample->workload->untraced)
+		enter_busiest(survey, root, sample);
+	if (!survey->count)
+		return;
+
+	qsort(survey->list, survey->count, sizeof(*survey->list), longest_first);
+	for (size_t i = 0; i < survey->count; i++)
+		if (i < MOST_REMEMBERED || survey->list[i].is_recent)
+			survey->list[kept++] = survey->list[i];
+	survey->count = kept;
+}
+
+static int find_irqbalance(struct survey *survey, struct root *root, uint64_t now)
+{
+	struct id_list pids = {};
+
+	if (now < survey->irqbalance_due_ns)
+		return survey->irqbalance;
+	survey->irqbalance_due_ns = now + IRQBALANCE_NS;
+	survey->irqbalance = 0;
+	task_list(&pids, root, 0);
+	for (size_t i = 0; i < pids.count && !survey->irqbalance; i++)
+		if (text_is(root_read(root, "proc/%d/comm", pids.ids[i]) ?: "", "irqbalance"))
+			survey->irqbalance = pids.ids[i];
+	free(pids.ids);
+	return survey->irqbalance;
+}
+
+void survey_take(struct survey *survey, struct root *root, struct sample *sample)
+{
+	struct placements *placements = &sample->workload->placements;
+
+	choose(survey, root, sample);
+	if (!survey->count)
+		return;
+	placements->list = must_calloc(survey->count, sizeof(*placements->list));
+	for (size_t i = 0; i < survey->count; i++) {
+		struct placement *placement = &survey->list[i].placement;
+
+		placement_read(placement, root, &sample->machine);
+		placements->list[placements->count++] = *placement;
+		if (survey->list[i].was_throttled)
+			placements_read_quotas(placements, root, placement->actor.cgroup);
+		if (placement->actor.kind == ACTOR_IRQ)
+			placements->irqbalance = find_irqbalance(survey, root, sample->time_ns);
+	}
+	placements_read_nodes(placements, root);
+}
+
+void survey_free(struct survey *survey)
+{
+	free(survey->list);
+}
