@@ -119,6 +119,8 @@ static void rhel_file_gives_the_cache(void **state)
 		      "CPUs 0-2: 0x1\nCPU  3: 0x0\nCPUs 4-9: 0x5\nCPUs 11-191: 0x0\n");
 	sample = sample_of(*state);
 	assert_true(sample->sources[SOURCE_MODULE].on);
+	assert_non_null(strstr(sample->sources[SOURCE_MODULE].hint, "The kernel's own"));
+	assert_null(strstr(sample->sources[SOURCE_MODULE].hint, "No module"));
 	assert_int_equal(sample->cpus[2].cache, 1);
 	assert_true(sample->cpus[3].has_cache);
 	assert_int_equal(sample->cpus[3].cache, 0);

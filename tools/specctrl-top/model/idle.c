@@ -47,6 +47,9 @@ static struct claim claim_from_code(const struct idle_model *model, bool covered
 	/* intel_idle gives every state that it flags an enter function of its own. */
 	if (*enter && paths & BIT(PATH_FLAGGED))
 		paths = BIT(PATH_NATIVE);
+	/* intel_idle.force_irq_on gives this function to states that are not flagged for it. */
+	if (text_is(enter, "intel_idle_irq"))
+		paths = BIT(PATH_IRQ_ENABLE);
 	on = on_along(model, paths);
 	if (text_is(enter, "intel_idle_ibrs") ||
 	    (covered && machine->ibrs_off_module.states & BIT(state)))
@@ -194,6 +197,23 @@ static enum answer polls_at_zero(const struct idle_model *model)
 	return text_is(machine->governor, "teo") ? UNKNOWN : model->family->polls_at_zero;
 }
 
+/* Below this latency limit the governor may pass over the first enabled state, for POLL. */
+static long polls_below_us(const struct machine *machine, unsigned int first)
+{
+	long latency = machine->states[deepest_state(first)].latency_us;
+
+	return text_is(machine->governor, "teo") ? MAX(latency, 1) : 1;
+}
+
+/* The limit that the governor really holds a state to. */
+static long latency_needed_us(const struct idle_model *model, int state)
+{
+	const struct machine *machine = model->machine;
+	long latency = machine->states[state].latency_us;
+
+	return state == 1 && model->family->takes_c1_above_zero ? MIN(latency, 1) : latency;
+}
+
 struct allowed idle_allowed(const struct idle_model *model, int cpu)
 {
 	const struct machine *machine = model->machine;
@@ -206,14 +226,15 @@ struct allowed idle_allowed(const struct idle_model *model, int cpu)
 	unsigned int fallback = enabled ? enabled & -enabled : BIT(0);
 	struct allowed allowed = { fallback, fallback };
 
-	if (!least && limits->has_cpuidle && fallback != BIT(0) && polls_at_zero(model) != NO) {
+	if (limits->has_cpuidle && fallback != BIT(0) &&
+	    least < polls_below_us(machine, fallback) && polls_at_zero(model) != NO) {
 		bool surely = !most && polls_at_zero(model) == YES;
 
 		allowed = (struct allowed){ surely ? BIT(0) : 0,
 					    surely ? BIT(0) : fallback | BIT(0) };
 	}
 	for_each_state(state, enabled) {
-		long latency = machine->states[state].latency_us;
+		long latency = latency_needed_us(model, state);
 
 		if (latency <= most)
 			allowed.possibly |= BIT(state);
@@ -252,7 +273,8 @@ unsigned int idle_module_states(const struct idle_model *model)
 
 	if (machine->ibrs_off_module.loaded)
 		return machine->ibrs_off_module.states;
-	if (machine->kernel.loads_modules == NO || model->family->runs_modules == NO ||
+	if (machine->kernel.loads_modules == NO ||
+	    (machine->kernel.runs_modules ?: model->family->runs_modules) == NO ||
 	    machine->has_mwait == NO || params_against_intel_idle(machine) & ~BIT(BOOT_MAX_CSTATE))
 		return 0;
 	if (machine_driver_is(machine, "none"))

@@ -91,6 +91,9 @@ static unsigned int native_paths(const struct machine *machine, const struct idl
 
 	while (entry && entry->name && !is_named(state, entry->name))
 		entry++;
+	/* Like Skylake-SP, the later servers enter C1 with interrupts on. */
+	if (!table && machine->has_eibrs == YES && is_named(state, "C1"))
+		return BIT(PATH_NATIVE) | BIT(PATH_IRQ_ENABLE);
 	if (!entry || !entry->name)
 		return BIT(PATH_NATIVE);
 	return BIT(entry->path) | (is_surely_skylake(machine, table) ? 0 : BIT(PATH_NATIVE));
@@ -106,7 +109,7 @@ bool idle_state_polls(const struct machine *machine, int state)
 unsigned int idle_state_paths(const struct machine *machine, int index)
 {
 	const struct idle_state *state = &machine->states[index];
-	unsigned int from_acpi = state->mwait ? BIT(PATH_ACPI_MWAIT) : BIT(PATH_OTHER);
+	unsigned int acpi_path = state->mwait ? BIT(PATH_ACPI_MWAIT) : BIT(PATH_OTHER);
 
 	if (idle_state_polls(machine, index))
 		return index == STATE_DEFAULT ? BIT(PATH_IDLE_POLL) : BIT(PATH_POLL_STATE);
@@ -114,14 +117,14 @@ unsigned int idle_state_paths(const struct machine *machine, int index)
 		return state->mwait && machine->has_mwait != NO ? BIT(PATH_DEFAULT_MWAIT) :
 								  BIT(PATH_DEFAULT_HLT);
 	if (text_is(state->name, "?"))
-		return NATIVE_PATHS | from_acpi;
-	if (strstr(state->name, "_ACPI") || strstr(state->name, "_LPI"))
-		return from_acpi;
+		return NATIVE_PATHS | acpi_path;
+	if (state->from_acpi)
+		return acpi_path;
 	if (machine_driver_is(machine, "intel_idle"))
 		return native_paths(machine, state);
 	if (*machine->driver || params_against_intel_idle(machine))
-		return from_acpi;
-	return native_paths(machine, state) | from_acpi;
+		return acpi_path;
+	return native_paths(machine, state) | acpi_path;
 }
 
 unsigned int params_against_intel_idle(const struct machine *machine)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/kernel_family.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 
 #include "lib/text.h"
@@ -25,6 +26,7 @@ static const struct kernel_family rhel_7_9 = {
 	.has_retbleed_stuff = NO,
 	.runs_modules = NO,
 	.polls_at_zero = YES,
+	.takes_c1_above_zero = true,
 };
 
 static const struct kernel_family rhel_8_10 = {
@@ -139,6 +141,15 @@ static const struct kernel_family ubuntu_6_8 = {
 	.runs_modules = YES,
 };
 
+static const struct kernel_family ubuntu_6_2 = {
+	.name = "Ubuntu's 6.2",
+	.clears = FLAGGED,
+	.has_ibrs_off = NO,
+	.has_retbleed_stuff = YES,
+	.runs_modules = YES,
+	.upgrade = &ubuntu_6_8,
+};
+
 static const struct kernel_family ubuntu_5_15 = {
 	.name = "Ubuntu's 5.15",
 	.clears = FLAGGED,
@@ -166,12 +177,13 @@ static const struct kernel_family before_retbleed = {
 	.has_ibrs_off = NO,
 	.has_retbleed_stuff = NO,
 	.runs_modules = NO,
+	.takes_c1_above_zero = true,
 };
 
 static const struct kernel_family uek = {
 	.name = "UEK",
 	.clears = FLAGGED,
-	.may_clear = ALL_MWAIT,
+	.may_clear = ALL_ARCH_IDLE,
 };
 
 static const struct kernel_family suse = {
@@ -185,33 +197,46 @@ static const struct kernel_family unlisted = {
 	.may_clear = MWAIT_IRQS_OFF,
 };
 
+#define SLE    "*-@(15[0-9][0-9]00.*|default)"
+#define UBUNTU "*.0-+([0-9])-@(generic|lowlatency|realtime|aws|azure|gcp|oracle)*"
+
 /* The first row that fits a release such as 5.14.0-427.13.1.el9_4.x86_64 gives its family. */
-static const struct {
-	const char *mark; /* anywhere in the release */
-	int version;	  /* up to this one; 0 for any */
-	int build;	  /* the number after the dash, likewise */
+static const struct release_range {
+	const char *pattern;
+	int version; /* up to this one; 0 for any */
+	int build;   /* the number after the dash, likewise */
 	const struct kernel_family *family;
+	/* The Retbleed fixes reached each stream in a build of its own. This is for those without. */
+	const struct kernel_family *before_retbleed;
 } releases[] = {
-	{ "uek", 0, 0, &uek },
-	{ ".el7", KERNEL_VERSION(3, 10), 1159, &before_retbleed },
-	{ ".el7", KERNEL_VERSION(3, 10), 1160, &rhel_7_9 },
-	{ ".el8", KERNEL_VERSION(4, 18), 552, &rhel_8_6 },
-	{ ".el8", KERNEL_VERSION(4, 18), 553, &rhel_8_10 },
-	{ ".el8", KERNEL_VERSION(4, 18), 0, &unlisted },
-	{ ".el9", KERNEL_VERSION(5, 14), 361, &rhel_9_1 },
-	{ ".el9", KERNEL_VERSION(5, 14), 426, &rhel_9_3 },
-	{ ".el9", KERNEL_VERSION(5, 14), 570, &rhel_9_4 },
-	{ ".el9", KERNEL_VERSION(5, 14), 0, &unlisted },
-	{ ".el10", KERNEL_VERSION(6, 12), 55, &rhel_10_0 },
-	{ ".el10", KERNEL_VERSION(6, 12), 0, &unlisted },
-	{ "", KERNEL_VERSION(5, 3), 0, &before_retbleed },
-	{ "-default", 0, 0, &suse },
-	{ "-generic", KERNEL_VERSION(5, 9), 0, &ubuntu_5_4 },
-	{ "-generic", KERNEL_VERSION(6, 1), 0, &ubuntu_5_15 },
-	{ "", KERNEL_VERSION(5, 9), 0, &linux_5_4 },
-	{ "", KERNEL_VERSION(6, 1), 0, &linux_5_10 },
-	{ "", KERNEL_VERSION(6, 6), 0, &linux_6_2 },
-	{ "", 0, 0, &linux_6_7 },
+	{ "*uek*", 0, 0, &uek, &before_retbleed },
+	{ "3.10.0-*.el7*", 0, 1159, &before_retbleed },
+	{ "3.10.0-*.el7*", 0, 1160, &rhel_7_9 },
+	{ "4.18.0-*.el8*", 0, 372, &rhel_8_6, &rhel_8_before_retbleed },
+	{ "4.18.0-*.el8*", 0, 552, &rhel_8_6 },
+	{ "4.18.0-*.el8*", 0, 553, &rhel_8_10 },
+	{ "4.18.0-*.el8*", 0, 0, &unlisted },
+	{ "5.14.0-*.el9*", 0, 361, &rhel_9_1 },
+	{ "5.14.0-*.el9*", 0, 426, &rhel_9_3 },
+	{ "5.14.0-*.el9*", 0, 570, &rhel_9_4 },
+	{ "5.14.0-*.el9*", 0, 0, &unlisted },
+	{ "6.12.0-*.el10*", 0, 55, &rhel_10_0 },
+	{ "6.12.0-*.el10*", 0, 0, &unlisted },
+	{ "*", KERNEL_VERSION(5, 3), 0, &before_retbleed },
+	{ SLE, 0, 0, &suse },
+	{ UBUNTU, KERNEL_VERSION(5, 9), 0, &ubuntu_5_4 },
+	{ UBUNTU, KERNEL_VERSION(6, 1), 0, &ubuntu_5_15 },
+	{ UBUNTU, KERNEL_VERSION(6, 6), 0, &ubuntu_6_2 },
+	{ UBUNTU, 0, 0, &ubuntu_6_8 },
+	{ "*", KERNEL_VERSION(5, 9), 0, &linux_5_4 },
+	{ "*", KERNEL_VERSION(6, 1), 0, &linux_5_10 },
+	{ "*", KERNEL_VERSION(6, 6), 0, &linux_6_2 },
+	{ "*", 0, 0, &linux_6_7 },
+};
+
+static const struct release_range unread_release = {
+	.family = &unlisted,
+	.before_retbleed = &before_retbleed,
 };
 
 struct release {
@@ -234,30 +259,33 @@ static struct release parse_release(const char *text)
 				 dash ? strtol(dash + 1, NULL, 10) : 0 };
 }
 
-static const struct kernel_family *family_of_release(const char *text)
+static const struct release_range *range_of(const char *text)
 {
 	struct release release = parse_release(text);
 
-	for_each_entry(row, releases) {
-		/* ELRepo packages upstream's kernels under RHEL's suffixes. */
-		if (!release.version || !strstr(text, row->mark) ||
-		    (text_after(row->mark, ".el") && strstr(text, "elrepo")))
-			continue;
-		if ((!row->version || release.version <= row->version) &&
-		    (!row->build || release.build <= row->build))
-			return row->family;
-	}
-	return &unlisted;
+	for_each_entry(range, releases)
+		if (release.version && !fnmatch(range->pattern, text, FNM_EXTMATCH) &&
+		    (!range->version || release.version <= range->version) &&
+		    (!range->build || release.build <= range->build))
+			return range;
+	return &unread_release;
+}
+
+/* The Retbleed fixes call the mode a bare "IBRS". The vendors that had it earlier did not. */
+static bool has_ibrs_of_its_own(const struct machine *machine)
+{
+	return mode_idles_in_legacy_ibrs(machine->mode) && *machine->spectre_v2 &&
+	       fnmatch("Mitigation? IBRS?([,;]*)", machine->spectre_v2, FNM_EXTMATCH);
 }
 
 const struct kernel_family *kernel_family(const struct machine *machine)
 {
-	const struct kernel_family *family = family_of_release(machine->kernel.release);
+	const struct release_range *range = range_of(machine->kernel.release);
+	const struct kernel_family *family = range->family;
 	enum answer has_ibrs_off = machine->kernel.has_ibrs_off;
 
-	/* The Retbleed fixes reached each of RHEL 8's streams in a build of its own. */
-	if (family == &rhel_8_6 && strstr(machine->spectre_v2, "IBRS (kernel"))
-		return &rhel_8_before_retbleed;
+	if (range->before_retbleed && has_ibrs_off != YES && has_ibrs_of_its_own(machine))
+		return range->before_retbleed;
 	/* In RHEL 8 and 9 the MWAIT patch came with the parameter, so a backport may have both. */
 	if (machine->kernel.patch == PATCH_RHEL && has_ibrs_off && family->has_ibrs_off &&
 	    has_ibrs_off != family->has_ibrs_off)

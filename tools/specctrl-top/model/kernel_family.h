@@ -33,8 +33,11 @@ struct kernel_family {
 	/* Where the kernel's own files do not say. */
 	enum answer has_ibrs_off, has_retbleed_stuff;
 	enum answer runs_modules;
-	enum answer
-		polls_at_zero; /* menu takes POLL at a latency limit of 0, though it is disabled */
+
+	/* Its menu governor takes POLL at a latency limit of 0, though that state is disabled; */
+	enum answer polls_at_zero;
+	/* and takes the next state at any other limit, however long that state takes to wake. */
+	bool takes_c1_above_zero;
 
 	/* The nearest release from the same vendor that has intel_idle.ibrs_off, if this lacks it. */
 	const struct kernel_family *upgrade;

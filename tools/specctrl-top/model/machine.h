@@ -78,7 +78,8 @@ struct kernel {
 		has_ibrs_off; /* and so the rest of its series: a true cache, clear when offline */
 	enum answer ibrs_off;
 	enum answer has_retbleed_stuff;
-	enum answer loads_modules; /* ours, which need 5.10 */
+	enum answer loads_modules;
+	enum answer runs_modules; /* it exports what ours need */
 	bool wants_signed_modules;
 };
 

@@ -5,6 +5,7 @@
  */
 #include <bpf/btf.h>
 #include <errno.h>
+#include <stdio.h>
 
 #include "lib/text.h"
 #include "probe/read.h"
@@ -43,6 +44,27 @@ static enum answer has_retbleed_stuff(const struct machine *machine, struct root
 	return machine->live ? btf_has_function("callthunks_translate_call_dest") : UNKNOWN;
 }
 
+/*
+ * As in dkms.conf, two exports stand for the Retbleed fixes and for cpuidle as of Linux 5.10. The
+ * list runs to megabytes, which root_read() would keep.
+ */
+static enum answer runs_modules(const struct kernel *kernel, struct root *root)
+{
+	int fd = root_open_file(root, "lib/modules/%s/build/Module.symvers", kernel->release);
+	FILE *exports = fd < 0 ? NULL : fdopen(fd, "r");
+	bool has_cache = false, has_idle = false;
+	char line[256];
+
+	if (!exports)
+		return UNKNOWN;
+	while (fgets(line, sizeof(line), exports)) {
+		has_cache |= !!strstr(line, "\tx86_spec_ctrl_current\t");
+		has_idle |= strstr(line, "\trcu_idle_enter\t") || strstr(line, "\tct_idle_enter\t");
+	}
+	fclose(exports);
+	return answer(has_cache && has_idle);
+}
+
 static void read_module_policy(struct machine *machine, struct root *root)
 {
 	struct kernel *kernel = &machine->kernel;
@@ -63,6 +85,9 @@ void read_kernel_features(struct machine *machine, struct root *root)
 {
 	read_ibrs_off(&machine->kernel, root);
 	read_module_policy(machine, root);
-	if (machine->mode == MODE_IBRS)
-		machine->kernel.has_retbleed_stuff = has_retbleed_stuff(machine, root);
+	if (machine->mode != MODE_IBRS)
+		return;
+	machine->kernel.has_retbleed_stuff = has_retbleed_stuff(machine, root);
+	if (machine->live)
+		machine->kernel.runs_modules = runs_modules(&machine->kernel, root);
 }

@@ -74,6 +74,7 @@ static const struct field kernel_fields[] = {
 	CHOICE(ibrs_off, answers),
 	CHOICE(has_retbleed_stuff, answers),
 	CHOICE(loads_modules, answers),
+	CHOICE(runs_modules, answers),
 	FIELD(wants_signed_modules, BOOLEAN),
 	{},
 };

@@ -20,8 +20,12 @@ static const char *tense(const struct context *c, const char *present, const cha
 
 static const char *and_the_target_takes(const struct context *c)
 {
-	return say("%s, which clears IBRS, takes %ld us.", c->obstacles->target_name,
-		   c->obstacles->target_latency_us);
+	bool polls = c->obstacles->holding & c->machine->cpus[c->finding->holder].disabled & BIT(0);
+
+	return say("%s, which clears IBRS, takes %ld us.%s", c->obstacles->target_name,
+		   c->obstacles->target_latency_us,
+		   polls ? " At this limit the governor can use POLL even when it is disabled." :
+			   "");
 }
 
 static const char *max_cstate(const struct context *c)

@@ -29,7 +29,7 @@ const char *dma_holders_text(const struct machine *machine, long latency_us)
 
 	if (tuned_bars(dma, latency_us))
 		who = say_joined(who, ", for ", say("the tuned profile %s", dma->tuned_profile));
-	return say("through /dev/cpu_dma_latency, by %s",
+	return say("through %s, by %s", latency_device_path(dma->device),
 		   who ?: "a driver or a process that cannot be seen from here");
 }
 
@@ -56,9 +56,10 @@ struct step_text dma_step_text(const struct machine *machine, long latency_us)
 			.price = "the profile's other tunings go too",
 		};
 	if (others || !text.command) {
-		text.by_hand = say("Have %s ask for %ld us or more.",
-				   others ?: "the holder (fuser -v /dev/cpu_dma_latency)",
-				   latency_us);
+		text.by_hand = say(
+			"Have %s ask for %ld us or more.",
+			others ?: say("the holder (fuser -v %s)", latency_device_path(dma->device)),
+			latency_us);
 		text.undo_by_hand = "put the holder's setting back";
 	}
 	return text;

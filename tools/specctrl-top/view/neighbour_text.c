@@ -130,9 +130,9 @@ const char *neighbour_cause_text(const struct report *report, const struct findi
 			holders);
 	case CAUSE_DMA_LATENCY:
 		return say(
-			"Wake-up latency is limited to %ld us through /dev/cpu_dma_latency, which "
-			"leaves only POLL.",
-			report->idle->dma_most_us);
+			"Wake-up latency is limited to %ld us through %s, which leaves only POLL.",
+			report->idle->dma_most_us,
+			latency_device_path(report->machine->dma.device));
 	case CAUSE_RESUME_LATENCY:
 		return say("power/pm_qos_resume_latency_us of %s leaves only POLL.", holders);
 	case CAUSE_POLL_STATE:

@@ -94,10 +94,10 @@ const char *summary_text(const struct report *report)
 	case REASON_FAMILY_UNKNOWN:
 		return why_family_unknown(report);
 	case REASON_GOVERNOR_UNKNOWN:
-		return say(
-			"CPU %d has a latency limit of 0, at which this kernel's governor may poll "
-			"although POLL is disabled.",
-			cpu);
+		return say("CPU %d has a latency limit that only POLL meets, and this kernel's "
+			   "governor "
+			   "may use that state although it is disabled.",
+			   cpu);
 	case REASON_TUNED_UNKNOWN:
 		return say("The latency limit of the tuned profile %s cannot be worked out: run "
 			   "specctrl-top check on the machine itself.",

@@ -26,7 +26,8 @@ int barred_states(const struct report *report, int cpu, const char *reasons[MOST
 	} bars[] = {
 		{ allowed.disabled, "disabled in sysfs" },
 		{ allowed.over_dma_latency,
-		  say("over the %ld us limit of /dev/cpu_dma_latency", report->idle->dma_most_us) },
+		  say("over the %ld us limit of %s", report->idle->dma_most_us,
+		      latency_device_path(machine->dma.device)) },
 		{ allowed.over_resume_latency, say("over this CPU's resume latency limit of %ld us",
 						   machine->cpus[cpu].resume_latency_us) },
 		{ allowed.possibly & ~allowed.surely, "perhaps; not every limit could be read" },
