@@ -141,3 +141,10 @@ def test_it_lists_the_settings_that_changed_and_no_others(diff):
         "ibrs-off-module": ("not loaded", "enabled on 3"),
     }
     assert diff(limited({}), limited({}))["text"].startswith("No setting changed.\n")
+
+
+def test_a_holder_that_ran_a_little_is_no_victim(diff):
+    """CPU 3 ran beside an idle CPU 2 for 7.5% of the first recording."""
+    before = Recording(max_cstate=1).run(3, {2: BUSY}).run(1, {3: Load(busy=0.3)})
+    after = Recording(ibrs_off=True).run(3, {2: BUSY}).run(1, {3: Load(busy=0.3)})
+    assert diff(before, after)["summary"] == "CPU 2 ran both times, exposed only the first time."

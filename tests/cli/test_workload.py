@@ -3,69 +3,14 @@
 
 import json
 import os
-import subprocess
 import sys
 
 import pytest
 from pytest import approx
 
-from recordings import SECOND, Load, Recording
-from rig import BUILD
-
-C1, C6, POLL = ({"kind": "idle", "state": state} for state in (1, 3, 0))
-TIMER = {"kind": "irq", "name": "local_timer", "irq": -1}
-OTHER = {"kind": "other"}
-
-
-def thread(pid, comm, tid=None, **more):
-    return {"kind": "thread", "pid": pid, "tid": tid or pid, "comm": comm, "process_comm": comm,
-            "cgroup": "/system.slice/x.service", **more}
-
-
-WORKER = thread(812, "worker-2", 815, process_comm="server")
-HELPER = thread(820, "helper", parent=812)
-GZIP = thread(901, "gzip", cgroup="/user.slice")
-
-
-def run(*arguments):
-    return subprocess.run([BUILD / "specctrl-top", *map(str, arguments)], text=True,
-                          capture_output=True, timeout=60)
-
-
-def by_column(objects):
-    return {key: [item.get(key) for item in objects] for key in set().union(*objects)}
-
-
-def actors_by_column(actors):
-    columns = by_column(actors)
-    ids = {key: columns.pop(key) for key in ("pid", "tid", "comm", "ssbd") if key in columns}
-    return {**columns, "thread": ids}
-
-
-def compose(loads, rows, machine=None, intervals=1, workload=None, **options):
-    """Each row is a thread, a CPU, a measure, perhaps an actor, and a share of each interval."""
-    recording = Recording(**{"max_cstate": 1, **options})
-    recording.machine.update(machine or {})
-    recording.run(intervals, loads)
-    actors, stored = [], []
-
-    def index(actor):
-        if actor not in actors:
-            actors.append(actor)
-        return actors.index(actor)
-
-    for who, cpu, measure, *actor, share in rows:
-        least, most = share if isinstance(share, tuple) else (share, share)
-        stored.append({"thread": index(who), "cpu": cpu, "measure": measure,
-                       "actor": index(*actor) if actor else None, "ns": round(least * SECOND),
-                       "slack_ns": round((most - least) * SECOND)})
-    for line in recording.lines[1:]:
-        if "sample" in line:
-            line["sample"]["workload"] = {
-                "name": "--threads", "nr_actors": len(actors), "nr_rows": len(stored),
-                **({"actors": actors_by_column(actors), "rows": by_column(stored)} if rows else {}),
-                **(workload or {})}
-    return recording
+from recordings import Load, Recording
+from trees import run
+from workloads import C1, C6, GZIP, HELPER, OTHER, POLL, TIMER, WORKER, compose, thread
 
 
 @pytest.fixture
@@ -242,14 +187,14 @@ def test_a_damaged_row_is_refused(tmp_path, column, value, words):
     ("--comm a " * 33, "32 times at most"),
 ])
 def test_a_selector_of_nothing_is_refused(options, words):
-    result = run("-n", 1, *options.split())
+    result = run("-n", "1", *options.split())
     assert result.returncode == 64 and words in result.stderr
 
 
 def test_a_command_s_time_is_the_scheduler_s(tmp_path):
     """With or without the tracer, whichever this machine allows."""
     spin = "import time\nwhile time.process_time() < 0.3: pass\nprint(time.process_time())"
-    result = run("--threads", "--json", "-i", 0.05, "-o", tmp_path / "report", "--",
+    result = run("--threads", "--json", "-i", "0.05", "-o", tmp_path / "report", "--",
                  "sh", "-c", f"{sys.executable} -c '{spin}'; true")
     report = json.loads((tmp_path / "report").read_text())
     least, most = (report["workload"][key] * report["seconds"] for key in ("ran_min", "ran_max"))
@@ -260,7 +205,7 @@ def test_a_command_s_time_is_the_scheduler_s(tmp_path):
 
 def test_metrics_are_totals(tmp_path):
     path = tmp_path / "metrics"
-    result = run("export", "--prometheus", path, "-p", os.getpid(), "-n", 2, "-i", 0.05)
+    result = run("export", "--prometheus", path, "-p", str(os.getpid()), "-n", "2", "-i", "0.05")
     assert result.returncode == 0
     series = dict(line.rsplit(" ", 1) for line in path.read_text().splitlines()
                   if line.startswith(("specctrl_workload", "specctrl_neighbours")))

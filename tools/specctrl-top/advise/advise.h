@@ -10,7 +10,8 @@
 struct report *report_new(struct account *account, const struct scope *scope);
 
 /* Takes over both accounts. */
-struct diff *diff_new(struct account *before, struct account *after, const struct scope *scope);
+struct diff *diff_new(struct account *before, const struct scope *before_scope,
+		      struct account *after, const struct scope *after_scope);
 void diff_free(struct diff *diff);
 
 #endif

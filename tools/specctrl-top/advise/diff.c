@@ -1,42 +1,24 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Exposure also goes away when the victim stops, or when its sibling gets work. So "fixed" is
- * kept for a CPU that had the same chance of being exposed both times.
- */
+/* Two runs, compared CPU by CPU, unless both have a workload. */
 #include <stdlib.h>
 
 #include "advise/advise.h"
+#include "advise/change.h"
 #include "advise/workload.h"
+#include "advise/workload_diff.h"
 #include "lib/fail.h"
-
-/* Two shares are alike unless one is less than this part of the other. */
-#define ALIKE 0.5
-
-/* What one CPU did in one run, in shares of that run. */
-struct side {
-	enum answer exposed;
-	bool measured; /* throughout */
-	double busy;
-	struct span share; /* exposed */
-	struct span
-		while_running; /* the same, of the time that it ran: a lighter load is no less */
-};
 
 static struct side side_of(const struct report *report, int cpu)
 {
 	const struct account *account = &report->account;
 	struct side side = { NO };
-	const struct cpu_time *time;
 
 	if (!cpuset_has(&report->machine->present, cpu))
 		return side;
-	time = &account->cpus[cpu];
-	side.exposed = victim_suffers(report, cpu, MEASURE_EXPOSED);
-	side.measured = time->measured_ns == account->ns;
-	side.busy = victim_time(report, cpu, MEASURE_RAN).min / account->ns;
-	side.share = account_shares(account, victim_time(report, cpu, MEASURE_EXPOSED));
-	side.while_running = (struct span){ clamp_to(side.share.min / side.busy, 1),
-					    clamp_to(side.share.max / side.busy, 1) };
+	side = side_from(report, victim_time(report, cpu, MEASURE_RAN),
+			 victim_time(report, cpu, MEASURE_EXPOSED), report->threshold);
+	side.suffers = victim_suffers(report, cpu, MEASURE_EXPOSED);
+	side.measured = account->cpus[cpu].measured_ns == account->ns;
 	return side;
 }
 
@@ -56,63 +38,37 @@ static bool is_clear(const struct report *report, int cpu)
 	return clear;
 }
 
-static bool drift_unread_on(const struct diff *diff, int cpu)
-{
-	return reading_ibrs_drift(&diff->before->account.cpus[cpu].drift) == YES &&
-	       report_is_online(diff->after, cpu) && !diff->after->account.cpus[cpu].hardware.taken;
-}
-
-static bool drift_unread(const struct diff *diff, int cpu)
-{
-	for_each_sibling(sibling, diff->before->machine, cpu)
-		if (drift_unread_on(diff, sibling))
-			return true;
-	return drift_unread_on(diff, cpu);
-}
-
-static bool sibling_got_busy(const struct diff *diff, int cpu, const struct side *before)
-{
-	const struct cpu_time *after = &diff->after->account.cpus[cpu];
-
-	return mode_idles_in_legacy_ibrs(diff->after->machine->mode) &&
-	       1 - after->beside_busy.max / after->busy.min < ALIKE * before->while_running.min &&
-	       account_held_beside(&diff->before->account, cpu, ACTIVITY_IDLE).max > 0;
-}
-
 static enum change judge_cpu(const struct diff *diff, int cpu)
 {
 	struct side before = side_of(diff->before, cpu), after = side_of(diff->after, cpu);
-	bool measured = before.measured && after.measured;
-	bool less = after.while_running.max < ALIKE * before.while_running.min;
-	struct span if_always_running = { after.while_running.min * diff->after->account.ns,
-					  after.while_running.max * diff->after->account.ns };
+	struct doubts doubts = {};
+	enum change change;
 
-	if (after.exposed == YES) {
-		if (measured && before.busy >= ALIKE * after.busy &&
-		    before.while_running.max < ALIKE * after.while_running.min)
-			return CHANGE_MORE_EXPOSED;
-		if (before.exposed != YES)
-			return CHANGE_NEWLY_EXPOSED;
-		return measured && after.busy >= ALIKE * before.busy && less &&
-				       !sibling_got_busy(diff, cpu, &before) ?
-			       CHANGE_LESS_EXPOSED :
-			       CHANGE_STILL_EXPOSED;
+	if (before.measured && after.measured) {
+		const struct cpu_time *time = &diff->after->account.cpus[cpu];
+
+		doubts.sibling_busy =
+			sibling_got_busy(diff, &before, time->beside_busy.max / time->busy.min) &&
+			account_held_beside(&diff->before->account, cpu, ACTIVITY_IDLE).max > 0;
+		doubts.drift_unread = drift_unread(diff, cpu);
 	}
-	if (before.exposed == NO && after.exposed == NO)
-		return CHANGE_UNEXPOSED;
-	if (!measured)
-		return CHANGE_NOT_MEASURED;
-	if (before.exposed == UNKNOWN || after.exposed == UNKNOWN)
-		return CHANGE_BOUNDS;
-	if (after.busy < ALIKE * before.busy)
-		return CHANGE_NOT_RUNNING;
-	if (sibling_got_busy(diff, cpu, &before))
-		return CHANGE_SIBLING_BUSY;
-	if (drift_unread(diff, cpu))
-		return CHANGE_DRIFT_UNREAD;
-	if (over_threshold(diff->after, if_always_running) != NO)
-		return less ? CHANGE_LESS_EXPOSED : CHANGE_STILL_EXPOSED;
-	return is_clear(diff->after, cpu) ? CHANGE_FIXED : CHANGE_NOT_CLEAR;
+	change = judge_change(&before, &after, doubts);
+	return change == CHANGE_FIXED && !is_clear(diff->after, cpu) ? CHANGE_NOT_CLEAR : change;
+}
+
+/* The sibling that held IBRS runs now and then, and is exposed in its turn, but is no victim. */
+static bool was_holder(const struct diff *diff, int cpu)
+{
+	const struct report *before = diff->before;
+
+	if (!cpuset_has(&before->machine->present, cpu) || side_of(diff->after, cpu).suffers != NO)
+		return false;
+	for_each_sibling(sibling, before->machine, cpu)
+		if (cpuset_has(&before->victims, sibling) &&
+		    side_of(before, sibling).suffers == YES &&
+		    side_of(before, cpu).share.max < ALIKE * side_of(before, sibling).share.min)
+			return true;
+	return false;
 }
 
 /* A housekeeping CPU's load differs from run to run, and must not hide the victims' outcome. */
@@ -122,7 +78,7 @@ static bool is_bystander(const struct diff *diff, int cpu, double worst)
 	       side_of(diff->before, cpu).share.max < ALIKE * worst && is_clear(diff->after, cpu);
 }
 
-static void judge(struct diff *diff)
+static void judge_cpus(struct diff *diff)
 {
 	struct cpuset victims = diff->before->victims;
 	double worst = 0;
@@ -134,32 +90,39 @@ static void judge(struct diff *diff)
 		enum change change = judge_cpu(diff, cpu);
 
 		diff->changes[cpu] = change;
-		if (change == CHANGE_UNEXPOSED ||
+		if (change == CHANGE_UNEXPOSED || was_holder(diff, cpu) ||
 		    (change != CHANGE_FIXED && is_bystander(diff, cpu, worst)))
 			continue;
 		cpuset_add(&diff->telling, cpu);
 		diff->outcome = MAX(diff->outcome, outcome_of(change));
 	}
-	if (cpuset_empty(&diff->telling) &&
-	    (diff->before->verdict != VERDICT_CLEAR || diff->after->verdict != VERDICT_CLEAR))
-		diff->outcome = OUTCOME_INCONCLUSIVE;
 }
 
-struct diff *diff_new(struct account *before, struct account *after, const struct scope *scope)
+struct diff *diff_new(struct account *before, const struct scope *before_scope,
+		      struct account *after, const struct scope *after_scope)
 {
 	struct diff *diff = must_calloc(1, sizeof(*diff));
 
-	diff->before = report_new(before, scope);
-	diff->after = report_new(after, scope);
+	diff->before = report_new(before, before_scope);
+	diff->after = report_new(after, after_scope);
 	diff->shown = diff->before->shown;
 	cpuset_or(&diff->shown, &diff->after->shown);
 	diff->changes = must_calloc(cpuset_last(&diff->shown) + 1, sizeof(*diff->changes));
-	judge(diff);
+	if (diff->before->workload && diff->after->workload) {
+		diff->workload = workload_diff_new(diff);
+		diff->outcome = diff->workload->outcomes[HARM_EXPOSURE];
+	} else {
+		judge_cpus(diff);
+	}
+	if (diff->outcome == OUTCOME_UNEXPOSED &&
+	    (diff->before->verdict != VERDICT_CLEAR || diff->after->verdict != VERDICT_CLEAR))
+		diff->outcome = OUTCOME_INCONCLUSIVE;
 	return diff;
 }
 
 void diff_free(struct diff *diff)
 {
+	workload_diff_free(diff->workload);
 	report_free(diff->before);
 	report_free(diff->after);
 	free(diff->changes);

@@ -3,9 +3,6 @@
 
 #include "advise/workload_sums.h"
 
-/* Sharing a core, or waiting for one, for this part of the running time makes neighbours noisy. */
-#define NOISY 0.2
-
 /* A CPU with less than this part of the worst one's exposure is not named beside it. */
 #define NOTABLE_PART 0.1
 
@@ -92,7 +89,7 @@ enum answer thread_is_crowded(const struct report *report, const struct thread_r
 		    reaches(ns[measure], NOISY, ns[MEASURE_RAN]));
 }
 
-static enum answer is_crowded(const struct report *report, const struct thread_report *thread)
+enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread)
 {
 	return either(thread_is_crowded(report, thread, MEASURE_SHARED),
 		      thread_is_crowded(report, thread, MEASURE_WAITED));
@@ -102,12 +99,12 @@ static void judge_neighbours(const struct report *report)
 {
 	struct workload_report *workload = report->workload;
 
-	workload->noisy = is_crowded(report, &workload->all);
+	workload->noisy = thread_is_noisy(report, &workload->all);
 	for (size_t i = 0; i < workload->nr_summed; i++) {
 		const struct thread_report *thread = &workload->threads[i];
 
-		workload->noisy = either(workload->noisy, is_crowded(report, thread));
-		if (is_crowded(report, thread) != YES)
+		workload->noisy = either(workload->noisy, thread_is_noisy(report, thread));
+		if (thread_is_noisy(report, thread) != YES)
 			continue;
 		if (!workload->nr_crowded++ || crowded_ns(thread) > crowded_ns(workload->worst))
 			workload->worst = thread;

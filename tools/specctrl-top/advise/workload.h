@@ -5,12 +5,18 @@
 
 #include "model/report.h"
 
+/* Sharing a core, or waiting for one, for this part of the running time makes neighbours noisy. */
+#define NOISY 0.2
+
 /* Sums and judges the account's workload, and narrows @cpus to those that it uses. */
 void judge_workload(struct report *report, struct cpuset *cpus);
 
 /* Whether a busy thread, or the whole workload, had enough MEASURE_SHARED or MEASURE_WAITED to count. */
 enum answer thread_is_crowded(const struct report *report, const struct thread_report *thread,
 			      enum measure measure);
+
+/* Whether it had enough of either. */
+enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread);
 
 /* @measure is MEASURE_RAN, MEASURE_EXPOSED, or one of those that follow it. */
 struct span victim_time(const struct report *report, int cpu, enum measure measure);

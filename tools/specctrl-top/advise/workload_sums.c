@@ -18,6 +18,12 @@ static void sums_add(struct sums *sums, enum measure measure, struct span ns)
 		sums->ns[measure] = ns;
 }
 
+void sums_add_all(struct sums *sums, const struct sums *more)
+{
+	for (enum measure measure = 0; measure < NR_MEASURES; measure++)
+		sums_add(sums, measure, more->ns[measure]);
+}
+
 static void parts_add(struct actor_times *parts, const struct actor *actor, struct span ns)
 {
 	parts->list = must_grow(parts->list, parts->count, sizeof(*parts->list));

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Two runs, compared: what became of each CPU's exposure. */
+/* Two runs, compared: what became of each CPU's exposure, or of a workload's threads by name. */
 #ifndef MODEL_DIFF_H
 #define MODEL_DIFF_H
 
 #include "model/report.h"
 
-/* A later one outranks an earlier. */
+/* A later one outranks an earlier. Of a workload's neighbours, read "crowded" for "exposed". */
 enum outcome {
 	OUTCOME_UNEXPOSED,
 	OUTCOME_FIXED,
@@ -15,7 +15,7 @@ enum outcome {
 	OUTCOME_WORSE,
 };
 
-/* Why a CPU has its outcome, in the order in which a summary gives them. */
+/* Why a CPU or a name has its outcome, in the order in which a summary gives them. */
 enum change {
 	CHANGE_OUT_OF_SCOPE,
 	CHANGE_MORE_EXPOSED,
@@ -53,12 +53,45 @@ static inline enum outcome outcome_of(enum change change)
 	}
 }
 
+/* The two things that may slow a workload. */
+enum harm {
+	HARM_EXPOSURE,
+	HARM_CROWDING, /* it shares its core, or waits for a CPU */
+	NR_HARMS
+};
+
+/* The threads of one name in one run. */
+struct namesakes {
+	const struct thread_report **threads;
+	size_t count;
+	struct sums sums;
+};
+
+/* Ids and CPUs do not outlast a restart, so threads are matched by their names and their process's. */
+struct name_diff {
+	const struct actor *name; /* NULL for the whole workload */
+	struct namesakes before, after;
+	enum change changes[NR_HARMS];
+	bool telling[NR_HARMS]; /* it decides the outcome */
+};
+
+struct workload_diff {
+	struct name_diff whole;
+	struct name_diff *names; /* those that wanted a CPU longest, first */
+	size_t nr_names;
+	enum outcome outcomes[NR_HARMS];
+	const struct thread_report **threads; /* into which the namesakes point */
+};
+
 struct diff {
 	struct report *before, *after;
 	struct cpuset shown;   /* the CPUs in scope in either run, and their siblings */
 	enum change *changes;  /* by CPU */
 	struct cpuset telling; /* the CPUs that decide the outcome */
 	enum outcome outcome;
+
+	/* Where both runs have a workload, this is judged and no CPU is. Else it is NULL. */
+	struct workload_diff *workload;
 };
 
 #endif

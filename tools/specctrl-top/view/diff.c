@@ -8,48 +8,21 @@
 #include "lib/text.h"
 #include "view/batch.h"
 #include "view/cell.h"
+#include "view/change_text.h"
 #include "view/settings.h"
 #include "view/words.h"
+#include "view/workload.h"
+#include "view/workload_diff.h"
 
 /* The columns of a report that are shown for both runs. */
 static const char *const compared[] = { "busy", "exposed", "thread" };
-
-static const char *const outcomes[] = {
-	"unexposed", "fixed", "inconclusive", "improved", "exposed", "worse",
-};
-
-/* The text follows "CPU 2" or "CPUs 2-3". */
-static const struct {
-	const char *id, *text;
-} changes[NR_CHANGES] = {
-	[CHANGE_MORE_EXPOSED] = { "more-exposed",
-				  "ran both times, with more exposure the second time" },
-	[CHANGE_STILL_EXPOSED] = { "still-exposed", "stayed exposed" },
-	[CHANGE_NEWLY_EXPOSED] = { "newly-exposed",
-				   "ran exposed the second time, with nothing like it to compare" },
-	[CHANGE_LESS_EXPOSED] = { "less-exposed",
-				  "ran both times, and kept only some of the exposure" },
-	[CHANGE_NOT_MEASURED] = { "not-measured",
-				  "went offline or unwatched for some of the time" },
-	[CHANGE_BOUNDS] = { "bounds",
-			    "had an exposure whose bounds straddle the threshold: record as root" },
-	[CHANGE_NOT_RUNNING] = { "not-running",
-				 "ran far less the second time: record again under the same load" },
-	[CHANGE_SIBLING_BUSY] = { "sibling-busy",
-				  "had a busy sibling the second time: record again with it idle" },
-	[CHANGE_DRIFT_UNREAD] = { "drift-unread", "had drifted, and the register was not read the "
-						  "second time: record "
-						  "again with the module or --hardware" },
-	[CHANGE_NOT_CLEAR] = { "not-clear",
-			       "ran unexposed the second time, but without a clear verdict" },
-	[CHANGE_FIXED] = { "fixed", "ran both times, exposed only the first time" },
-	[CHANGE_UNEXPOSED] = { "unexposed", "stayed under the threshold" },
-};
 
 static const char *say_outcome(const struct diff *diff)
 {
 	const char *text = NULL;
 
+	if (diff->workload)
+		return workload_diff_text(diff, HARM_EXPOSURE);
 	for (enum change change = 0; change < NR_CHANGES; change++) {
 		struct cpuset cpus = {};
 
@@ -58,7 +31,8 @@ static const char *say_outcome(const struct diff *diff)
 				cpuset_add(&cpus, cpu);
 		if (!cpuset_empty(&cpus))
 			text = say_joined(text, " ",
-					  say("%s %s.", say_cpus(&cpus), changes[change].text));
+					  say("%s %s.", say_cpus(&cpus),
+					      change_text(change, HARM_EXPOSURE)));
 	}
 	if (!text && diff->outcome == OUTCOME_INCONCLUSIVE)
 		return "No CPU reached the threshold in either recording, so only the verdicts "
@@ -114,7 +88,9 @@ static void add_row(struct libscols_table *table, const struct diff *diff, int c
 		scols_line_set_data(line, position++, both);
 	}
 	scols_line_set_data(line, position,
-			    outcome_of(diff->changes[cpu]) ? changes[diff->changes[cpu]].id : "-");
+			    outcome_of(diff->changes[cpu]) ?
+				    change_id(diff->changes[cpu], HARM_EXPOSURE) :
+				    "-");
 }
 
 static void add_heading(struct libscols_table *table, const char *id)
@@ -156,16 +132,39 @@ static void print_run(const char *label, const struct report *report, FILE *out)
 {
 	fprintf(out, "%s (%.1f s): %s: %s\n", label, account_seconds(&report->account),
 		verdict_name(report->verdict), summary_text(report));
+	if (report->workload)
+		fprintf(out, "%s: %s: %s\n", label, neighbours_name(report->workload->noisy),
+			workload_text(report));
+}
+
+static void print_outcomes(const struct diff *diff, FILE *out)
+{
+	const char *ibrs = say("%s: %s", outcome_name(diff->outcome, HARM_EXPOSURE),
+			       say_outcome(diff));
+	const char *neighbours;
+	enum outcome outcome;
+
+	if (!diff->workload) {
+		fprintf(out, "\n%s\n", ibrs);
+		return;
+	}
+	outcome = diff->workload->outcomes[HARM_CROWDING];
+	neighbours = say("%s: %s", outcome_name(outcome, HARM_CROWDING),
+			 workload_diff_text(diff, HARM_CROWDING));
+	fprintf(out, "\nNeighbours: %s\nIBRS: %s\n", neighbours, ibrs);
 }
 
 void diff_print(const struct diff *diff, FILE *out)
 {
 	print_settings(diff, out);
-	print_cpus(diff, out);
+	if (diff->workload)
+		workload_diff_print_table(diff, out);
+	else
+		print_cpus(diff, out);
 	fputc('\n', out);
 	print_run("before", diff->before, out);
 	print_run("after", diff->after, out);
-	fprintf(out, "\n%s: %s\n", outcomes[diff->outcome], say_outcome(diff));
+	print_outcomes(diff, out);
 	say_forget();
 }
 
@@ -174,7 +173,7 @@ void diff_print_json(const struct diff *diff, FILE *out)
 	struct json_object *top = must(json_object_new_object()), *array;
 
 	json_put(top, "format", json_count(JSON_FORMAT));
-	json_put(top, "outcome", json_text(outcomes[diff->outcome]));
+	json_put(top, "outcome", json_text(outcome_name(diff->outcome, HARM_EXPOSURE)));
 	json_put(top, "summary", json_text(say_outcome(diff)));
 
 	array = json_put_array(top, "changes");
@@ -196,9 +195,12 @@ void diff_print_json(const struct diff *diff, FILE *out)
 			continue;
 		object = json_append_object(array);
 		json_put(object, "cpu", json_count(cpu));
-		json_put(object, "outcome", json_text(outcomes[outcome_of(change)]));
-		json_put(object, "reason", json_text(changes[change].id));
+		json_put(object, "outcome",
+			 json_text(outcome_name(outcome_of(change), HARM_EXPOSURE)));
+		json_put(object, "reason", json_text(change_id(change, HARM_EXPOSURE)));
 	}
+	if (diff->workload)
+		workload_diff_put_json(top, diff);
 	json_put(top, "before", json_report(diff->before));
 	json_put(top, "after", json_report(diff->after));
 	json_print_line(top, out);

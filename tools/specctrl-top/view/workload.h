@@ -26,10 +26,18 @@ const char *workload_text(const struct report *report);
 const char *workload_untraced_text(const struct report *report);
 const char *workload_lost_waits_text(const struct report *report);
 
+/* Cells of a table: "12.5" or "12-40", of the report's time; and "2-3", "14 CPUs", "?" or "-". */
+const char *say_percent(const struct report *report, struct span ns);
+const char *say_ran_on(const struct cpuset *cpus, const struct sums *sums);
+
 void workload_print_table(const struct report *report, FILE *out);
 
 /* Adds "neighbours", "workload" and "threads". */
 void workload_put_json(struct json_object *top, const struct report *report);
+
+/* Adds "ran", "waited", "shared" and their like. */
+void workload_put_sums(struct json_object *object, const struct report *report,
+		       const struct sums *sums);
 
 /* Adds to a finding about its neighbours what other findings do not have. */
 void workload_put_finding(struct json_object *object, const struct finding *finding);

@@ -89,11 +89,11 @@ static struct json_object *parts(const struct report *report, const struct actor
 	return array;
 }
 
-static void put_times(struct json_object *object, const struct report *report,
-		      const struct thread_report *thread)
+void workload_put_sums(struct json_object *object, const struct report *report,
+		       const struct sums *sums)
 {
 	const struct workload_time *time = report->workload->time;
-	const struct span *ns = thread->sums.ns;
+	const struct span *ns = sums->ns;
 
 	put_bounded(object, report, BOUNDED("ran"), ns[MEASURE_RAN], NARROW);
 	json_put(object, "waited",
@@ -106,8 +106,15 @@ static void put_times(struct json_object *object, const struct report *report,
 			 json_decimal(ns[MEASURE_LONGEST_WAIT].max / NSEC_PER_SEC, PLACES));
 	put_bounded(object, report, BOUNDED("shared"), ns[MEASURE_SHARED], 0);
 	put_bounded(object, report, BOUNDED("exposed"), ns[MEASURE_EXPOSED], 0);
+}
+
+static void put_times(struct json_object *object, const struct report *report,
+		      const struct thread_report *thread)
+{
+	workload_put_sums(object, report, &thread->sums);
 	json_put(object, "beside", parts(report, &thread->beside));
-	json_put(object, "interrupts", time->untraced ? NULL : parts(report, &thread->interrupts));
+	json_put(object, "interrupts",
+		 report->workload->time->untraced ? NULL : parts(report, &thread->interrupts));
 }
 
 void workload_put_finding(struct json_object *object, const struct finding *finding)

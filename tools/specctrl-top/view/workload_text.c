@@ -106,7 +106,7 @@ const char *workload_lost_waits_text(const struct report *report)
 		   report->workload->time->lost_waits);
 }
 
-static const char *say_percent(const struct report *report, struct span ns)
+const char *say_percent(const struct report *report, struct span ns)
 {
 	struct span share = account_shares(&report->account, ns);
 
@@ -120,15 +120,20 @@ static const char *say_id(int id)
 	return id ? say("%d", id) : "?";
 }
 
+const char *say_ran_on(const struct cpuset *cpus, const struct sums *sums)
+{
+	if (cpuset_empty(cpus))
+		return sums->ns[MEASURE_RAN].max ? "?" : "-";
+	return strlen(say_list(cpus)) > 12 ? say("%d CPUs", cpuset_count(cpus)) : say_list(cpus);
+}
+
 static const char *say_where(const struct thread_report *thread)
 {
 	struct cpuset cpus = {};
 
 	for (size_t i = 0; i < thread->nr_cpus; i++)
 		cpuset_add(&cpus, thread->cpus[i]);
-	if (!thread->nr_cpus)
-		return thread->sums.ns[MEASURE_RAN].max ? "?" : "-";
-	return strlen(say_list(&cpus)) > 12 ? say("%zu CPUs", thread->nr_cpus) : say_list(&cpus);
+	return say_ran_on(&cpus, &thread->sums);
 }
 
 static const struct {
