@@ -88,3 +88,48 @@ tests:
             exp_annotations:
               summary: IBRS is on against the kernel's will on a.
               description: On slows the core; off loses a mitigation. `specctrl-top check` names the CPUs.
+
+  - name: a workload must be busy, and share its cores for a fifth of that time, for long
+    interval: 1m
+    input_series:
+      - {series: 'specctrl_workload_ran_min_seconds_total{instance="crowded"}', values: 0+120x40}
+      - {series: 'specctrl_workload_ran_max_seconds_total{instance="crowded"}', values: 0+120x40}
+      - {series: 'specctrl_workload_shared_min_seconds_total{instance="crowded"}', values: 0+60x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="crowded"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="crowded"}', values: 15x40}
+      - {series: 'specctrl_workload_ran_min_seconds_total{instance="mended"}', values: 0+120x40}
+      - {series: 'specctrl_workload_ran_max_seconds_total{instance="mended"}', values: 0+120x40}
+      - {series: 'specctrl_workload_shared_min_seconds_total{instance="mended"}', values: 0+60x20 1200x20}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="mended"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="mended"}', values: 15x40}
+      - {series: 'specctrl_workload_ran_min_seconds_total{instance="alone"}', values: 0+120x40}
+      - {series: 'specctrl_workload_ran_max_seconds_total{instance="alone"}', values: 0+120x40}
+      - {series: 'specctrl_workload_shared_min_seconds_total{instance="alone"}', values: 0+18x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="alone"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="alone"}', values: 15x40}
+      - {series: 'specctrl_workload_ran_min_seconds_total{instance="asleep"}', values: 0+1x40}
+      - {series: 'specctrl_workload_ran_max_seconds_total{instance="asleep"}', values: 0+1x40}
+      - {series: 'specctrl_workload_shared_min_seconds_total{instance="asleep"}', values: 0+1x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="asleep"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="asleep"}', values: 15x40}
+      - {series: 'specctrl_workload_ran_min_seconds_total{instance="dead"}', values: 0+120x40}
+      - {series: 'specctrl_workload_ran_max_seconds_total{instance="dead"}', values: 0+120x40}
+      - {series: 'specctrl_workload_shared_min_seconds_total{instance="dead"}', values: 0+60x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="dead"}', values: 0x40}
+      - {series: 'specctrl_interval_seconds{instance="dead"}', values: 15x40}
+    alert_rule_test:
+      - {eval_time: 14m, alertname: SpecctrlSharedCores, exp_alerts: []}
+      - eval_time: 20m
+        alertname: SpecctrlSharedCores
+        exp_alerts:
+          - &crowded
+            exp_labels: {instance: crowded, severity: warning}
+            exp_annotations:
+              summary: The workload on crowded shares its cores for 50% of the time that it runs.
+              description: &selectors >-
+                Run `specctrl-top check` there, with the export's selectors, to name the neighbours.
+          - exp_labels: {instance: mended, severity: warning}
+            exp_annotations:
+              summary: The workload on mended shares its cores for 50% of the time that it runs.
+              description: *selectors
+      - {eval_time: 30m, alertname: SpecctrlSharedCores, exp_alerts: [*crowded]}

@@ -30,6 +30,22 @@ groups:
           summary: Legacy IBRS can slow work on {{ $labels.instance }}.
           description: Run `specctrl-top check` there for the cause and the fixes.
 
+      # It needs an export with a workload. One that hardly runs is left alone.
+      - alert: SpecctrlSharedCores
+        expr: >
+          rate(specctrl_workload_shared_min_seconds_total[10m])
+          / rate(specctrl_workload_ran_max_seconds_total[10m]) >= 0.2
+          and rate(specctrl_workload_ran_min_seconds_total[10m]) >= 0.05
+          and instance:specctrl_fresh:bool == 1
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            The workload on {{ $labels.instance }} shares its cores for
+            {{ $value | humanizePercentage }} of the time that it runs.
+          description: Run `specctrl-top check` there, with the export's selectors, to name the neighbours.
+
       - alert: SpecctrlDrift
         expr: specctrl_drifted_cpus > 0 and ignoring (ibrs) instance:specctrl_fresh:bool == 1
         for: 5m
