@@ -10,7 +10,7 @@ import pytest
 
 from guest import Guest
 from rig import BUILD
-from tool import STEADY
+from tool import CPUS, STEADY
 
 full = pytest.mark.full
 POLL_NS = 50_000_000  # longer than kvmguest ever stays halted
@@ -125,15 +125,17 @@ class TestGuests:
         assert sibling(report)["guest"] > 0.8 and sibling(report)["guest_ibrs_exits"] is None
 
     def test_halt_polling_is_kernel_time(self, host):
-        """Linux refuses legacy IBRS on AMD, so the mode is a file mounted over the real one."""
+        """Linux refuses legacy IBRS on AMD, so files mounted over the real ones tell of a Skylake."""
         knobs = "/sys/module/kvm/parameters/halt_poll_ns"
         with kvmguest(host, "1 halt") as vm:
             host.run(f"echo {POLL_NS} | tee {knobs} {knobs}_grow_start; "
-                     f"echo 'Mitigation: IBRS' >/tmp/mode; mount --bind /tmp/mode {SPECTRE_V2}")
+                     f"echo 'Mitigation: IBRS' >/tmp/mode; mount --bind /tmp/mode {SPECTRE_V2}; "
+                     "echo cpu:type:x86,ven0000fam0006mod0055:feature:,0083 >/tmp/modalias; "
+                     f"mount --bind /tmp/modalias {CPUS}/modalias")
             try:
                 _, report = check(host)
             finally:
-                host.run(f"umount {SPECTRE_V2}")
+                host.run(f"umount {SPECTRE_V2} {CPUS}/modalias")
         assert sibling(report)["kernel"] > 0.8 and sibling(report)["guest"] < 0.05
         assert sibling(report)["pid"] == vm.pid
         findings = by_id(report["findings"])
