@@ -10,7 +10,7 @@ _specctrl_top_options() {
 
 	echo --help --version
 	case $1 in
-	check)   echo "$judging $sampling --root --json --output" ;;
+	check)   echo "$judging $sampling --root --from --to --json --output" ;;
 	measure) echo --cpus --interval --housekeeping --count --metric --json --output ;;
 	record)  echo "$judging $sampling $viewing --force" ;;
 	replay)  echo "$judging $viewing" ;;
@@ -58,6 +58,8 @@ _specctrl_top() {
 		return ;;
 	--interval | --count | --cpus | --threshold | --housekeeping | --metric | --tid | -[incH])
 		return ;;
+	--from | --to)
+		return ;;
 	esac
 	[[ $split == false ]] || return
 
@@ -65,7 +67,7 @@ _specctrl_top() {
 		_specctrl_top_offer "$(_specctrl_top_options "${words[1]}")"
 	elif ((cword == 1)); then
 		_specctrl_top_offer 'check measure record replay diff export'
-	elif [[ ${words[1]} == @(replay|diff) ]]; then
+	elif [[ ${words[1]} == @(check|replay|diff) ]]; then
 		_filedir
 	fi
 }

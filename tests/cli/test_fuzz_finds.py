@@ -38,6 +38,8 @@ def test_a_holders_name_adds_none_either(tmp_path, holders):
     path = recording.run(1, {2: Load(busy=1)}).write(tmp_path / "recording")
     found = json.loads(run("replay", "--json", path).stdout)["findings"][0]
     assert holders in json.dumps(found["causes"])
-    commands = [fix[key] for fix in found["fixes"] for key in ("command", "undo_command") if fix[key]]
+    commands = [fix[key] for fix in found["fixes"] for key in ("command", "undo_command")
+                if fix[key]]
     assert commands
-    assert not [command for command in commands if holders.split()[0] in command or "812" in command]
+    assert not [command for command in commands
+                if holders.split()[0] in command or "812" in command]

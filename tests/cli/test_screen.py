@@ -107,7 +107,8 @@ def test_a_command_too_long_for_a_line_can_still_be_copied_into_a_shell():
 
 def test_a_healthy_core_has_nothing_barred_and_no_finding():
     with replay(Recording().run(1, {2: Load(busy=1)}, Load(state="C6"))) as terminal:
-        assert re.search(r"CLEAR +Idle siblings clear IBRS", terminal.text()) and "Fix" not in terminal.text()
+        assert re.search(r"CLEAR +Idle siblings clear IBRS", terminal.text())
+        assert "Fix" not in terminal.text()
         text = open_core(terminal)
     assert "Barred" not in text and "No finding concerns this core" in text
 

@@ -38,4 +38,5 @@ def test_no_false_verdict_and_no_exit(count):
             online = [report["cpus"][3]["online"] for report in reports]
             assert sum(was != now for was, now in zip(online, online[1:])) > count / 2
             assert [report["summary"] for report in reports
-                    if report["verdict"] == "affected" or "msr-drift" in ids(report["findings"])] == []
+                    if report["verdict"] == "affected"
+                    or "msr-drift" in ids(report["findings"])] == []

@@ -125,7 +125,7 @@ class TestGuests:
         assert sibling(report)["guest"] > 0.8 and sibling(report)["guest_ibrs_exits"] is None
 
     def test_halt_polling_is_kernel_time(self, host):
-        """Linux refuses legacy IBRS on AMD, so files mounted over the real ones tell of a Skylake."""
+        """Linux refuses legacy IBRS on AMD, so files mounted over its own tell of a Skylake."""
         knobs = "/sys/module/kvm/parameters/halt_poll_ns"
         with kvmguest(host, "1 halt") as vm:
             host.run(f"echo {POLL_NS} | tee {knobs} {knobs}_grow_start; "

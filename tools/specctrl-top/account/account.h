@@ -13,4 +13,8 @@ void account_of_saved(struct account *account, const struct machine *machine);
 /* Adds the time that followed @sum, and frees @later. A zeroed account is the sum of nothing. */
 void account_add(struct account *sum, struct account *later);
 
+/* These leave their last argument as it is. */
+void account_copy(struct account *to, const struct account *from);
+void account_add_copy(struct account *sum, const struct account *later);
+
 #endif

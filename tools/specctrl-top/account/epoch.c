@@ -76,6 +76,30 @@ struct epoch *epoch_start(struct account *account, const struct machine *machine
 	return epoch;
 }
 
+static void add_cpus(struct epoch *epoch, const struct epoch *other)
+{
+	for (int cpu = 0; cpu < epoch->machine.nr_cpus; cpu++) {
+		const struct epoch_cpu *more = &other->cpus[cpu];
+
+		epoch->cpus[cpu].polled_ns += more->polled_ns;
+		epoch->cpus[cpu].held_ns += more->held_ns;
+		for (size_t i = 0; i < more->nr_rows; i++)
+			epoch_add_row(epoch, cpu, &more->rows[i]);
+	}
+}
+
+struct epoch *epoch_copy(const struct epoch *epoch)
+{
+	struct epoch *copy = must_calloc(1, sizeof(*copy));
+
+	machine_copy(&copy->machine, &epoch->machine);
+	idle_model_init(&copy->idle, &copy->machine, epoch->idle.family, &epoch->idle.seen);
+	copy->ns = epoch->ns;
+	copy->cpus = must_calloc(epoch->machine.nr_cpus, sizeof(*copy->cpus));
+	add_cpus(copy, epoch);
+	return copy;
+}
+
 void epoch_add_row(struct epoch *epoch, int cpu, const struct row *row)
 {
 	struct epoch_cpu *victim = &epoch->cpus[cpu];
@@ -102,14 +126,7 @@ static void absorb(struct epoch *epoch, struct epoch *earlier)
 	struct observations seen = epoch->idle.seen;
 
 	epoch->ns += earlier->ns;
-	for (int cpu = 0; cpu < epoch->machine.nr_cpus; cpu++) {
-		const struct epoch_cpu *was = &earlier->cpus[cpu];
-
-		epoch->cpus[cpu].polled_ns += was->polled_ns;
-		epoch->cpus[cpu].held_ns += was->held_ns;
-		for (size_t i = 0; i < was->nr_rows; i++)
-			epoch_add_row(epoch, cpu, &was->rows[i]);
-	}
+	add_cpus(epoch, earlier);
 
 	if (earlier->idle.seen.entered_us > seen.entered_us) {
 		seen.entered_us = earlier->idle.seen.entered_us;

@@ -12,6 +12,8 @@ bool same_description(const struct machine *a, const struct machine *b);
 struct epoch *epoch_start(struct account *account, const struct machine *machine,
 			  const struct machine *earlier, const struct observations *seen);
 
+struct epoch *epoch_copy(const struct epoch *epoch);
+
 /* Adds @row to the victim's row with the same key. */
 void epoch_add_row(struct epoch *epoch, int cpu, const struct row *row);
 

@@ -13,12 +13,6 @@ struct interval {
 	struct epoch *epoch; /* which takes the rows */
 };
 
-/* Signed, as a reading of an open sleep can run a little ahead of its booking. */
-static inline double rise(uint64_t before, uint64_t after)
-{
-	return (double)(int64_t)(after - before);
-}
-
 /* /proc/stat rounds each reading down to a tick. */
 #define TICK_NS ((double)NSEC_PER_SEC / USER_HZ)
 

@@ -81,7 +81,8 @@ static void make_room(struct account *sum, int nr_cpus)
 	sum->nr_cpus = nr_cpus;
 }
 
-void account_add(struct account *sum, struct account *later)
+/* Adds all but the epochs. */
+static void add_totals(struct account *sum, const struct account *later)
 {
 	bool same_states = !sum->nr_epochs || machine_same_states(&account_now(sum)->machine,
 								  &account_now(later)->machine);
@@ -92,14 +93,32 @@ void account_add(struct account *sum, struct account *later)
 			forget_states(&sum->cpus[cpu], sum->ns);
 		add_cpu(&sum->cpus[cpu], &later->cpus[cpu]);
 	}
-	for (size_t i = 0; i < later->nr_epochs; i++)
-		epoch_append(sum, later->epochs[i]);
 
 	workload_add(&sum->workload, later->workload);
 	sum->ns += later->ns;
 	sum->wall_ns = later->wall_ns;
 	sum->has_legacy_ibrs = later->has_legacy_ibrs;
 	memcpy(sum->sources, later->sources, sizeof(sum->sources));
+}
+
+void account_add(struct account *sum, struct account *later)
+{
+	add_totals(sum, later);
+	for (size_t i = 0; i < later->nr_epochs; i++)
+		epoch_append(sum, later->epochs[i]);
 	later->nr_epochs = 0;
 	account_free(later);
+}
+
+void account_add_copy(struct account *sum, const struct account *later)
+{
+	add_totals(sum, later);
+	for (size_t i = 0; i < later->nr_epochs; i++)
+		epoch_append(sum, epoch_copy(later->epochs[i]));
+}
+
+void account_copy(struct account *to, const struct account *from)
+{
+	*to = (struct account){};
+	account_add_copy(to, from);
 }

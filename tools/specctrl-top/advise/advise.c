@@ -44,7 +44,8 @@ static void choose_cpus(struct report *report, const struct scope *scope)
 	machine_add_siblings(report->machine, &report->shown);
 }
 
-struct report *report_new(struct account *account, const struct scope *scope)
+struct report *report_with_story(struct account *account, const struct scope *scope,
+				 struct story *story, bool by_minute)
 {
 	static void (*const finders[])(struct report *) = {
 		find_drift,	  find_idle_ibrs,   find_offline_ibrs,
@@ -57,10 +58,17 @@ struct report *report_new(struct account *account, const struct scope *scope)
 	report->machine = &account_now(account)->machine;
 	report->idle = &account_now(account)->idle;
 	report->threshold = scope->threshold;
+	report->story = story;
+	report->by_minute = by_minute;
 	choose_cpus(report, scope);
 
 	for_each_entry(find, finders)
 		(*find)(report);
 	report->verdict = judge(report);
 	return report;
+}
+
+struct report *report_new(struct account *account, const struct scope *scope)
+{
+	return report_with_story(account, scope, NULL, false);
 }

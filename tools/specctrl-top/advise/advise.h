@@ -9,6 +9,10 @@
 /* Takes over @account. */
 struct report *report_new(struct account *account, const struct scope *scope);
 
+/* Takes over @story too. With @by_minute, the whole is affected if any minute of it is. */
+struct report *report_with_story(struct account *account, const struct scope *scope,
+				 struct story *story, bool by_minute);
+
 /* Takes over both accounts. */
 struct diff *diff_new(struct account *before, const struct scope *before_scope,
 		      struct account *after, const struct scope *after_scope);

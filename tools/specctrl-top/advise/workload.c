@@ -2,6 +2,7 @@
 #include "advise/workload.h"
 
 #include "advise/workload_sums.h"
+#include "model/story.h"
 
 /* A CPU with less than this part of the worst one's exposure is not named beside it. */
 #define NOTABLE_PART 0.1
@@ -34,6 +35,8 @@ static struct span cpu_time_of(const struct account *account, int cpu, enum meas
 
 	if (measure == MEASURE_RAN)
 		return account->cpus[cpu].busy;
+	if (measure == MEASURE_SHARED)
+		return account->cpus[cpu].shared;
 	if (measure == MEASURE_EXPOSED)
 		return account->cpus[cpu].exposed;
 	return account_held_beside(account, cpu, activities[measure]);
@@ -56,6 +59,15 @@ static void add_running_siblings(const struct account *account, struct workload_
 	}
 }
 
+static enum answer in_some_minute(const struct report *report, int cpu, enum measure measure)
+{
+	if (!report->by_minute)
+		return NO;
+	if (cpuset_has(&report->story->suffered[measure], cpu))
+		return YES;
+	return cpuset_has(&report->story->may_have_suffered[measure], cpu) ? UNKNOWN : NO;
+}
+
 /* The last rule is for a workload whose time is spread too thin for the first two. */
 static void judge_exposure(const struct report *report, enum measure measure)
 {
@@ -70,6 +82,7 @@ static void judge_exposure(const struct report *report, enum measure measure)
 		struct span ns = workload->cpus[cpu].sums.ns[measure];
 
 		suffers = either(suffers, over_threshold(report, ns));
+		suffers = either(suffers, in_some_minute(report, cpu, measure));
 		workload->worst_ns[measure] = fmax(workload->worst_ns[measure], ns.min);
 	}
 	workload->suffers[measure] =
@@ -148,7 +161,7 @@ enum answer victim_suffers(const struct report *report, int cpu, enum measure me
 	struct span ns = victim_time(report, cpu, measure);
 
 	if (!workload)
-		return over_threshold(report, ns);
+		return either(over_threshold(report, ns), in_some_minute(report, cpu, measure));
 	if (!ns.max)
 		return NO;
 	if (workload->suffers[measure] != YES)

@@ -18,7 +18,7 @@ enum answer thread_is_crowded(const struct report *report, const struct thread_r
 /* Whether it had enough of either. */
 enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread);
 
-/* @measure is MEASURE_RAN, MEASURE_EXPOSED, or one of those that follow it. */
+/* @measure is MEASURE_RAN, MEASURE_SHARED, or one of those that follow it. */
 struct span victim_time(const struct report *report, int cpu, enum measure measure);
 
 /* Whether that exposure is enough to count, and enough of it was on @cpu to name it. */

@@ -4,6 +4,7 @@
 #include "lib/fail.h"
 #include "run/machine_report.h"
 #include "run/output.h"
+#include "run/recorded_report.h"
 
 static const int statuses[] = {
 	[VERDICT_CLEAR] = 0,
@@ -19,7 +20,7 @@ int check_run(const struct options *options)
 	int status;
 
 	fail_with(statuses[VERDICT_UNKNOWN]);
-	report = machine_report(options);
+	report = options->nr_operands ? recorded_report(options) : machine_report(options);
 	output_open(&output, options, stdout);
 	output_explain(&output, report);
 	status = statuses[report->verdict];

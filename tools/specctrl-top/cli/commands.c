@@ -13,9 +13,10 @@ const struct command commands[NR_COMMANDS] = {
 	[COMMAND_CHECK] = {
 		.name = "check",
 		.run = check_run,
-		.usage = "[OPTION]...",
+		.usage = "[RECORDING] [OPTION]...",
 		.help = "give the verdict, every cause and the fixes; "
 			"exit 0 clear, 1 at-risk, 2 affected, 3 unknown",
+		.nr_optional = 1,
 		.default_seconds = 1,
 	},
 	[COMMAND_MEASURE] = {

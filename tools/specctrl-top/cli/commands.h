@@ -24,7 +24,7 @@ struct command {
 	const char *usage;
 	const char *help;
 	double default_seconds;
-	int nr_operands;
+	int nr_operands, nr_optional;
 	bool takes_program;
 };
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "cli/option_table.h"
 
+#include "cli/time_value.h"
 #include "cli/values.h"
 #include "lib/fail.h"
 #include "lib/text.h"
@@ -99,6 +100,16 @@ static const char *set_metric(struct options *options, char *argument)
 {
 	options->metric = argument;
 	return *argument ? NULL : "a regular expression";
+}
+
+static const char *set_from(struct options *options, char *argument)
+{
+	return value_time(argument, &options->from);
+}
+
+static const char *set_to(struct options *options, char *argument)
+{
+	return value_time(argument, &options->to);
 }
 
 static const char *set_output(struct options *options, char *argument)
@@ -221,6 +232,9 @@ const struct option_entry option_table[] = {
 	  "read the register itself, which interrupts CPUs" },
 	{ "housekeeping", 'H', "CPUS", WATCHING | MEASURE, set_housekeeping, "run on these CPUs" },
 	{ "root", 0, "DIR|ARCHIVE", CHECK, set_root, "read a host's files, or a saved report's" },
+	{ "from", 0, "TIME", CHECK, set_from,
+	  "judge a recording from this time on, such as 1h30m or 03:10" },
+	{ "to", 0, "TIME", CHECK, set_to, "judge a recording up to this time" },
 	{ "metric", 0, "REGEX", MEASURE, set_metric,
 	  "compare the number that this matches in COMMAND's output, not its run time" },
 	{ "batch", 'b', NULL, VIEWING, set_batch,

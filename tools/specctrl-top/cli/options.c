@@ -126,16 +126,16 @@ static const struct command *find_command(const char *name)
 static void take_operands(struct options *options, int count, char **words)
 {
 	const struct command *command = options->command;
+	int most = command->nr_operands + command->nr_optional;
 
 	options->operands = words;
 	options->nr_operands = count;
 	if (count < command->nr_operands)
 		fail(EX_USAGE, "usage: specctrl-top %s %s", command->name, command->usage);
-	if (count == command->nr_operands)
+	if (count <= most)
 		return;
 	if (*command->name)
-		fail(EX_USAGE, "%s does not expect '%s'", command->name,
-		     words[command->nr_operands]);
+		fail(EX_USAGE, "%s does not expect '%s'", command->name, words[most]);
 	if (find_command(*words))
 		fail(EX_USAGE, "put '%s' before the options", *words);
 	fail(EX_USAGE, "unknown command '%s'; to run a program, put -- before it", *words);
@@ -147,6 +147,21 @@ static void settle_cpus(struct scope *scope)
 	if (cpuset_count(&scope->cpus) == CPU_LIMIT)
 		scope->cpus = (struct cpuset){};
 	scope->all_cpus = cpuset_empty(&scope->cpus);
+}
+
+static void check_recording(const struct options *options)
+{
+	const struct time_option *from = &options->from, *to = &options->to;
+
+	if (!options->nr_operands && (from->kind || to->kind))
+		fail(EX_USAGE,
+		     "--from and --to choose a stretch of a recording, and none is named");
+	if (from->kind && from->kind == to->kind && from->kind != TIME_OF_DAY && from->ns >= to->ns)
+		fail(EX_USAGE, "--from must come before --to");
+	if (options->nr_operands &&
+	    (options->root || options->hardware || !cpuset_empty(&options->housekeeping)))
+		fail(EX_USAGE, "--root, --hardware and -H cannot be used with a recording ('%s')",
+		     *options->operands);
 }
 
 static void check_together(const struct options *options)
@@ -195,5 +210,6 @@ void options_parse(struct options *options, int argc, char **argv)
 	read_options(options, argc, argv);
 	take_operands(options, argc - optind, argv + optind);
 	settle_cpus(&options->scope);
+	check_recording(options);
 	check_together(options);
 }

@@ -64,6 +64,7 @@ int record_run(const struct options *options)
 	fail_after(remove_new_recording);
 	live_feed_start(&live, &sampling, options, recorder);
 	fail_after(NULL);
+	live_feed_keep_summary(&live, &options->scope);
 
 	if (wants_reports(options))
 		feed_print(&live.feed, &options->scope, header.command, &output);
@@ -76,5 +77,6 @@ int record_run(const struct options *options)
 	sampling_stop(&sampling);
 	whole = recorder_close(recorder);
 	output_close_queued(&output);
+	live_feed_end_summary(&live, true);
 	return whole || options->program ? live.status : EX_OSERR;
 }

@@ -13,8 +13,11 @@ int top_run(const struct options *options)
 	if (!play_live(&sampling, options)) {
 		output_open(&output, options, options->program ? stderr : stdout);
 		live_feed_start(&live, &sampling, options, NULL);
+		if (!options->program)
+			live_feed_keep_summary(&live, &options->scope);
 		feed_print(&live.feed, &options->scope, options->program, &output);
 	}
 	sampling_stop(&sampling);
+	live_feed_end_summary(&live, sampling.signal == SIGINT);
 	return live.status;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
+#include "model/story.h"
 
 void report_free(struct report *report)
 {
@@ -15,6 +16,7 @@ void report_free(struct report *report)
 	}
 	free(report->findings);
 	workload_report_free(report->workload);
+	story_free(report->story);
 	account_free(&report->account);
 	free(report);
 }

@@ -118,6 +118,9 @@ struct report {
 
 	struct workload_report *workload; /* or NULL; it narrows the scope */
 
+	struct story *story; /* of a whole run, or NULL */
+	bool by_minute;	     /* what any minute of the story suffered counts for the whole */
+
 	enum verdict verdict;
 	struct reason reason;
 	struct finding **findings; /* the worst first */

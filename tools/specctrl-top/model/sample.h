@@ -90,6 +90,12 @@ struct sample {
 	struct workload_time *workload; /* since the sample before, or NULL */
 };
 
+/* Signed, as a reading of an open sleep can run a little ahead of its booking. */
+static inline double rise(uint64_t before, uint64_t after)
+{
+	return (double)(int64_t)(after - before);
+}
+
 /* Makes a sample that knows nothing yet, of a copy of @machine. */
 struct sample *sample_new(const struct machine *machine);
 struct sample *sample_copy(const struct sample *sample);

@@ -9,7 +9,11 @@ bool feed_next(struct feed *feed, struct account *account)
 		return false;
 	if (feed->left && !--feed->left)
 		feed->left = -1;
-	return feed->next(feed, account);
+	if (!feed->next(feed, account))
+		return false;
+	if (feed->whole)
+		whole_run_add(feed->whole, account);
+	return true;
 }
 
 void feed_sum(struct feed *feed, struct account *whole)

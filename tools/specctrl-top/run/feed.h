@@ -7,11 +7,13 @@
 #include "record/recording.h"
 #include "run/output.h"
 #include "run/sampling_loop.h"
+#include "run/whole_run.h"
 
 /* Every feed has at least one interval. */
 struct feed {
 	bool (*next)(struct feed *feed, struct account *interval); /* false at the end */
-	long left; /* of -n; 0 for no end, and -1 once it is over */
+	long left;		 /* of -n; 0 for no end, and -1 once it is over */
+	struct whole_run *whole; /* is given each interval too, unless it is NULL */
 };
 
 bool feed_next(struct feed *feed, struct account *account);
@@ -35,6 +37,13 @@ struct live_feed {
 void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
 		     const struct options *options, struct recorder *recorder);
 
+/*
+ * Where the standard error is a terminal, the first has the run summed from now on, and the second
+ * tells it there as check would.
+ */
+void live_feed_keep_summary(struct live_feed *live, const struct scope *scope);
+void live_feed_end_summary(struct live_feed *live, bool print);
+
 struct recorded_feed {
 	struct feed feed;
 	struct recording *recording;
@@ -48,6 +57,10 @@ struct recorded_feed {
 void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 			const struct options *options);
 void recorded_feed_close(struct recorded_feed *recorded);
+
+/* Returns the sample that ends the next interval, or NULL. Once it has, that can be skipped. */
+const struct sample *recorded_feed_peek(struct recorded_feed *recorded);
+void recorded_feed_skip(struct recorded_feed *recorded);
 
 /* Makes interval @number the next, or the last if there are fewer. Returns which, from 0. */
 long recorded_feed_seek(struct recorded_feed *recorded, long number);

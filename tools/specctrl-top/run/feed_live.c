@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Feeds the intervals of this machine. */
+#include <unistd.h>
+
 #include "lib/fail.h"
 #include "run/feed.h"
 
@@ -51,4 +53,27 @@ void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
 	sampling_catch_for_child(sampling);
 	child_release(&sampling->command);
 	live->child = sampling->command.pid;
+}
+
+void live_feed_keep_summary(struct live_feed *live, const struct scope *scope)
+{
+	if (isatty(STDERR_FILENO))
+		live->feed.whole = whole_run_new(scope, live->sampling->sample, 0);
+}
+
+void live_feed_end_summary(struct live_feed *live, bool print)
+{
+	static const struct options as_text;
+	struct report *report;
+	struct output output;
+
+	if (!live->feed.whole)
+		return;
+	report = whole_run_report(live->feed.whole, true);
+	if (print) {
+		output_open(&output, &as_text, stderr);
+		fputc('\n', output.file);
+		output_explain(&output, report);
+	}
+	report_free(report);
 }

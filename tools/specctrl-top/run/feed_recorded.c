@@ -12,17 +12,28 @@ static struct sample *read_sample(struct recorded_feed *recorded)
 	return sample;
 }
 
+const struct sample *recorded_feed_peek(struct recorded_feed *recorded)
+{
+	if (!recorded->ahead)
+		recorded->ahead = read_sample(recorded);
+	return recorded->ahead;
+}
+
+void recorded_feed_skip(struct recorded_feed *recorded)
+{
+	sample_free(recorded->sample);
+	recorded->sample = recorded->ahead;
+	recorded->ahead = NULL;
+}
+
 static bool next(struct feed *feed, struct account *account)
 {
 	struct recorded_feed *recorded = (struct recorded_feed *)feed;
-	struct sample *end = recorded->ahead ?: read_sample(recorded);
 
-	if (!end)
+	if (!recorded_feed_peek(recorded))
 		return false;
-	account_between(account, recorded->sample, end);
-	sample_free(recorded->sample);
-	recorded->sample = end;
-	recorded->ahead = NULL;
+	account_between(account, recorded->sample, recorded->ahead);
+	recorded_feed_skip(recorded);
 	return true;
 }
 

@@ -26,6 +26,17 @@ enum listing {
 	LISTING_COLUMNS,
 };
 
+/* A time that --from or --to gave. */
+struct time_option {
+	enum {
+		TIME_NOT_GIVEN,
+		TIME_SINCE_START,
+		TIME_SINCE_1970,
+		TIME_OF_DAY,
+	} kind;
+	double ns;
+};
+
 struct options {
 	enum listing listing;
 	const struct command *command;
@@ -41,6 +52,7 @@ struct options {
 	bool hardware;
 	struct cpuset housekeeping;
 	const char *root;
+	struct time_option from, to;
 	const char *metric;
 
 	enum format format;

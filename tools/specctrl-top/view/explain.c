@@ -2,6 +2,7 @@
 #include "view/explain.h"
 
 #include "lib/text.h"
+#include "view/story.h"
 #include "view/workload.h"
 
 #define LABEL_WIDTH 11
@@ -22,23 +23,17 @@ static const char *boot_change(const struct fix_text *fix)
 			  fix->boot_add ? say("add %s", fix->boot_add) : NULL);
 }
 
-static void paragraph(struct reader *reader, enum paragraph_style style, const char *label,
-		      const char *text)
-{
-	if (text)
-		reader->paragraph(reader, style, label, text);
-}
-
 static void explain_fix(const struct fix *fix, struct fix_text text, struct reader *reader)
 {
-	paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now", text.text);
-	paragraph(reader, PARAGRAPH_COMMAND, "  kernel", boot_change(&text));
-	paragraph(reader, PARAGRAPH_COMMAND, "  run", text.command);
-	paragraph(reader, PARAGRAPH_TEXT, "  price", text.price);
-	paragraph(reader, PARAGRAPH_COMMAND, "  undo", text.undo_command);
+	explain_paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now",
+			  text.text);
+	explain_paragraph(reader, PARAGRAPH_COMMAND, "  kernel", boot_change(&text));
+	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", text.command);
+	explain_paragraph(reader, PARAGRAPH_TEXT, "  price", text.price);
+	explain_paragraph(reader, PARAGRAPH_COMMAND, "  undo", text.undo_command);
 	if (text.undo != text.undo_command)
-		paragraph(reader, PARAGRAPH_TEXT, text.undo_command ? "  and" : "  undo",
-			  text.undo);
+		explain_paragraph(reader, PARAGRAPH_TEXT, text.undo_command ? "  and" : "  undo",
+				  text.undo);
 }
 
 void explain_finding(const struct report *report, const struct finding *finding,
@@ -46,12 +41,12 @@ void explain_finding(const struct report *report, const struct finding *finding,
 {
 	struct finding_text text = finding_text(report, finding);
 
-	paragraph(reader, PARAGRAPH_HEADING, finding_id(finding->id), text.text);
-	paragraph(reader, PARAGRAPH_TEXT, "Victim", text.victim);
-	paragraph(reader, PARAGRAPH_TEXT, finding->id == FINDING_MSR_DRIFT ? "Register" : "Sibling",
-		  text.holder);
-	for_each_cause(cause, finding)
-		paragraph(reader, PARAGRAPH_TEXT, "Why", cause_text(report, finding, cause));
+	explain_paragraph(reader, PARAGRAPH_HEADING, finding_id(finding->id), text.text);
+	explain_paragraph(reader, PARAGRAPH_TEXT, "Victim", text.victim);
+	explain_paragraph(reader, PARAGRAPH_TEXT,
+			  finding->id == FINDING_MSR_DRIFT ? "Register" : "Sibling", text.holder);
+	for_each_cause(cause, finding) explain_paragraph(reader, PARAGRAPH_TEXT, "Why",
+							 cause_text(report, finding, cause));
 	for (size_t i = 0; i < finding->nr_fixes; i++)
 		explain_fix(&finding->fixes[i], fix_text(report, finding, &finding->fixes[i]),
 			    reader);
@@ -137,8 +132,9 @@ static void print_paragraph(struct reader *reader, enum paragraph_style style, c
 
 static void print_workload(const struct report *report, struct reader *reader)
 {
-	paragraph(reader, PARAGRAPH_TEXT, say("%s:", neighbours_name(report->workload->noisy)),
-		  workload_text(report));
+	explain_paragraph(reader, PARAGRAPH_TEXT,
+			  say("%s:", neighbours_name(report->workload->noisy)),
+			  workload_text(report));
 }
 
 static void print_verdict(const struct report *report, struct reader *reader)
@@ -151,12 +147,12 @@ static void print_verdict(const struct report *report, struct reader *reader)
 		evidence = say("%s, %s", evidence_name(report->findings[0]->evidence), evidence);
 	if (workload_leads(report))
 		print_workload(report, reader);
-	paragraph(reader, PARAGRAPH_TEXT, say("%s:", verdict_name(report->verdict)),
-		  summary_text(report));
+	explain_paragraph(reader, PARAGRAPH_TEXT, say("%s:", verdict_name(report->verdict)),
+			  summary_text(report));
 	if (report->workload && !workload_leads(report))
 		print_workload(report, reader);
-	paragraph(reader, PARAGRAPH_TEXT, "Evidence",
-		  say("%s; %s", evidence, explain_machine(report)));
+	explain_paragraph(reader, PARAGRAPH_TEXT, "Evidence",
+			  say("%s; %s", evidence, explain_machine(report)));
 }
 
 void explain_print(const struct report *report, FILE *out, int width)
@@ -175,9 +171,13 @@ void explain_print(const struct report *report, FILE *out, int width)
 		workload_print_table(report, out);
 	for (size_t i = 0; i < report->nr_findings; i++)
 		explain_finding(report, explain_nth_finding(report, i), &printer.reader);
+	if (report->story) {
+		fputc('\n', out);
+		explain_story(report->story, &printer.reader);
+	}
 	if (next_note(report, &(struct note){}))
 		fputc('\n', out);
 	for (struct note note = {}; next_note(report, &note);)
-		paragraph(&printer.reader, PARAGRAPH_TEXT, "Note", note.text);
+		explain_paragraph(&printer.reader, PARAGRAPH_TEXT, "Note", note.text);
 	say_forget();
 }

@@ -18,6 +18,14 @@ struct reader {
 			  const char *text);
 };
 
+/* Does nothing if @text is NULL. */
+static inline void explain_paragraph(struct reader *reader, enum paragraph_style style,
+				     const char *label, const char *text)
+{
+	if (text)
+		reader->paragraph(reader, style, label, text);
+}
+
 void explain_finding(const struct report *report, const struct finding *finding,
 		     struct reader *reader);
 

@@ -4,6 +4,7 @@
 
 #include "lib/fail.h"
 #include "view/batch.h"
+#include "view/story.h"
 #include "view/words.h"
 #include "view/workload.h"
 
@@ -166,6 +167,8 @@ struct json_object *json_report(const struct report *report)
 	}
 	if (report->workload)
 		workload_put_json(top, report);
+	if (report->story)
+		story_put_json(top, report->story);
 	say_forget();
 	return top;
 }

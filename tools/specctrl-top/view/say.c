@@ -112,12 +112,18 @@ const char *say_vcpu(const struct vcpu *vcpu)
 				 "its last exit");
 }
 
-const char *say_share(const struct report *report, struct span ns)
+const char *say_percentage(struct span share)
 {
-	struct span share = account_shares(&report->account, ns);
 	double least = round(100 * share.min), most = round(100 * share.max);
 
+	if (!most && share.min)
+		return "under 1%";
 	return least == most ? say("%.0f%%", least) : say("%.0f-%.0f%%", least, most);
+}
+
+const char *say_share(const struct report *report, struct span ns)
+{
+	return say_percentage(account_shares(&report->account, ns));
 }
 
 const char *say_states(const struct machine *machine, unsigned int states)
@@ -137,4 +143,18 @@ const char *say_params(const struct machine *machine, unsigned int params)
 		if (params & BIT(id))
 			text = say_joined(text, " ", machine->boot[id].typed);
 	return text;
+}
+
+const char *verdict_name(enum verdict verdict)
+{
+	static const char *const names[] = { "clear", "unknown", "at-risk", "affected" };
+
+	return names[verdict];
+}
+
+const char *evidence_name(enum evidence evidence)
+{
+	static const char *const names[] = { "assumed", "inferred", "observed", "hardware" };
+
+	return names[evidence];
 }

@@ -32,7 +32,10 @@ const char *say_who(const struct report *report, const char *cpus);
 /* "vCPU 1 of pid 4711, which had IBRS set at 98% of exits" */
 const char *say_vcpu(const struct vcpu *vcpu);
 
-/* "99%" or "12-40%", of the report's time. */
+/* "99%", "12-40%" or "under 1%" */
+const char *say_percentage(struct span share);
+
+/* The same, of the report's time. */
 const char *say_share(const struct report *report, struct span ns);
 
 /* "C1, C1E" */
@@ -40,5 +43,9 @@ const char *say_states(const struct machine *machine, unsigned int states);
 
 /* The boot parameters in a mask, as they were typed; or NULL. */
 const char *say_params(const struct machine *machine, unsigned int params);
+
+/* These are for programs too, and never change. */
+const char *verdict_name(enum verdict verdict);
+const char *evidence_name(enum evidence evidence);
 
 #endif

@@ -138,6 +138,16 @@ static const char *dma_latency(const struct report *report)
 	return latency(report->machine->dma.limit_us);
 }
 
+static const char *latency_holders(const struct report *report)
+{
+	const struct dma_latency *dma = &report->machine->dma;
+	const char *text = NULL;
+
+	for (int i = 0; i < dma->nr_holders; i++)
+		text = say_joined(text, ", ", dma->holders[i].comm);
+	return text ?: dma->limit_us == LATENCY_ANY ? NONE : NULL;
+}
+
 static const char *tuned(const struct report *report)
 {
 	return known(report->machine->dma.tuned_profile) ?: NONE;
@@ -178,6 +188,7 @@ static const struct {
 	{ "disabled-states", disabled },
 	{ "resume-latency", resume_latency },
 	{ "dma-latency", dma_latency },
+	{ "latency-holders", latency_holders },
 	{ "tuned-profile", tuned },
 	{ "ibrs-off-module", ibrs_off_module },
 	{ "sources", sources },

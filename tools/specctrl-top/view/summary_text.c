@@ -1,20 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The verdict, and its reason in a sentence. */
+/* The verdict's reason, in a sentence. */
+#include "view/story.h"
 #include "view/words.h"
-
-const char *verdict_name(enum verdict verdict)
-{
-	static const char *const names[] = { "clear", "unknown", "at-risk", "affected" };
-
-	return names[verdict];
-}
-
-const char *evidence_name(enum evidence evidence)
-{
-	static const char *const names[] = { "assumed", "inferred", "observed", "hardware" };
-
-	return names[evidence];
-}
 
 static const char *why_not_legacy(const struct machine *machine)
 {
@@ -51,7 +38,7 @@ static const char *why_family_unknown(const struct report *report)
 		   say_states(report->idle->machine, report->reason.states));
 }
 
-const char *summary_text(const struct report *report)
+static const char *reason_text(const struct report *report)
 {
 	const struct machine *machine = report->machine;
 	const char *share = say_share(report, report->reason.ns);
@@ -86,8 +73,11 @@ const char *summary_text(const struct report *report)
 			"only to be %s of the time.",
 			cpu, share);
 	case REASON_BOUNDS:
-		return say("%s was exposed for %s of the time, which straddles the threshold.",
-			   say_who(report, say("CPU %d", cpu)), share);
+		return say("%s was exposed for %s of the time, which straddles the threshold%s.",
+			   say_who(report, say("CPU %d", cpu)), share,
+			   over_threshold(report, report->reason.ns) == NO && report->by_minute ?
+				   " in some minutes" :
+				   "");
 	case REASON_FILES_MISSING:
 		return "The files that would show whether an idle CPU can clear IBRS could not be "
 		       "read.";
@@ -123,4 +113,9 @@ const char *summary_text(const struct report *report)
 	default:
 		return why_states_clear(report);
 	}
+}
+
+const char *summary_text(const struct report *report)
+{
+	return say_joined(reason_text(report), " ", report->story ? story_summary(report) : NULL);
 }

@@ -5,9 +5,6 @@
 
 #include "view/say.h"
 
-const char *verdict_name(enum verdict verdict);
-const char *evidence_name(enum evidence evidence);
-
 /* The verdict's reason, in a sentence. */
 const char *summary_text(const struct report *report);
 

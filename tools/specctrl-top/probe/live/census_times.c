@@ -10,7 +10,7 @@
 /* The user and the system time of stat are each cut down to whole ticks. */
 #define TICKS_ERROR_NS (2 * TICK_NS)
 
-static double rise(uint64_t before, uint64_t after)
+static double growth(uint64_t before, uint64_t after)
 {
 	return after > before ? (double)(after - before) : 0;
 }
@@ -33,18 +33,18 @@ static struct span time_run(const struct member *was, const struct member *is,
 			    const struct machine *machine)
 {
 	const struct schedule *before = &was->schedule, *after = &is->schedule;
-	double ns = rise(was->time_ns, is->time_ns), counted, error = 0;
+	double ns = growth(was->time_ns, is->time_ns), counted, error = 0;
 
 	if (!was->task.runnable && !is->task.runnable && before->departures == after->departures)
 		return SPAN_NONE;
 	/* One that never slept ran for as long as it did not wait. */
 	if (is_on_cpu(was) && is_on_cpu(is) && before->sleeps == after->sleeps)
-		return span_exactly(fmax(ns - rise(before->waited_ns, after->waited_ns), 0));
+		return span_exactly(fmax(ns - growth(before->waited_ns, after->waited_ns), 0));
 
 	if (after->has_times) {
-		counted = rise(before->ran_ns, after->ran_ns);
+		counted = growth(before->ran_ns, after->ran_ns);
 	} else {
-		counted = rise(was->task.ticks, is->task.ticks) * TICK_NS;
+		counted = growth(was->task.ticks, is->task.ticks) * TICK_NS;
 		error = TICKS_ERROR_NS;
 	}
 	return (struct span){ fmin(fmax(counted - error - uncounted_ns(was, machine), 0), ns),
@@ -89,7 +89,7 @@ static double add_member(struct workload_time *workload, const struct member *is
 
 	workload->waits_unknown |= !is->schedule.has_times && ran.max && is->schedule.departures;
 	row.measure = MEASURE_WAITED;
-	row.ns = span_exactly(rise(was->schedule.waited_ns, is->schedule.waited_ns));
+	row.ns = span_exactly(growth(was->schedule.waited_ns, is->schedule.waited_ns));
 	if (row.ns.max && !joined)
 		times_add_row(&workload->times, row);
 	return ran.min;
@@ -112,7 +112,7 @@ static double unseen_ns(const struct census *before, const struct census *after,
 
 	for (size_t i = 0; i < after->nr_processes; i++) {
 		const struct task *is = &after->processes[i], *was = census_process(before, is);
-		double missing = rise(was ? all_ticks(was) : 0, all_ticks(is)) * TICK_NS -
+		double missing = growth(was ? all_ticks(was) : 0, all_ticks(is)) * TICK_NS -
 				 seen_ns[i];
 
 		if ((was || is->born >= before->boot_ticks) && missing > TICKS_ERROR_NS)
@@ -120,7 +120,7 @@ static double unseen_ns(const struct census *before, const struct census *after,
 	}
 	for (size_t i = 0; i < before->nr_members; i++)
 		if (!census_member(after, &before->members[i].task))
-			ns += rise(before->time_ns, after->time_ns);
+			ns += growth(before->time_ns, after->time_ns);
 	return ns;
 }
 
@@ -151,7 +151,7 @@ void census_times(struct workload_time *workload, const struct census *before,
 	cpuset_or(&workload->allowed, &after->allowed);
 	unseen.ns.max =
 		fmin(unseen_ns(before, after, seen_ns),
-		     rise(before->time_ns, after->time_ns) * cpuset_count(&workload->allowed));
+		     growth(before->time_ns, after->time_ns) * cpuset_count(&workload->allowed));
 	if (unseen.ns.max) {
 		unseen.thread = times_add_actor(&workload->times, &(struct actor){ ACTOR_OTHER });
 		times_add_row(&workload->times, unseen);

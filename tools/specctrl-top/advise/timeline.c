@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "advise/timeline.h"
+
+#include <stdlib.h>
+
+#include "advise/workload.h"
+#include "lib/fail.h"
+
+struct pending_step {
+	struct moment from, to;
+	struct peak peaks[NR_SERIES];
+	enum verdict verdict,
+		minutes_verdict; /* its own, and the worst of the minutes that hold it */
+	bool crowded, minutes_crowded;
+};
+
+static void consider(struct peak *peak, const struct report *report, int cpu,
+		     const struct thread *thread, struct span ns)
+{
+	struct peak other = { cpu, *thread, account_shares(&report->account, ns) };
+	double most = fmax(peak->share.max, other.share.max);
+
+	if (peak_exceeds(&other, peak))
+		*peak = other;
+	/* Another may have had more than the one that surely had the most. */
+	peak->share.max = most;
+}
+
+struct peak peak_of(const struct report *report, enum series series)
+{
+	static const enum measure measures[NR_SERIES] = { MEASURE_EXPOSED, MEASURE_SHARED,
+							  MEASURE_WAITED };
+	const struct workload_report *workload = report->workload;
+	struct peak peak = { -1 };
+
+	for (size_t i = 0; workload && i < workload->nr_summed; i++)
+		consider(&peak, report, -1, &workload->threads[i].actor->thread,
+			 workload->threads[i].sums.ns[measures[series]]);
+	if (series == SERIES_WAITED)
+		return peak;
+
+	/* Many short-lived threads may fill a CPU, though each one's share is small. */
+	for_each_cpu(cpu, &report->victims)
+		consider(&peak, report, cpu, report_victim(report, cpu),
+			 victim_time(report, cpu, measures[series]));
+	return peak;
+}
+
+static bool is_crowded(const struct report *report, const struct peak peaks[NR_SERIES])
+{
+	if (report->workload)
+		return report->workload->noisy == YES;
+	return peaks[SERIES_SHARED].share.min >= NOISY;
+}
+
+void timeline_add_step(struct timeline *timeline, const struct report *report)
+{
+	struct moment from = story_end(timeline->story);
+	struct pending_step step = {
+		.from = from,
+		.to = { from.ns + report->account.ns, report->account.wall_ns },
+		.verdict = report->verdict,
+	};
+
+	for (int series = 0; series < NR_SERIES; series++)
+		step.peaks[series] = peak_of(report, series);
+	step.crowded = is_crowded(report, step.peaks);
+	story_add_step(timeline->story, step.to, step.peaks);
+
+	timeline->steps = must(reallocarray(timeline->steps, timeline->nr_steps + 1, sizeof(step)));
+	timeline->steps[timeline->nr_steps++] = step;
+}
+
+static void tell_step(struct story *story, const struct pending_step *step)
+{
+	const struct peak *peaks = step->peaks;
+	struct episode episode = { MIN(step->verdict, step->minutes_verdict), step->from, step->to,
+				   SERIES_EXPOSED, peaks[SERIES_EXPOSED] };
+
+	if (episode.verdict != VERDICT_CLEAR)
+		story_add_episode(story, &episode);
+	if (!step->crowded || !step->minutes_crowded)
+		return;
+	episode.verdict = VERDICT_CLEAR;
+	episode.series = peak_exceeds(&peaks[SERIES_WAITED], &peaks[SERIES_SHARED]) ?
+				 SERIES_WAITED :
+				 SERIES_SHARED;
+	episode.peak = peaks[episode.series];
+	story_add_episode(story, &episode);
+}
+
+static void tell_steps_before(struct timeline *timeline, double ns)
+{
+	struct pending_step *steps = timeline->steps;
+	size_t count = 0;
+
+	for (; count < timeline->nr_steps && steps[count].from.ns < ns; count++)
+		tell_step(timeline->story, &steps[count]);
+	timeline->nr_steps -= count;
+	memmove(steps, steps + count, timeline->nr_steps * sizeof(*steps));
+}
+
+static void note_victims(struct story *story, const struct report *minute)
+{
+	for (enum measure measure = MEASURE_EXPOSED; measure <= MEASURE_OFFLINE_IBRS; measure++) {
+		for_each_cpu(cpu, &minute->victims) {
+			enum answer suffers = victim_suffers(minute, cpu, measure);
+
+			if (suffers == YES)
+				cpuset_add(&story->suffered[measure], cpu);
+			else if (suffers == UNKNOWN)
+				cpuset_add(&story->may_have_suffered[measure], cpu);
+		}
+	}
+}
+
+/* A workload can run so little in each step that only their sum is affected. */
+static void blame_exposed_steps(struct timeline *timeline)
+{
+	struct pending_step *end = timeline->steps + timeline->nr_steps;
+
+	for (const struct pending_step *step = timeline->steps; step < end; step++)
+		if (step->verdict == VERDICT_AFFECTED)
+			return;
+	for (struct pending_step *step = timeline->steps; step < end; step++)
+		if (step->peaks[SERIES_EXPOSED].share.min)
+			step->verdict = VERDICT_AFFECTED;
+}
+
+void timeline_add_minute(struct timeline *timeline, const struct report *minute, bool full)
+{
+	struct story *story = timeline->story;
+	struct peak peaks[NR_SERIES];
+	bool crowded;
+
+	/* A setting is a risk for however short a time it lasts. All else needs a whole minute. */
+	if (!full && minute->verdict != VERDICT_AT_RISK)
+		return;
+	tell_steps_before(timeline, story_end(story).ns - minute->account.ns);
+	for (size_t i = 0; i < timeline->nr_steps; i++)
+		timeline->steps[i].minutes_verdict = MAX(timeline->steps[i].minutes_verdict,
+							 minute->verdict);
+	if (!full)
+		return;
+
+	for (int series = 0; series < NR_SERIES; series++) {
+		peaks[series] = peak_of(minute, series);
+		if (peak_exceeds(&peaks[series], &story->worst[series].peak))
+			story->worst[series] =
+				(struct episode){ minute->verdict, timeline->steps->from,
+						  story_end(story), series, peaks[series] };
+	}
+	crowded = is_crowded(minute, peaks);
+	for (size_t i = 0; i < timeline->nr_steps; i++)
+		timeline->steps[i].minutes_crowded |= crowded;
+	if (minute->verdict == VERDICT_AFFECTED)
+		blame_exposed_steps(timeline);
+	note_victims(story, minute);
+}
+
+struct story *timeline_finish(struct timeline *timeline)
+{
+	tell_steps_before(timeline, INFINITY);
+	free(timeline->steps);
+	return timeline->story;
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Finds a run's episodes. Each step is judged alone, and so is the minute that ends with it. The
+ * minutes decide whether something counts, and the steps say when it began and ended.
+ */
+#ifndef ADVISE_TIMELINE_H
+#define ADVISE_TIMELINE_H
+
+#include "model/story.h"
+
+struct pending_step;
+
+struct timeline {
+	struct story *story;
+	struct pending_step *steps; /* those that a later minute may still take in */
+	size_t nr_steps;
+};
+
+void timeline_add_step(struct timeline *timeline, const struct report *step);
+
+/* @minute ends with the latest step. Unless it is @full, the run has not yet lasted for one. */
+void timeline_add_minute(struct timeline *timeline, const struct report *minute, bool full);
+
+/* Returns the story, for the caller to free. */
+struct story *timeline_finish(struct timeline *timeline);
+
+/* Returns who had the most of @series in @report. */
+struct peak peak_of(const struct report *report, enum series series);
+
+#endif

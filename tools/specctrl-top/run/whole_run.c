@@ -1,0 +1,97 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "run/whole_run.h"
+
+#include <stdlib.h>
+
+#include "account/account.h"
+#include "account/window.h"
+#include "advise/advise.h"
+#include "advise/timeline.h"
+#include "lib/fail.h"
+#include "view/settings.h"
+
+/* Shorter intervals are joined into one step, which bounds the steps in a minute. */
+#define SHORTEST_STEP_NS (0.45 * NSEC_PER_SEC)
+
+/* Samples are taken a little early or late, and thirty intervals of 2 s are still a minute. */
+#define SHORTEST_MINUTE_NS (MINUTE_NS - 0.25 * NSEC_PER_SEC)
+
+struct whole_run {
+	struct scope scope;
+	struct account sum, step;
+	struct window minute;
+	struct timeline timeline;
+	struct report *last_step;
+};
+
+struct whole_run *whole_run_new(const struct scope *scope, const struct sample *first,
+				double offset_ns)
+{
+	struct whole_run *run = must_calloc(1, sizeof(*run));
+	struct account start;
+
+	account_of_saved(&start, &first->machine);
+	memcpy(start.sources, first->sources, sizeof(start.sources));
+	run->scope = *scope;
+	run->last_step = report_new(&start, scope);
+	run->timeline.story = story_new((struct moment){ offset_ns, first->wall_ns });
+	return run;
+}
+
+static void judge_minute(struct whole_run *run, bool at_end)
+{
+	struct report *report;
+	struct account minute;
+
+	window_sum(&run->minute, &minute);
+	report = report_new(&minute, &run->scope);
+	timeline_add_minute(&run->timeline, report,
+			    at_end || report->account.ns >= SHORTEST_MINUTE_NS);
+	report_free(report);
+}
+
+static void end_step(struct whole_run *run)
+{
+	struct story *story = run->timeline.story;
+	struct moment from = story_end(story);
+	struct report *step;
+
+	account_add_copy(&run->sum, &run->step);
+	window_add(&run->minute, &run->step, SHORTEST_MINUTE_NS);
+	step = report_new(&run->step, &run->scope);
+	run->step = (struct account){};
+	timeline_add_step(&run->timeline, step);
+	judge_minute(run, false);
+
+	for (struct changed_setting change = {};
+	     next_changed_setting(run->last_step, step, &change);)
+		story_add_change(story, from, change.id, change.before, change.after);
+	say_forget();
+	report_free(run->last_step);
+	run->last_step = step;
+}
+
+void whole_run_add(struct whole_run *run, const struct account *interval)
+{
+	account_add_copy(&run->step, interval);
+	if (run->step.ns >= SHORTEST_STEP_NS)
+		end_step(run);
+}
+
+struct report *whole_run_report(struct whole_run *run, bool by_minute)
+{
+	struct report *report;
+	struct story *story;
+
+	if (run->step.nr_epochs)
+		end_step(run);
+	if (run->sum.ns < SHORTEST_MINUTE_NS)
+		judge_minute(run, true);
+	story = timeline_finish(&run->timeline);
+
+	report = report_with_story(&run->sum, &run->scope, story, by_minute);
+	report_free(run->last_step);
+	window_free(&run->minute);
+	free(run);
+	return report;
+}

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* One report on all the intervals of a run, with the story of how it went. */
+#ifndef RUN_WHOLE_RUN_H
+#define RUN_WHOLE_RUN_H
+
+#include "model/story.h"
+
+struct whole_run;
+
+/* The run starts at @first, which is @offset_ns into its recording. */
+struct whole_run *whole_run_new(const struct scope *scope, const struct sample *first,
+				double offset_ns);
+void whole_run_add(struct whole_run *run, const struct account *interval);
+
+/*
+ * Frees @run, which must have had an interval. With @by_minute it is affected if any minute of it
+ * is, and otherwise only if the whole is.
+ */
+struct report *whole_run_report(struct whole_run *run, bool by_minute);
+
+#endif

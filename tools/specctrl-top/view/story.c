@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/story.h"
+
+#include "view/say_time.h"
+
+/* Text lists so many episodes of each verdict, the longest, and so many other changes. */
+#define MOST_TOLD 8
+
+/* A change explains an episode's beginning or end if it came no further from it than this. */
+#define NEAR_NS (5.0 * NSEC_PER_SEC)
+
+#define LEAST_SHARE 0.005 /* that is not written as 0% */
+
+static double length_ns(const struct episode *episode)
+{
+	return episode->to.ns - episode->from.ns;
+}
+
+static double story_ns(const struct story *story)
+{
+	return story_end(story).ns - story_start(story).ns;
+}
+
+const char *episode_name(const struct episode *episode)
+{
+	return episode->verdict == VERDICT_CLEAR ? "sharing" : verdict_name(episode->verdict);
+}
+
+const char *story_clock(const struct story *story, struct moment moment)
+{
+	return story_ns(story) > 24 * 60 * MINUTE_NS ? say_time("%b %d %T", moment.wall_ns) :
+						       say_clock(moment.wall_ns);
+}
+
+const char *episode_when(const struct story *story, const struct episode *episode)
+{
+	return say("%s to %s (%s)", story_clock(story, episode->from),
+		   story_clock(story, episode->to), say_duration(length_ns(episode)));
+}
+
+static const char *say_peak(const struct episode *episode, const char *up_to)
+{
+	static const char *const verbs[NR_SERIES] = { "was exposed", "shared its core",
+						      "waited for a CPU" };
+	const struct peak *peak = &episode->peak;
+	const char *who = say("%s (pid %d)", peak->thread.comm, peak->thread.pid);
+
+	if (peak->cpu >= 0)
+		who = peak->thread.tid ? say("CPU %d, running %s,", peak->cpu, who) :
+					 say("CPU %d", peak->cpu);
+	return say("%s %s for %s%s of the time", who, verbs[episode->series], up_to,
+		   say_percentage(peak->share));
+}
+
+const char *episode_text(const struct episode *episode)
+{
+	if (episode->peak.share.max < LEAST_SHARE)
+		return "Nothing was exposed.";
+	return say("%s.", say_peak(episode, "up to "));
+}
+
+const char *episode_options(const struct episode *episode)
+{
+	return say("--from %s --to %s", say_duration(episode->from.ns),
+		   say_duration(episode->to.ns));
+}
+
+const char *say_change(const struct setting_change *change)
+{
+	return say("%s %.200s -> %.200s", change->id, change->before ?: "?", change->after ?: "?");
+}
+
+const char *story_worst_text(const struct story *story, enum series series)
+{
+	const struct episode *worst = &story->worst[series];
+
+	/* In a run of about a minute, the worst one is the whole. */
+	if (worst->peak.share.max < LEAST_SHARE || story_ns(story) <= length_ns(worst))
+		return NULL;
+	return say("In the worst minute, from %s, %s.", story_clock(story, worst->from),
+		   say_peak(worst, ""));
+}
+
+/* Returns "2 stretches of 14m in all", or NULL if they are none or fill the run. */
+static const char *say_stretches(const struct story *story, enum verdict verdict)
+{
+	double ns = 0;
+	int count = 0;
+
+	for (size_t i = 0; i < story->nr_episodes; i++) {
+		if (story->episodes[i].verdict != verdict)
+			continue;
+		count++;
+		ns += length_ns(&story->episodes[i]);
+	}
+	if (!count || ns > 0.99 * story_ns(story))
+		return NULL;
+	return say("%s of the %s, in %s", say_duration(ns), say_duration(story_ns(story)),
+		   count == 1 ? "one stretch" : say("%d stretches", count));
+}
+
+const char *story_summary(const struct report *report)
+{
+	const struct story *story = report->story;
+	const char *affected = say_stretches(story, VERDICT_AFFECTED);
+	const char *at_risk = say_stretches(story, VERDICT_AT_RISK);
+
+	if (affected)
+		return say_joined(say("It was affected for %s.", affected), " ",
+				  story_worst_text(story, SERIES_EXPOSED));
+	if (at_risk && report->verdict < VERDICT_AT_RISK)
+		return say("It was at risk for %s.", at_risk);
+	return report->verdict == VERDICT_UNKNOWN ? story_worst_text(story, SERIES_EXPOSED) : NULL;
+}
+
+static bool is_told(const struct story *story, const struct episode *episode)
+{
+	int longer = 0;
+
+	for (const struct episode *other = story->episodes;
+	     other < story->episodes + story->nr_episodes; other++)
+		longer += other->verdict == episode->verdict &&
+			  (length_ns(other) > length_ns(episode) ||
+			   (length_ns(other) == length_ns(episode) && other < episode));
+	return longer < MOST_TOLD;
+}
+
+static double distance_ns(const struct setting_change *change, struct moment moment)
+{
+	return fmax(fmax(change->from.ns - moment.ns, moment.ns - change->to.ns), 0);
+}
+
+/* Lists the changes at @edge of an episode that are no nearer to its @other edge. */
+static const char *say_changes_at(const struct story *story, struct moment edge,
+				  struct moment other, bool *told)
+{
+	const char *text = NULL;
+
+	for (int i = 0; i < story->nr_changes; i++) {
+		double ns = distance_ns(&story->changes[i], edge);
+
+		if (ns > NEAR_NS || ns > distance_ns(&story->changes[i], other))
+			continue;
+		text = say_joined(text, "; ", say_change(&story->changes[i]));
+		told[i] = true;
+	}
+	return text;
+}
+
+static void explain_episode(const struct story *story, const struct episode *episode, bool *told,
+			    struct reader *reader)
+{
+	explain_paragraph(reader, PARAGRAPH_TEXT, episode_name(episode),
+			  say("%s: %s", episode_when(story, episode), episode_text(episode)));
+	explain_paragraph(reader, PARAGRAPH_TEXT, "  at start",
+			  say_changes_at(story, episode->from, episode->to, told));
+	explain_paragraph(reader, PARAGRAPH_TEXT, "  at end",
+			  say_changes_at(story, episode->to, episode->from, told));
+	if (length_ns(episode) < story_ns(story))
+		explain_paragraph(reader, PARAGRAPH_COMMAND, "  select", episode_options(episode));
+}
+
+static void explain_worst(const struct story *story, enum series series, struct reader *reader)
+{
+	const char *text = story_worst_text(story, series);
+
+	explain_paragraph(reader, PARAGRAPH_TEXT, "Worst", text);
+	if (text)
+		explain_paragraph(reader, PARAGRAPH_COMMAND, "  select",
+				  episode_options(&story->worst[series]));
+}
+
+void explain_story(const struct story *story, struct reader *reader)
+{
+	long left_out = story->changes_dropped, listed = 0;
+	bool told[MOST_CHANGES] = {};
+
+	explain_paragraph(reader, PARAGRAPH_TEXT, "Run",
+			  say("%s from %s", say_duration(story_ns(story)),
+			      say_date(story_start(story).wall_ns)));
+	for (size_t i = 0; i < story->nr_episodes; i++) {
+		if (is_told(story, &story->episodes[i]))
+			explain_episode(story, &story->episodes[i], told, reader);
+		else
+			left_out++;
+	}
+	for (int series = 0; series < NR_SERIES; series++)
+		explain_worst(story, series, reader);
+
+	for (int i = 0; i < story->nr_changes; i++) {
+		const struct setting_change *change = &story->changes[i];
+
+		if (told[i])
+			continue;
+		if (listed++ < MOST_TOLD)
+			explain_paragraph(reader, PARAGRAPH_TEXT, "Change",
+					  say("%s: %s", story_clock(story, change->to),
+					      say_change(change)));
+		else
+			left_out++;
+	}
+	if (left_out)
+		explain_paragraph(reader, PARAGRAPH_TEXT, "More",
+				  say("%ld shorter stretches and later changes are left out here; "
+				      "--json and --html list more.",
+				      left_out));
+}
