@@ -138,6 +138,7 @@ def test_it_lists_the_settings_that_changed_and_no_others(diff):
         "disabled-states": ("none", "C6 on 1,3; C1E, C6 on 2"),
         "resume-latency": ("none", "20 us on 1,3"),
         "dma-latency": ("none", None),
+        "latency-holders": ("none", None),
         "ibrs-off-module": ("not loaded", "enabled on 3"),
     }
     assert diff(limited({}), limited({}))["text"].startswith("No setting changed.\n")
