@@ -1,13 +1,30 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* specctrl-top shows who is slowed by an idle sibling that holds legacy IBRS, and why. */
 #include "cli/options.h"
+#include "lib/utf8.h"
 #include "run/output.h"
+
+/*
+ * Formats for programs have ASCII alone, and --metric matches bytes. A recording is for people in
+ * the end, wherever they are.
+ */
+static void choose_encoding(const struct options *options)
+{
+	if (options->format == FORMAT_JSON || options->format == FORMAT_CSV ||
+	    options->prometheus || options->metric)
+		return;
+	if (options->command == &commands[COMMAND_RECORD] && options->format == FORMAT_ANY)
+		utf8_keep();
+	else
+		utf8_keep_for_user();
+}
 
 int main(int argc, char **argv)
 {
 	static struct options options;
 
 	options_parse(&options, argc, argv);
+	choose_encoding(&options);
 	output_spare_inputs(&options);
 	return options.command->run(&options);
 }

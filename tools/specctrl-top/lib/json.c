@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "lib/fail.h"
+#include "lib/utf8.h"
 
 void json_put(struct json_object *object, const char *key, struct json_object *value)
 {
@@ -65,6 +66,7 @@ void json_print_line(struct json_object *object, FILE *out)
 
 	if (!text)
 		must(NULL);
-	fprintf(out, "%s\n", text);
+	utf8_print_escaped(text, out);
+	fputc('\n', out);
 	json_object_put(object);
 }

@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "lib/utf8.h"
+
 bool text_to_u64(const char *text, int base, uint64_t *value)
 {
 	unsigned long long parsed;
@@ -58,10 +60,13 @@ char *text_trim(char *text)
 
 size_t text_fit(const char *text, size_t room)
 {
-	size_t length = strlen(text);
-	const char *space = length > room ? memrchr(text, ' ', room + 1) : NULL;
+	size_t length = utf8_fit(text, room);
+	const char *space = text[length] ? memrchr(text, ' ', length + 1) : NULL;
+	wchar_t wide;
 
-	return space && space > text ? (size_t)(space - text) : MIN(length, room);
+	if (space && space > text)
+		return space - text;
+	return length || !*text ? length : utf8_next(text, &wide);
 }
 
 bool text_field(const char *text, const char *key, char *value, size_t size)
@@ -86,9 +91,14 @@ bool text_field(const char *text, const char *key, char *value, size_t size)
 
 void text_make_printable(char *text)
 {
-	for (unsigned char *c = (unsigned char *)text; *c; c++)
-		if (*c < ' ' || *c > '~')
-			*c = '?';
+	while (*text) {
+		wchar_t c;
+		size_t length = utf8_next(text, &c);
+
+		if (c == '?')
+			*text = '?';
+		text += length;
+	}
 }
 
 void text_copy(char *to, size_t size, const char *from)

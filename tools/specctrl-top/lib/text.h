@@ -36,7 +36,7 @@ size_t text_fit(const char *text, size_t room);
 /* Copies the value of the first "@key: value" line of @text, which may be NULL. */
 bool text_field(const char *text, const char *key, char *value, size_t size);
 
-/* Replaces all but printable ASCII with '?': no escape code can then reach a terminal. */
+/* Puts '?' for each byte that is not printable (see utf8.h): no escape code then reaches a terminal. */
 void text_make_printable(char *text);
 
 /* Copies as much as fits, made printable. */

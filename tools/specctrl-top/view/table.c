@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
+#include "lib/utf8.h"
 #include "view/batch.h"
 #include "view/cell.h"
 #include "view/explain.h"
@@ -60,8 +61,8 @@ static void add_row(struct libscols_table *table, const struct report *report,
 
 		cell_within(column, report, cpu, width, cell);
 		/* As top does. Only text can be that long, and the last column has all it needs. */
-		if (column->width < 0 && i < order->count - 1 && (int)strlen(cell) > width)
-			memcpy(cell + width - 1, "+", sizeof("+"));
+		if (column->width < 0 && i < order->count - 1 && utf8_width(cell) > width)
+			memcpy(cell + utf8_fit(cell, width - 1), "+", sizeof("+"));
 		scols_line_set_data(line, i, cell);
 	}
 }

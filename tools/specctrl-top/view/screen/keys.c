@@ -2,6 +2,7 @@
 #include "view/screen/keys.h"
 
 #include "lib/text.h"
+#include "lib/utf8.h"
 #include "view/screen/terminal.h"
 
 #define FAR (1 << 20)
@@ -187,15 +188,25 @@ bool keys_apply(const struct binding *binding, const struct scene *scene)
 	return !binding->use || (binding->use == USE_REPLAY) == scene->playback->replay;
 }
 
+static void erase_character(char *text)
+{
+	size_t length = strlen(text);
+
+	while (length && utf8_continues(text[--length]))
+		;
+	text[length] = '\0';
+}
+
 /* Returns false for a key that has nothing to do with typing, and so keeps its meaning. */
 static bool edit_filter(struct scene *scene, int key)
 {
 	char *filter = scene->cores.filter;
 
-	if (key >= ' ' && key <= '~')
+	/* A character beyond ASCII comes a byte at a time. */
+	if (key >= ' ' && key <= UCHAR_MAX)
 		text_add(scene->cores.filter, "", "%c", key);
 	else if (key == KEY_BACKSPACE)
-		filter[MAX(strlen(filter), 1) - 1] = '\0';
+		erase_character(filter);
 	else if (key == KEY_ESCAPE || key == KEY_CONTROL('U'))
 		*filter = '\0';
 	else if (key != '\n')

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/text.h"
+#include "lib/utf8.h"
 
 #define LONGEST_TEXT 2048
 
@@ -16,11 +17,15 @@ struct pen pen_within(const struct pen *pen, int width)
 	return inner;
 }
 
+/* An accent has no width, and ncurses adds it to the character before. */
 static void put(struct pen *pen, wchar_t c)
 {
-	if (pen->y >= pen->top && pen->y < pen->bottom && pen_room(pen))
+	int width = wcwidth(c);
+
+	if (pen->y >= pen->top && pen->y < pen->bottom && pen->x + width <= pen->right &&
+	    (width || pen->x > pen->left))
 		mvaddnwstr(pen->y, pen->x, &c, 1);
-	pen->x++;
+	pen->x += width;
 }
 
 void pen_repeat(struct pen *pen, enum style style, enum glyph glyph, int count)
@@ -33,26 +38,44 @@ void pen_repeat(struct pen *pen, enum style style, enum glyph glyph, int count)
 void pen_print(struct pen *pen, enum style style, const char *format, ...)
 {
 	char text[LONGEST_TEXT];
+	const char *cut = NULL;
 	va_list args;
+	size_t fits;
 
 	va_start(args, format);
 	vsnprintf(text, sizeof(text), format, args);
 	va_end(args);
-	text_make_printable(text);
 
+	fits = utf8_fit(text, pen_room(pen));
+	if (pen_room(pen) && text[fits + strspn(text + fits, " ")])
+		cut = text + utf8_fit(text, pen_room(pen) - 1);
 	theme_use(style);
-	for (const char *c = text; *c; c++) {
-		bool cut = pen_room(pen) == 1 && c[1 + strspn(c + 1, " ")];
+	for (const char *rest = text; *rest;) {
+		wchar_t c;
 
-		put(pen, cut ? theme_glyph(GLYPH_CUT) : *c);
+		if (rest == cut) {
+			int end = pen->x + utf8_width(rest);
+
+			put(pen, theme_glyph(GLYPH_CUT));
+			pen->x = end;
+			break;
+		}
+		rest += utf8_next(rest, &c);
+		if (c <= '~' || theme_has_unicode())
+			put(pen, c);
+		else
+			for (int i = 0; i < wcwidth(c); i++)
+				put(pen, '?');
 	}
 }
 
 void pen_cell(struct pen *pen, enum style style, int width, const char *text)
 {
 	struct pen cell = pen_within(pen, abs(width));
+	int spare = MAX(abs(width) - utf8_width(text), 0);
 
-	pen_print(&cell, style, "%*s", width, text);
+	pen_print(&cell, style, "%*s%s%*s", width > 0 ? spare : 0, "", text, width > 0 ? 0 : spare,
+		  "");
 	pen->x += abs(width);
 }
 
@@ -64,7 +87,7 @@ static void wrap(struct pen *pen, enum style style, const char *text, int most_l
 
 	do {
 		int room = MAX(pen_room(pen) - (is_command ? (int)strlen(" \\") : 0), 1);
-		bool last = !--most_lines || (int)strlen(text) <= pen_room(pen);
+		bool last = !--most_lines || utf8_width(text) <= pen_room(pen);
 		size_t length = last ? strlen(text) : text_fit(text, room);
 		bool splits_word = is_command && text[length] && text[length] != ' ';
 

@@ -2,7 +2,6 @@
 #include "view/screen/terminal.h"
 
 #include <curses.h>
-#include <locale.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/epoll.h>
@@ -161,7 +160,6 @@ bool terminal_open(void)
 	hear_signals();
 	catch_fatal_signals();
 
-	setlocale(LC_CTYPE, "");
 	tty.curses = must(newterm(NULL, stdout, stdin));
 	if (sigismember(&tty.heard, SIGTSTP))
 		signal(SIGTSTP, SIG_DFL); /* in place of ncurses's handler */

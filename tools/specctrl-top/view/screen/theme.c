@@ -98,6 +98,11 @@ void theme_use(enum style style)
 	attr_set(looks[style][palette].attributes, palette ? style : 0, NULL);
 }
 
+bool theme_has_unicode(void)
+{
+	return unicode;
+}
+
 wchar_t theme_glyph(enum glyph glyph)
 {
 	return glyphs[glyph][unicode];

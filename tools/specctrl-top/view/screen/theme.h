@@ -50,6 +50,7 @@ void theme_start(void);
 /* Makes @style that of whatever is drawn next. */
 void theme_use(enum style style);
 wchar_t theme_glyph(enum glyph glyph);
+bool theme_has_unicode(void);
 
 static inline enum style verdict_badge(enum verdict verdict)
 {
