@@ -116,6 +116,17 @@ static __always_inline struct upid *upid_at(struct pid *pid, __u64 level)
 	       level * bpf_core_type_size(struct upid);
 }
 
+/* To be called in the reader's own context. */
+static __always_inline void learn_pid_namespace(void)
+{
+	struct pid *pid = BPF_CORE_READ((struct task_struct *)bpf_get_current_task(), thread_pid);
+	__u64 level = BPF_CORE_READ(pid, level);
+	struct upid *upid = upid_at(pid, level);
+
+	pid_level = level;
+	pid_namespace = BPF_CORE_READ(upid, ns);
+}
+
 /* A task's id as the reader knows it, or 0 for one outside the reader's namespace. */
 static __noinline __u32 local_id(struct task_struct *task)
 {

@@ -360,12 +360,7 @@ int on_guest_exit(void *unused)
 SEC("raw_tp")
 int meet_reader(void *unused)
 {
-	struct pid *pid = BPF_CORE_READ((struct task_struct *)bpf_get_current_task(), thread_pid);
-	__u64 level = BPF_CORE_READ(pid, level);
-	struct upid *upid = upid_at(pid, level);
-
-	pid_level = level;
-	pid_namespace = BPF_CORE_READ(upid, ns);
+	learn_pid_namespace();
 	knows_throttling = has_throttle_clock();
 	return 0;
 }

@@ -7,10 +7,11 @@ _specctrl_top_options() {
 	local judging='--cpus --threshold --pid --tid --comm --cgroup --threads'
 	local sampling='--interval --housekeeping --hardware'
 	local viewing='--count --batch --json --csv --output --show --hide --list --summary --quiet'
+	viewing+=' --sleeps'
 
 	echo --help --version
 	case $1 in
-	check)   echo "$judging $sampling --root --from --to --json --output" ;;
+	check)   echo "$judging $sampling --root --from --to --json --output --sleeps" ;;
 	measure) echo --cpus --interval --housekeeping --count --metric --json --output ;;
 	record)  echo "$judging $sampling $viewing --force" ;;
 	replay)  echo "$judging $viewing" ;;

@@ -59,7 +59,7 @@ static void the_fields_cover_their_structs(void **state)
 	assert_carried(machine, machine_fields, it.nr_cpus = 0, it.cpus = NULL);
 	assert_carried(cpu, cpu_fields);
 	assert_carried(sample, sample_fields, memset(&it.machine, 0, sizeof(it.machine)),
-		       it.cpus = NULL, it.workload = NULL);
+		       it.cpus = NULL, it.workload = NULL, it.sleeps = NULL);
 	assert_carried(cpu_sample, cpu_sample_fields);
 }
 

@@ -169,6 +169,7 @@ void account_between(struct account *account, const struct sample *before,
 	interval.last = account_now(account)->idle;
 	add_cpus(&interval);
 	account->workload = threads_between(&interval);
+	account->sleeps = before->sleeps ? sleeps_copy(after->sleeps) : NULL;
 	idle_model_free(&interval.first);
 }
 

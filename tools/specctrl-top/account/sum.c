@@ -95,6 +95,7 @@ static void add_totals(struct account *sum, const struct account *later)
 	}
 
 	workload_add(&sum->workload, later->workload);
+	sleeps_add(&sum->sleeps, later->sleeps);
 	sum->ns += later->ns;
 	sum->wall_ns = later->wall_ns;
 	sum->has_legacy_ibrs = later->has_legacy_ibrs;

@@ -3,6 +3,7 @@
 #include "advise/advise.h"
 
 #include "advise/findings.h"
+#include "advise/sleeps.h"
 #include "lib/fail.h"
 
 static bool find_exposure(struct report *report)
@@ -65,6 +66,7 @@ struct report *report_with_story(struct account *account, const struct scope *sc
 	for_each_entry(find, finders)
 		(*find)(report);
 	report->verdict = judge(report);
+	report->sleeps = judge_sleeps(report);
 	return report;
 }
 

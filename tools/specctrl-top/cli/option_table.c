@@ -85,6 +85,12 @@ static const char *set_hardware(struct options *options, char *unused)
 	return NULL;
 }
 
+static const char *set_sleeps(struct options *options, char *unused)
+{
+	options->sleeps = true;
+	return NULL;
+}
+
 static const char *set_housekeeping(struct options *options, char *argument)
 {
 	return value_cpus(argument, &options->housekeeping);
@@ -230,6 +236,8 @@ const struct option_entry option_table[] = {
 	  "the exposure that counts as affected (5)" },
 	{ "hardware", 0, NULL, WATCHING, set_hardware,
 	  "read the register itself, which interrupts CPUs" },
+	{ "sleeps", 0, NULL, VIEWING | CHECK, set_sleeps,
+	  "show how long the siblings sleep, and what wakes them" },
 	{ "housekeeping", 'H', "CPUS", WATCHING | MEASURE, set_housekeeping, "run on these CPUs" },
 	{ "root", 0, "DIR|ARCHIVE", CHECK, set_root, "read a host's files, or a saved report's" },
 	{ "from", 0, "TIME", CHECK, set_from,

@@ -181,6 +181,9 @@ static void check_together(const struct options *options)
 	if ((layout->show || layout->hide) && options->format == FORMAT_JSON)
 		fail(EX_USAGE,
 		     "--show and --hide are for tables and CSV: JSON always has every field");
+	if (options->sleeps && options->format == FORMAT_CSV &&
+	    options->command != &commands[COMMAND_RECORD])
+		fail(EX_USAGE, "--sleeps cannot be used with --csv, which has no place for them");
 	if (layout->summary_only && options->format > FORMAT_TABLE)
 		fail(EX_USAGE, "-S cannot be used with --json or --csv");
 	if (layout->show && !(layout->show & ~layout->hide))

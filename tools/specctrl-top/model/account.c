@@ -26,6 +26,7 @@ void account_free(struct account *account)
 	free(account->epochs);
 	free(account->cpus);
 	workload_free(account->workload);
+	sleeps_free(account->sleeps);
 	*account = (struct account){};
 }
 

@@ -99,6 +99,7 @@ struct account {
 	struct cpu_time *cpus;
 	int nr_cpus;
 	struct workload_time *workload; /* or NULL */
+	struct sleeps *sleeps;		/* or NULL */
 };
 
 static inline const struct epoch *account_now(const struct account *account)

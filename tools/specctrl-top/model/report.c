@@ -16,6 +16,7 @@ void report_free(struct report *report)
 	}
 	free(report->findings);
 	workload_report_free(report->workload);
+	sleep_report_free(report->sleeps);
 	story_free(report->story);
 	account_free(&report->account);
 	free(report);

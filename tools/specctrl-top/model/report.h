@@ -117,6 +117,7 @@ struct report {
 	struct cpuset shown; /* the CPUs in scope, and their siblings */
 
 	struct workload_report *workload; /* or NULL; it narrows the scope */
+	struct sleep_report *sleeps;	  /* or NULL */
 
 	struct story *story; /* of a whole run, or NULL */
 	bool by_minute;	     /* what any minute of the story suffered counts for the whole */

@@ -31,6 +31,7 @@ struct sample *sample_copy(const struct sample *sample)
 	copy->cpus = must_calloc(nr_cpus, sizeof(*copy->cpus));
 	memcpy(copy->cpus, sample->cpus, nr_cpus * sizeof(*copy->cpus));
 	copy->workload = workload_copy(sample->workload);
+	copy->sleeps = sleeps_copy(sample->sleeps);
 	return copy;
 }
 
@@ -40,6 +41,7 @@ void sample_free(struct sample *sample)
 		return;
 	machine_free(&sample->machine);
 	workload_free(sample->workload);
+	sleeps_free(sample->sleeps);
 	free(sample->cpus);
 	free(sample);
 }

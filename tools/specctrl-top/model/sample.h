@@ -4,6 +4,7 @@
 #define MODEL_SAMPLE_H
 
 #include "model/machine.h"
+#include "model/sleeps.h"
 #include "model/workload.h"
 
 #define STATE_UNKNOWN (-1)
@@ -88,6 +89,7 @@ struct sample {
 	struct machine machine;
 	struct cpu_sample *cpus;	/* machine.nr_cpus of them */
 	struct workload_time *workload; /* since the sample before, or NULL */
+	struct sleeps *sleeps;		/* likewise */
 };
 
 /* Signed, as a reading of an open sleep can run a little ahead of its booking. */

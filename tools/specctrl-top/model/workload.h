@@ -5,7 +5,7 @@
 
 #include "model/placement.h"
 
-/* Why the thread tracer is not running. */
+/* Why the thread tracer, or the sleep tracer, is not running. */
 enum untraced {
 	UNTRACED_NEVER,
 	UNTRACED_DENIED,

@@ -7,6 +7,7 @@
 #include "record/objects.h"
 #include "record/parse.h"
 #include "record/recording.h"
+#include "record/sleeps.h"
 #include "record/workload.h"
 
 #define NR_MARKS 4096
@@ -99,7 +100,8 @@ static void take_sample(struct recording *recording, struct json_object *body)
 		reject(recording, "damaged: a sample comes before any machine");
 	sample = sample_new(&recording->machine);
 	if (!parse_sample(sample, recording->last, body, &damage) ||
-	    !workload_read(sample, json_object_object_get(body, "workload"), &damage))
+	    !workload_read(sample, json_object_object_get(body, "workload"), &damage) ||
+	    !sleeps_read(sample, json_object_object_get(body, "sleeps"), &damage))
 		reject_damage(recording, "sample", &damage);
 	sample_free(recording->last);
 	recording->last = sample;

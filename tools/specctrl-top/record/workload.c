@@ -21,7 +21,7 @@ struct stored_row {
 	uint64_t ns, slack_ns;
 };
 
-static const char *const reasons[] = {
+const char *const untraced_reasons[] = {
 	[UNTRACED_NEVER] = "no",
 	[UNTRACED_DENIED] = "denied",
 	[UNTRACED_NO_BTF] = "no-btf",
@@ -54,7 +54,7 @@ static const char *const measures[] = {
 #define OF struct workload_time
 static const struct field workload_fields[] = {
 	FIELD(name, TEXT),
-	CHOICE(untraced, reasons),
+	CHOICE(untraced, untraced_reasons),
 	FIELD(waits_unknown, BOOLEAN),
 	FIELD(throttling_unknown, BOOLEAN),
 	FIELD(lost_waits, UNSIGNED, .most = UINT32_MAX),

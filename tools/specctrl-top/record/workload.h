@@ -5,6 +5,9 @@
 
 #include "record/fields.h"
 
+/* The words for enum untraced, up to a NULL. */
+extern const char *const untraced_reasons[];
+
 struct json_object *workload_write(const struct workload_time *workload);
 
 /* Leaves @sample with no workload if @object is NULL. */

@@ -12,6 +12,7 @@
 #include "record/fields.h"
 #include "record/holders.h"
 #include "record/recording.h"
+#include "record/sleeps.h"
 #include "record/workload.h"
 
 struct recorder {
@@ -106,6 +107,8 @@ bool recorder_add(struct recorder *recorder, const struct sample *sample)
 		 fields_write(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus)));
 	if (sample->workload)
 		json_put(body, "workload", workload_write(sample->workload));
+	if (sample->sleeps)
+		json_put(body, "sleeps", sleeps_write(sample->sleeps));
 	if (!write_line(recorder, must(json_object_new_object()), "sample", body))
 		return false;
 	recorder->samples++;

@@ -87,6 +87,8 @@ void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 		     "%s was recorded without a workload, and so has no threads to choose from; "
 		     "record with --threads",
 		     path);
+	if (options->sleeps && !recorded->ahead->sleeps)
+		fail(EX_USAGE, "%s was recorded without --sleeps, and so has none to show", path);
 	choose_scope(recorded, path, options);
 }
 

@@ -19,6 +19,9 @@ static struct report *check_saved(const struct options *options, struct root *ro
 	if (workload_is_selected(&options->selectors) || options->hardware)
 		fail(EX_USAGE, "%s needs a running machine, and %s is a saved one",
 		     options->hardware ? "--hardware" : "a workload", options->root);
+	if (options->sleeps)
+		fail(EX_USAGE, "--sleeps needs a running machine, and %s is a saved one",
+		     options->root);
 
 	root_close(root);
 	account_of_saved(&account, machine);

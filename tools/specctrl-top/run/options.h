@@ -50,6 +50,7 @@ struct options {
 	bool threshold_given;
 	struct workload_selectors selectors;
 	bool hardware;
+	bool sleeps;
 	struct cpuset housekeeping;
 	const char *root;
 	struct time_option from, to;

@@ -62,6 +62,7 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 	sampling->live = live_start(root, machine, cpus, options->hardware);
 	if (follower)
 		live_follow(sampling->live, follower);
+	live_trace_sleeps(sampling->live, options->sleeps);
 	sampling->sample = live_sample(sampling->live);
 	sampling->due_ns = sampling->sample->time_ns + sampling->interval_ns;
 }

@@ -2,6 +2,7 @@
 /* Each cause in a sentence: in the past tense if it has gone, and of the machine as it was then. */
 #include "view/dma_text.h"
 #include "view/neighbour_text.h"
+#include "view/sleeps.h"
 #include "view/words.h"
 
 struct context {
@@ -115,7 +116,16 @@ static const char *resume_latency(const struct context *c)
 		   and_the_target_takes(c));
 }
 
-static const char *short_sleeps(const struct context *c)
+static const char *say_wakers(const struct context *c)
+{
+	const struct cpu_sleeps *sleeps = sleeps_of_cpu(c->report->sleeps, c->finding->holder);
+
+	if (!c->report->sleeps)
+		return "--sleeps shows how long its sleeps are, and what wakes it.";
+	return sleeps ? sleeps_waker_text(sleeps) : NULL;
+}
+
+static const char *passed_over(const struct context *c)
 {
 	const struct account *account = &c->report->account;
 	double rate = account_entries(account, c->finding->holder) / account_seconds(account);
@@ -130,6 +140,11 @@ static const char *short_sleeps(const struct context *c)
 		   isnan(rate) ?
 			   "" :
 			   say("; CPU %d woke %.0f times a second", c->finding->holder, rate));
+}
+
+static const char *short_sleeps(const struct context *c)
+{
+	return say_joined(passed_over(c), " ", say_wakers(c));
 }
 
 static const char *poll_state(const struct context *c)

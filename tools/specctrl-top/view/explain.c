@@ -2,6 +2,7 @@
 #include "view/explain.h"
 
 #include "lib/text.h"
+#include "view/sleeps.h"
 #include "view/story.h"
 #include "view/workload.h"
 
@@ -171,6 +172,7 @@ void explain_print(const struct report *report, FILE *out, int width)
 		workload_print_table(report, out);
 	for (size_t i = 0; i < report->nr_findings; i++)
 		explain_finding(report, explain_nth_finding(report, i), &printer.reader);
+	sleeps_print(report, out, width);
 	if (report->story) {
 		fputc('\n', out);
 		explain_story(report->story, &printer.reader);

@@ -4,6 +4,7 @@
 
 #include "lib/fail.h"
 #include "view/batch.h"
+#include "view/sleeps.h"
 #include "view/story.h"
 #include "view/words.h"
 #include "view/workload.h"
@@ -167,6 +168,7 @@ struct json_object *json_report(const struct report *report)
 	}
 	if (report->workload)
 		workload_put_json(top, report);
+	sleeps_put_json(top, report);
 	if (report->story)
 		story_put_json(top, report->story);
 	say_forget();

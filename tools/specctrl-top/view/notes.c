@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a report says besides its findings: what looks alike, and what it could not see. */
+#include "view/sleeps.h"
 #include "view/words.h"
 #include "view/workload.h"
 
@@ -223,6 +224,8 @@ static const struct {
 	{ "no-bpf", no_bpf },
 	{ "no-thread-tracer", workload_untraced_text },
 	{ "lost-waits", workload_lost_waits_text },
+	{ "no-sleep-tracer", sleeps_untraced_text },
+	{ "lost-sleeps", sleeps_lost_text },
 	{ "no-module", no_module },
 };
 

@@ -8,6 +8,7 @@
 #include "view/batch.h"
 #include "view/cell.h"
 #include "view/explain.h"
+#include "view/sleeps.h"
 #include "view/words.h"
 #include "view/workload.h"
 
@@ -127,6 +128,10 @@ void table_print(const struct report *report, const struct layout *layout, bool 
 
 	if (report->workload && !layout->summary_only)
 		workload_print_table(report, out);
+	if (report->sleeps && report->sleeps->nr_cpus && !layout->summary_only) {
+		sleeps_print(report, out, 0);
+		fputc('\n', out);
+	}
 
 	if (workload_leads(report))
 		print_workload(report, out);

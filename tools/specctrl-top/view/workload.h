@@ -22,6 +22,9 @@ static inline bool workload_leads(const struct report *report)
 /* Who crowded its worst thread, or if it is not noisy what it did, in a sentence or two. */
 const char *workload_text(const struct report *report);
 
+/* How to get a tracer that did not load. */
+const char *untraced_remedy(enum untraced untraced);
+
 /* What could not be seen of it. These return NULL where nothing is missing. */
 const char *workload_untraced_text(const struct report *report);
 const char *workload_lost_waits_text(const struct report *report);

@@ -79,7 +79,7 @@ const char *workload_text(const struct report *report)
 		   text, say_share(report, span_exactly(workload->steal_ns)));
 }
 
-const char *workload_untraced_text(const struct report *report)
+const char *untraced_remedy(enum untraced untraced)
 {
 	static const char *const remedies[] = {
 		[UNTRACED_DENIED] = "run as root, or with CAP_BPF and CAP_PERFMON",
@@ -88,12 +88,17 @@ const char *workload_untraced_text(const struct report *report)
 				     "SPECCTRL_DEBUG=1 shows why it did not load",
 	};
 
+	return remedies[untraced];
+}
+
+const char *workload_untraced_text(const struct report *report)
+{
 	if (!report->workload || !report->workload->time->untraced)
 		return NULL;
 	return say(
 		"No thread tracer, so threads' times are bounds from /proc, their neighbours have "
 		"no names, and a short-lived process may be missed: %s.",
-		remedies[report->workload->time->untraced]);
+		untraced_remedy(report->workload->time->untraced));
 }
 
 const char *workload_lost_waits_text(const struct report *report)

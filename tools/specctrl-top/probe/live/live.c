@@ -15,6 +15,7 @@
 #include "probe/live/kernel_state.h"
 #include "probe/live/kvm.h"
 #include "probe/live/msr.h"
+#include "probe/live/sleep_tracer.h"
 #include "probe/live/sysfs.h"
 #include "probe/live/task.h"
 #include "probe/module.h"
@@ -42,6 +43,7 @@ struct live {
 	struct busiest_threads *threads;
 	struct kvm *kvm;
 	struct follower *follower;
+	struct sleep_tracer *sleeps;
 	struct source_status bpf;
 
 	struct hotplug hotplug;
@@ -172,6 +174,8 @@ static void read_counters(struct live *live, struct sample *sample)
 	sysfs_sample_ticks(sample, live->root);
 	if (live->follower)
 		follower_cut(live->follower, sample);
+	if (live->sleeps)
+		sleep_tracer_sample(live->sleeps, sample);
 
 	if (live->kernel)
 		kernel_state_sample(live->kernel, sample);
@@ -258,8 +262,15 @@ void live_follow(struct live *live, struct follower *follower)
 	sample_free(live_sample(live));
 }
 
+void live_trace_sleeps(struct live *live, bool on)
+{
+	sleep_tracer_stop(live->sleeps);
+	live->sleeps = on ? sleep_tracer_start(live->root) : NULL;
+}
+
 void live_stop(struct live *live)
 {
+	sleep_tracer_stop(live->sleeps);
 	follower_stop(live->follower);
 	kvm_stop(live->kvm);
 	idle_tracer_stop(live->tracer);

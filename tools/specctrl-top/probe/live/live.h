@@ -20,6 +20,9 @@ void live_stop(struct live *live);
 /* From now on samples have a workload. This may come at any time, once, and takes over @follower. */
 void live_follow(struct live *live, struct follower *follower);
 
+/* Whether samples have sleeps from now on. The first that does has none of them yet. */
+void live_trace_sleeps(struct live *live, bool on);
+
 struct sample *live_sample(struct live *live);
 
 /* Called between samples, the more often the better the busiest threads are known. */

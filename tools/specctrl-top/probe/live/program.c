@@ -1,9 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "probe/live/program.h"
 
+#include <bpf/bpf.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/text.h"
@@ -31,6 +34,20 @@ void program_unmap(const struct bpf_map *map, void *values)
 {
 	if (values)
 		munmap(values, map_size(map));
+}
+
+int program_run(const struct bpf_program *program, uint64_t argument)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, call, .ctx_in = &argument, .ctx_size_in = sizeof(argument));
+
+	return bpf_prog_test_run_opts(bpf_program__fd(program), &call);
+}
+
+enum untraced program_why_not(int err)
+{
+	if (err == -EPERM)
+		return UNTRACED_DENIED;
+	return access("/sys/kernel/btf/vmlinux", F_OK) ? UNTRACED_NO_BTF : UNTRACED_REFUSED;
 }
 
 /* A container's monotonic clock may be set apart from the kernel's. */

@@ -6,6 +6,7 @@
 #include <bpf/libbpf.h>
 
 #include "model/machine.h"
+#include "model/workload.h"
 
 /* Silences libbpf, as a failure to load is ordinary here. SPECCTRL_DEBUG=1 lets it speak. */
 void program_quiet_libbpf(void);
@@ -13,6 +14,12 @@ void program_quiet_libbpf(void);
 /* Maps the whole of a loaded BPF_F_MMAPABLE array. NULL sets errno. */
 void *program_map(const struct bpf_map *map);
 void program_unmap(const struct bpf_map *map, void *values);
+
+/* Runs a program that is not attached, here and now. */
+int program_run(const struct bpf_program *program, uint64_t argument);
+
+/* Why a tracer that needs BTF failed to load or to attach with @err. */
+enum untraced program_why_not(int err);
 
 /* The clock that the programs read. */
 uint64_t program_now(void);

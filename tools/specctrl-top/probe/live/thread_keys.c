@@ -8,6 +8,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "model/sample.h"
+#include "probe/live/interrupts.h"
 
 /* Both kinds of node start with their key. */
 struct known_name {
@@ -19,13 +20,6 @@ struct known_name {
 struct known_actor {
 	uint32_t key;
 	int index;
-};
-
-/* As in arch/x86/include/asm/irq_vectors.h, under the names of their tracepoints. */
-static const char *const vectors[] = {
-	[0xec] = "local_timer",		 [0xf4] = "deferred_error_apic", [0xf6] = "irq_work",
-	[0xf7] = "x86_platform_ipi",	 [0xf9] = "threshold_apic",	 [0xfa] = "thermal_apic",
-	[0xfb] = "call_function_single", [0xfc] = "call_function",	 [0xfd] = "reschedule",
 };
 
 /* As in /proc/softirqs. */
@@ -130,10 +124,7 @@ static void name_interrupt(struct thread_keys *keys, uint32_t key, struct actor 
 	actor->kind = ACTOR_IRQ;
 	if (KEY_KIND(key) == KEY_IRQ) {
 		actor->irq = id;
-		text_set(actor->name,
-			 root_read(keys->cgroups.root, "sys/kernel/irq/%d/actions", id) ?: "");
-		if (!*actor->name)
-			text_add(actor->name, "", "irq/%d", id);
+		irq_name(keys->cgroups.root, id, actor->name, sizeof(actor->name));
 		return;
 	}
 	actor->irq = NO_IRQ;
@@ -141,8 +132,8 @@ static void name_interrupt(struct thread_keys *keys, uint32_t key, struct actor 
 		text_add(actor->name, "", "softirq/%s", softirqs[id]);
 	else if (KEY_KIND(key) == KEY_SOFTIRQ)
 		text_add(actor->name, "", "softirq/%d", id);
-	else if (id < ARRAY_SIZE(vectors) && vectors[id])
-		text_set(actor->name, vectors[id]);
+	else if (vector_name(id))
+		text_set(actor->name, vector_name(id));
 	else
 		text_add(actor->name, "", "vector/%d", id);
 }

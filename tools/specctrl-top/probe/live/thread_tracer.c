@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "lib/fail.h"
+#include "probe/live/interrupts.h"
 #include "probe/live/kernel_state.h"
 #include "probe/live/program.h"
 #include "probe/live/thread_reader.h"
@@ -19,12 +20,6 @@
 /* An introduction is refused if its interrupt lands in one of the tracer's own events. */
 #define INTRODUCTIONS 100
 
-/* Each has tracepoints NAME_entry and NAME_exit. A kernel may be built without the last four. */
-static const char *const vectors[] = {
-	"local_timer",	    "reschedule",   "call_function",  "call_function_single", "irq_work",
-	"x86_platform_ipi", "thermal_apic", "threshold_apic", "deferred_error_apic",
-};
-
 struct hook {
 	struct bpf_link *entry, *exit;
 };
@@ -33,7 +28,7 @@ struct thread_tracer {
 	struct thread_reader reader;
 	struct threads_bpf *bpf;
 	uint8_t *marks;
-	struct hook irq, softirq, guest, vectors[ARRAY_SIZE(vectors)];
+	struct hook irq, softirq, guest, vectors[NR_VECTORS];
 	uint64_t lost_waits;
 };
 
@@ -59,18 +54,11 @@ static int hook(struct hook *hook, const char *name, struct bpf_program *on_entr
 	return hook->entry ? 0 : -errno;
 }
 
-static int run(struct bpf_program *program, uint64_t argument)
-{
-	LIBBPF_OPTS(bpf_test_run_opts, call, .ctx_in = &argument, .ctx_size_in = sizeof(argument));
-
-	return bpf_prog_test_run_opts(bpf_program__fd(program), &call);
-}
-
 static void describe(struct thread_reader *reader, uint64_t task, struct thread_answer *answer)
 {
 	const struct thread_tracer *tracer = (struct thread_tracer *)reader;
 
-	if (run(tracer->bpf->progs.describe, task))
+	if (program_run(tracer->bpf->progs.describe, task))
 		fail(EX_OSERR, "cannot read threads through BPF any more: %m");
 	*answer = tracer->bpf->bss->answer;
 }
@@ -105,7 +93,7 @@ static int load(struct thread_tracer *tracer, const struct thread_selection *sel
 	tracer->marks = program_map(bpf->maps.mark_lines);
 	if (!reader->slots || !reader->books || !reader->waits || !tracer->marks)
 		return -errno;
-	return run(bpf->progs.meet_reader, 0);
+	return program_run(bpf->progs.meet_reader, 0);
 }
 
 static int attach(struct thread_tracer *tracer)
@@ -117,8 +105,10 @@ static int attach(struct thread_tracer *tracer)
 		      hook(&tracer->irq, "irq_handler", bpf->progs.on_irq, bpf->progs.on_hardirq_exit) ?:
 		      hook(&tracer->softirq, "softirq", bpf->progs.on_softirq,
 			   bpf->progs.on_softirq_exit);
-	for (int i = 0; !err && i < ARRAY_SIZE(vectors); i++) {
-		err = hook(&tracer->vectors[i], vectors[i], bpf->progs.on_vector,
+	for (int i = 0; !err && i < NR_VECTORS; i++) {
+		if (!vector_name(i))
+			continue;
+		err = hook(&tracer->vectors[i], vector_name(i), bpf->progs.on_vector,
 			   bpf->progs.on_hardirq_exit);
 		if (err == -ENOENT)
 			err = 0;
@@ -140,9 +130,7 @@ struct thread_tracer *thread_tracer_start(struct root *root,
 	if (!err)
 		return tracer;
 
-	*why_not = err == -EPERM			   ? UNTRACED_DENIED :
-		   access("/sys/kernel/btf/vmlinux", F_OK) ? UNTRACED_NO_BTF :
-							     UNTRACED_REFUSED;
+	*why_not = program_why_not(err);
 	thread_tracer_stop(tracer);
 	return NULL;
 }
