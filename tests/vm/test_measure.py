@@ -44,7 +44,7 @@ def test_it_says_what_to_load(booted):
 
 def test_its_own_loop_finds_no_difference(guest):
     result, ledger = guest.ledger_during(f"{MEASURE} -n 6 -i 0.2", 2, 3)
-    assert "no difference found" in result.out
+    assert "no difference found" in result.out or "too noisy" in result.out
     assert result.err.count("IBRS held") == result.err.count("IBRS cleared") == 6
     for side in "on", "off":
         assert ledger[3][f"asleep_ibrs_{side}"] * ledger[3]["seconds"] > 6 * 0.2

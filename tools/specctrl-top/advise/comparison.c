@@ -1,26 +1,72 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "advise/comparison.h"
 
-#include <math.h>
+#include <stdlib.h>
+
+#include "lib/fail.h"
 
 #define HELD_AT_LEAST	0.8
 #define CLEARED_AT_MOST 0.05
-#define BISECTIONS	60
 
-bool round_is_confirmed(const struct round *round, enum side side)
+/* A command of the user's may sleep. This much sharing is what makes a neighbour noisy. */
+#define NEIGHBOUR_AT_LEAST 0.2
+
+/* This is where Student's t for CONFIDENCE ends up, as the pairs grow many. */
+#define NORMAL_Z 3.2905
+
+#define BISECTIONS 40
+
+static enum answer at_least(struct span share, double least)
 {
-	return side == HELD ? round->exposed >= HELD_AT_LEAST : round->exposed <= CLEARED_AT_MOST;
+	return share.min >= least ? YES : share.max < least ? NO : UNKNOWN;
+}
+
+static enum answer at_most(struct span share, double most)
+{
+	return share.max <= most ? YES : share.min > most ? NO : UNKNOWN;
+}
+
+static enum answer both(enum answer a, enum answer b)
+{
+	return a == NO || b == NO ? NO : a == YES ? b : UNKNOWN;
+}
+
+static enum answer suits(struct span share, enum arm arm)
+{
+	return arm == HELD ? at_least(share, HELD_AT_LEAST) : at_most(share, CLEARED_AT_MOST);
+}
+
+enum answer round_is_confirmed(const struct measurement *measurement, const struct round *round,
+			       enum arm arm)
+{
+	enum answer idle = at_most(round->beside_busy, IDLE_SIBLING_AT_MOST);
+
+	switch (measurement->vary) {
+	case VARY_IBRS:
+		/* Nothing but the tracer shows that the switch had any effect. */
+		return answer(both(idle, suits(round->exposed, arm)) == YES);
+	case VARY_SIBLING:
+		if (arm == CLEARED)
+			return idle;
+		return at_least(round->beside_busy,
+				measurement->own_neighbour ? NEIGHBOUR_AT_LEAST : HELD_AT_LEAST);
+	case VARY_POLL:
+		return both(idle, suits(round->beside_polling, arm));
+	default:
+		return both(idle,
+			    round->ssbd ? answer(round->ssbd == answer(arm == HELD)) : UNKNOWN);
+	}
 }
 
 /* With t = sqrt(freedom) tan(angle), the probability of |T| < t is a finite sum of cosines. */
 static double probability_within(double angle, size_t freedom)
 {
 	bool odd = freedom % 2;
-	double term = odd ? cos(angle) : 1, sum = 0;
+	double cosine = cos(angle), term = odd ? cosine : 1, sum = 0;
 
 	for (size_t power = odd; power + 2 <= freedom; power += 2) {
 		sum += term;
-		term *= cos(angle) * cos(angle) * (double)(power + 1) / (double)(power + 2);
+		term *= cosine * cosine * (double)(power + 1) / (double)(power + 2);
 	}
 	return odd ? M_2_PI * (angle + sin(angle) * sum) : sin(angle) * sum;
 }
@@ -40,42 +86,136 @@ double student_t(double confidence, size_t freedom)
 	return sqrt((double)freedom) * tan(low);
 }
 
-static bool counts(const struct pair *pair)
+#define for_each_counted(pair, pairs, count)                                      \
+	for (const struct pair *pair = (pairs); pair < (pairs) + (count); pair++) \
+		if (pair_counts(pair))
+
+static void add_part(struct span *mean, struct span share, double n)
 {
-	return round_is_confirmed(&pair->rounds[HELD], HELD) &&
-	       round_is_confirmed(&pair->rounds[CLEARED], CLEARED);
+	span_add(mean, (struct span){ share.min / n, share.max / n });
 }
 
-/* Neighbouring rounds share the machine's mood, so it is their differences that are compared. */
-struct comparison compare_pairs(const struct pair *pairs, size_t count)
+static struct round mean_round(const struct pair *pairs, size_t count, enum arm arm, double n)
 {
-	struct comparison result = { .change = NAN, .low = NAN, .high = NAN };
-	double difference, squares = 0, margin, base, n;
+	struct round mean = { .confirmed = YES };
 
-	for (size_t i = 0; i < count; i++)
-		result.pairs += counts(&pairs[i]);
-	if (result.pairs < FEWEST_PAIRS)
-		return result;
-	n = (double)result.pairs;
+	for_each_counted(pair, pairs, count) {
+		const struct round *round = &pair->rounds[arm];
 
-	for (const struct pair *pair = pairs; pair < pairs + count; pair++) {
-		for (enum side side = 0; side < NR_SIDES && counts(pair); side++) {
-			result.mean[side].value += pair->rounds[side].value / n;
-			result.mean[side].exposed += pair->rounds[side].exposed / n;
+		mean.value += round->value;
+		add_part(&mean.exposed, round->exposed, n);
+		add_part(&mean.beside_busy, round->beside_busy, n);
+		add_part(&mean.beside_polling, round->beside_polling, n);
+		mean.ssbd = mean.ssbd ?: round->ssbd;
+		mean.confirmed = both(mean.confirmed, round->confirmed);
+	}
+	mean.value /= n;
+	return mean;
+}
+
+/* Returns the standard deviation, over the pairs, of HELD less @factor times CLEARED. */
+static double deviation(const struct pair *pairs, size_t count, const struct comparison *result,
+			double factor)
+{
+	double mean = result->mean[HELD].value - factor * result->mean[CLEARED].value, squares = 0;
+
+	for_each_counted(pair, pairs, count) {
+		double residual = pair->rounds[HELD].value - factor * pair->rounds[CLEARED].value;
+
+		squares += pow(residual - mean, 2);
+	}
+	return sqrt(squares / (double)(result->pairs - 1));
+}
+
+static int compare_values(const void *a, const void *b)
+{
+	return (*(const double *)a > *(const double *)b) -
+	       (*(const double *)a < *(const double *)b);
+}
+
+static double median_cleared(const struct pair *pairs, size_t count)
+{
+	double *values = must_calloc(count, sizeof(*values)), median;
+	size_t n = 0;
+
+	for_each_counted(pair, pairs, count)
+		values[n++] = pair->rounds[CLEARED].value;
+	qsort(values, n, sizeof(*values), compare_values);
+	median = (values[(n - 1) / 2] + values[n / 2]) / 2;
+	free(values);
+	return median;
+}
+
+/*
+ * Neighbouring rounds share the state of the machine, so the noise is that within pairs. The plain
+ * differences tell rightly whether there is a change. A large one also has the error of the mean
+ * that it is a share of, which the residuals about the ratio take in. They are scaled up where a
+ * few huge rounds have inflated that mean, as those would narrow the interval that they put in doubt.
+ */
+static double spread_of(const struct pair *pairs, size_t count, const struct comparison *result)
+{
+	double base = result->mean[CLEARED].value, median = median_cleared(pairs, count);
+	double of_differences = deviation(pairs, count, result, 1), of_ratio;
+
+	if (!base)
+		return of_differences;
+	of_ratio = deviation(pairs, count, result, result->mean[HELD].value / base);
+	return fmax(of_differences, of_ratio * fmax(median ? base / median : 1, 1));
+}
+
+/*
+ * An interval no wider than NEGLIGIBLE_CHANGE either leaves out 0, or lies within that of it. The
+ * second term makes up for t being larger than z.
+ */
+static double pairs_to_settle(double spread, size_t done)
+{
+	double needed = pow(NORMAL_Z * spread / (NEGLIGIBLE_CHANGE / 2), 2) + pow(NORMAL_Z, 2) / 2;
+
+	return fmax(ceil(needed), (double)done + 1);
+}
+
+static bool are_all_equal(const struct pair *pairs, size_t count)
+{
+	double least = INFINITY, most = -INFINITY;
+
+	for_each_counted(pair, pairs, count) {
+		for_each_entry(round, pair->rounds) {
+			least = fmin(least, round->value);
+			most = fmax(most, round->value);
 		}
 	}
-	difference = result.mean[HELD].value - result.mean[CLEARED].value;
-	for (const struct pair *pair = pairs; pair < pairs + count; pair++)
-		if (counts(pair))
-			squares += pow(pair->rounds[HELD].value - pair->rounds[CLEARED].value -
-					       difference,
-				       2);
-	margin = student_t(CONFIDENCE, result.pairs - 1) * sqrt(squares / (n - 1) / n);
+	return least == most;
+}
+
+struct comparison compare_pairs(const struct pair *pairs, size_t count)
+{
+	struct comparison result = { .change = NAN, .low = NAN, .high = NAN, .pairs_needed = NAN };
+	double base, difference, spread, margin;
+
+	for_each_counted(pair, pairs, count)
+		result.pairs++;
+	if (result.pairs < FEWEST_PAIRS)
+		return result;
+	for (enum arm arm = 0; arm < NR_ARMS; arm++)
+		result.mean[arm] = mean_round(pairs, count, arm, (double)result.pairs);
+	result.all_equal = are_all_equal(pairs, count);
 
 	base = fabs(result.mean[CLEARED].value);
+	difference = result.mean[HELD].value - result.mean[CLEARED].value;
+	spread = spread_of(pairs, count, &result);
+	margin = student_t(CONFIDENCE, result.pairs - 1) * spread / sqrt((double)result.pairs);
+
+	if (fabs(difference) > margin)
+		result.outcome = COMPARISON_DIFFERENCE;
+	else if (fabs(difference) + margin <= NEGLIGIBLE_CHANGE * base)
+		result.outcome = COMPARISON_NO_DIFFERENCE;
+	if (!base)
+		return result;
+
 	result.change = difference / base;
 	result.low = (difference - margin) / base;
 	result.high = (difference + margin) / base;
-	result.found = fabs(difference) > margin;
+	if (result.outcome == COMPARISON_TOO_NOISY)
+		result.pairs_needed = pairs_to_settle(spread / base, result.pairs);
 	return result;
 }
