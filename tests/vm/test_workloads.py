@@ -184,6 +184,30 @@ def test_a_name_counts_from_the_exec_that_gives_it(guest):
 
 
 @full
+def test_a_thread_that_migrates(guest):
+    with ftrace.logging(guest), guest.background("exec taskset -c 3 duty 25000 20000"), \
+            guest.background("exec taskset -c 2 bash -c 'echo up; while :; do :; done'",
+                             ready="up") as victim:
+        herd = f"echo up; while :; do for c in 3 2; do taskset -pc $c {victim.pid}; done; done"
+        with guest.background(herd, ready="up"):
+            report, start, end = record(guest, f"-i 2 --tid {victim.pid}")
+    [thread] = report["threads"]
+    assert thread["cpus"] == [2, 3]
+    assert_as_logged(thread, ftrace.sum_log(guest, start, end)[victim.pid])
+
+
+@full
+def test_a_thread_that_renames_itself_is_followed_while_it_has_the_name(guest):
+    script = ("spin() { end=$((${EPOCHREALTIME/.} + $1)); while ((${EPOCHREALTIME/.} < end)); do "
+              ":; done; }; spin 400000; echo $EPOCHREALTIME; printf chosen >/proc/self/comm; "
+              "spin 700000; printf other >/proc/self/comm; echo $EPOCHREALTIME; spin 400000")
+    result = guest.run("specctrl-top --json --comm chosen -i 9 -- "
+                       f"taskset -c 2 bash -c {shlex.quote(script)}")
+    report, (began, ended) = parse(result.err), map(float, result.out.split())
+    assert report["workload"]["ran"] == approx((ended - began) / report["seconds"], abs=POINTS)
+
+
+@full
 def test_a_poller_that_is_moved_into_the_cgroup(guest):
     guest.run(f"echo max >{CGROUPS}/pod/cpu.max")
     with guest.background(f"exec {STEADY}") as poller, \
@@ -223,8 +247,12 @@ def test_an_offline_sibling(guest):
 @full
 @pytest.mark.parametrize("crowd", ["threads 3000", "forks 3000"])
 def test_a_crowd_s_total_is_the_scheduler_s(guest, crowd):
-    result = guest.run(f"specctrl-top --json --threads -i 60 -- taskset -c 0 crowd {crowd}")
-    report, used = parse(result.err), json.loads(result.out)["used"]
+    """A cgroup is charged for the last moments of a thread too, which getrusage() leaves out."""
+    cgroup = f"{CGROUPS}/{crowd.split()[0]}"
+    script = f"taskset -pc 2 $$; echo 0 >{cgroup}/cgroup.procs; exec crowd {crowd}"
+    report = parse(guest.run(f"mkdir {cgroup}; specctrl-top --json --threads -c 2 -i 60 -- "
+                             f"sh -c {shlex.quote(script)}").err)
+    used = int(guest.run(f"grep usage_usec {cgroup}/cpu.stat").out.split()[1]) / 1e6
     workload = report["workload"]
     assert workload["other"] > 0.1 and len(report["threads"]) <= 1000
     assert workload["other"] + sum(t["ran"] for t in report["threads"]) == approx(

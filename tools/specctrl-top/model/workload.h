@@ -18,7 +18,8 @@ enum untraced {
  * at each sample.
  */
 struct workload_time {
-	char name[256]; /* its selectors, as options */
+	char name[256];	    /* its selectors, as options */
+	bool is_everything; /* all that runs, so that its threads need not belong together */
 	enum untraced untraced;
 	bool waits_unknown, throttling_unknown;
 	uint64_t lost_waits; /* that the tracer had no room for */

@@ -8,6 +8,9 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 
+/* The thread tracer finds all that run, so beside it only so many are kept. */
+#define MOST_SLEEPERS 1000
+
 struct walk {
 	struct census *census;
 	const struct census_rules *rules;
@@ -57,6 +60,13 @@ static bool is_pinned(const struct machine *machine, const struct cpuset *allowe
 	return !cpuset_empty(&barred);
 }
 
+static bool is_worth_keeping(const struct walk *walk, const struct task *task)
+{
+	size_t most = task->runnable || task->thread.ssbd ? 2 * MOST_SLEEPERS : MOST_SLEEPERS;
+
+	return walk->rules->wants_schedules || walk->census->nr_members < most;
+}
+
 /* Returns whether the thread is a member, or is gone. */
 static bool visit_thread(const struct walk *walk, const struct task *process, int tid,
 			 bool selected)
@@ -93,6 +103,11 @@ static bool visit_thread(const struct walk *walk, const struct task *process, in
 		cpuset_or(&census->pinned, &allowed);
 	member.only_cpu = cpuset_count(&allowed) == 1 ? cpuset_first(&allowed) : ANY_CPU;
 
+	census->nr_threads++;
+	if (!is_worth_keeping(walk, &member.task)) {
+		free(member.cgroup);
+		return true;
+	}
 	if (rules->wants_schedules)
 		task_read_schedule(&member.schedule, walk->root, &member.task.thread);
 	member.time_ns = clock_now();
@@ -115,7 +130,7 @@ static void visit_process(const struct walk *walk, const struct task *process)
 	for (size_t i = 0; i < tids.count; i++)
 		whole &= visit_thread(walk, process, tids.ids[i], selected);
 	free(tids.ids);
-	if (!whole || !(selected || tids.count))
+	if (!rules->wants_schedules || !whole || !(selected || tids.count))
 		return;
 	census->processes = must_grow(census->processes, census->nr_processes, sizeof(*process));
 	census->processes[census->nr_processes++] = *process;

@@ -29,6 +29,7 @@ struct census {
 	uint64_t boot_ticks;	/* the same moment, as births are dated */
 	struct member *members; /* by TID */
 	size_t nr_members;
+	size_t nr_threads;	/* with those that were not kept as members */
 	struct task *processes; /* by pid: those whose threads are all members */
 	size_t nr_processes;
 	struct cpuset pinned, allowed;

@@ -64,9 +64,13 @@ static int cpu_of(const struct member *was, const struct member *is)
 	return ANY_CPU;
 }
 
-/* Returns for how long it surely ran. */
+/*
+ * Returns for how long it surely ran. A thread is read some time after each sample, and not always
+ * equally long after, so it gets the same share of the interval as it had between its readings.
+ */
 static double add_member(struct workload_time *workload, const struct member *is,
-			 const struct census *before, const struct machine *machine)
+			 const struct census *before, const struct machine *machine,
+			 double interval_ns)
 {
 	const struct member *was = census_member(before, &is->task);
 	struct member newborn = { .task.cpu = is->task.cpu,
@@ -74,6 +78,7 @@ static double add_member(struct workload_time *workload, const struct member *is
 				  .time_ns = before->time_ns };
 	struct thread_row row = { census_add_actor(&workload->times, is), .actor = NO_ACTOR };
 	struct span ran = time_run(was ?: &newborn, is, machine);
+	double scale = interval_ns / fmax(growth((was ?: &newborn)->time_ns, is->time_ns), 1);
 	bool joined = !was && is->task.born < before->boot_ticks;
 
 	/* Of an older thread that has only now become a member, we have no earlier counts. */
@@ -84,12 +89,13 @@ static double add_member(struct workload_time *workload, const struct member *is
 	if (row.cpu >= machine->nr_cpus)
 		row.cpu = ANY_CPU;
 	row.measure = MEASURE_RAN;
-	row.ns = ran;
+	row.ns = (struct span){ round(ran.min * scale), round(ran.max * scale) };
 	times_add_row(&workload->times, row);
 
 	workload->waits_unknown |= !is->schedule.has_times && ran.max && is->schedule.departures;
 	row.measure = MEASURE_WAITED;
-	row.ns = span_exactly(growth(was->schedule.waited_ns, is->schedule.waited_ns));
+	row.ns = span_exactly(
+		round(growth(was->schedule.waited_ns, is->schedule.waited_ns) * scale));
 	if (row.ns.max && !joined)
 		times_add_row(&workload->times, row);
 	return ran.min;
@@ -130,14 +136,14 @@ static int compare_pid(const void *pid, const void *process)
 }
 
 void census_times(struct workload_time *workload, const struct census *before,
-		  const struct census *after, const struct machine *machine)
+		  const struct census *after, const struct machine *machine, double interval_ns)
 {
 	double *seen_ns = must_calloc(after->nr_processes, sizeof(*seen_ns));
 	struct thread_row unseen = { .cpu = ANY_CPU, .measure = MEASURE_RAN, .actor = NO_ACTOR };
 
 	for (size_t i = 0; i < after->nr_members; i++) {
 		const struct member *member = &after->members[i];
-		double ns = add_member(workload, member, before, machine);
+		double ns = add_member(workload, member, before, machine, interval_ns);
 		const struct task *process = NULL;
 
 		if (after->nr_processes)
@@ -149,9 +155,8 @@ void census_times(struct workload_time *workload, const struct census *before,
 
 	cpuset_or(&workload->allowed, &before->allowed);
 	cpuset_or(&workload->allowed, &after->allowed);
-	unseen.ns.max =
-		fmin(unseen_ns(before, after, seen_ns),
-		     growth(before->time_ns, after->time_ns) * cpuset_count(&workload->allowed));
+	unseen.ns.max = fmin(unseen_ns(before, after, seen_ns),
+			     interval_ns * cpuset_count(&workload->allowed));
 	if (unseen.ns.max) {
 		unseen.thread = times_add_actor(&workload->times, &(struct actor){ ACTOR_OTHER });
 		times_add_row(&workload->times, unseen);

@@ -6,6 +6,6 @@
 #include "probe/live/census.h"
 
 void census_times(struct workload_time *workload, const struct census *before,
-		  const struct census *after, const struct machine *machine);
+		  const struct census *after, const struct machine *machine, double interval_ns);
 
 #endif

@@ -13,15 +13,13 @@
 /* Beside the tracer, /proc only tells of sleepers and affinities. It gets one part in so many. */
 #define CENSUS_DUTY 40
 
-/* Of the threads that did not run, so many are listed in a sample. */
-#define MOST_SLEEPERS 1000
-
 struct follower {
 	struct root *root;
 	char name[sizeof(((struct workload_time *)0)->name)];
 	struct census_rules rules;
 	struct census census;
 	uint64_t next_census_ns;
+	uint64_t sampled_ns; /* the time of the last sample */
 	struct survey survey;
 	struct thread_tracer *tracer;
 	enum untraced untraced;
@@ -160,7 +158,7 @@ static void sample_traced(struct follower *follower, const struct kernel_state *
 	/* The census may be an old one, so the tracer's names come after its own. */
 	traced = *times;
 	*times = (struct thread_times){};
-	for (size_t i = 0; i < MIN(census->nr_members, MOST_SLEEPERS); i++) {
+	for (size_t i = 0; i < census->nr_members; i++) {
 		const struct member *member = &census->members[i];
 
 		if (member->task.cpu < sample->machine.nr_cpus)
@@ -189,7 +187,9 @@ static void sample_untraced(struct follower *follower, struct sample *sample)
 	struct census before = follower->census;
 
 	census_take(&follower->census, &follower->rules, follower->root, &sample->machine);
-	census_times(sample->workload, &before, &follower->census, &sample->machine);
+	census_times(sample->workload, &before, &follower->census, &sample->machine,
+		     (double)(sample->time_ns - (follower->sampled_ns ?: sample->time_ns)));
+	follower->sampled_ns = sample->time_ns;
 	unmark_the_dead(follower, &before);
 	census_free(&before);
 	sample->workload->throttling_unknown = true;
@@ -200,6 +200,7 @@ void follower_cut(struct follower *follower, struct sample *sample)
 {
 	sample->workload = must_calloc(1, sizeof(*sample->workload));
 	text_set(sample->workload->name, follower->name);
+	sample->workload->is_everything = follower->rules.selection.everything;
 	sample->workload->untraced = follower->untraced;
 	if (follower->tracer)
 		thread_tracer_cut(follower->tracer, sample->workload);
@@ -212,7 +213,7 @@ void follower_sample(struct follower *follower, const struct kernel_state *kerne
 		sample_traced(follower, kernel, sample);
 	else
 		sample_untraced(follower, sample);
-	sample->workload->nr_threads = follower->census.nr_members;
+	sample->workload->nr_threads = follower->census.nr_threads;
 	sample->workload->pinned = follower->census.pinned;
 	survey_take(&follower->survey, follower->root, sample);
 }
