@@ -8,6 +8,7 @@
 #include "advise/findings.h"
 #include "advise/free_cores.h"
 #include "advise/neighbour_fixes.h"
+#include "advise/starter.h"
 #include "lib/fail.h"
 
 /* Beside the largest, a kind of crowding is named if it took this part of the running time. */
@@ -210,12 +211,19 @@ static void find_cpus(const struct report *report, struct finding *finding, cons
 		add_holders(report, finding);
 }
 
-static void keep_neighbour(struct crowding *crowding, const struct actor *actor)
+static bool is_neighbour(const struct crowding *crowding, const struct actor *actor)
 {
 	for (int i = 0; i < crowding->nr_neighbours; i++)
 		if (crowding->neighbours[i] == actor || actor_is(crowding->neighbours[i], actor))
-			return;
-	if (crowding->nr_neighbours < MOST_CROWDED)
+			return true;
+	return false;
+}
+
+static void keep_neighbour(struct crowding *crowding, const struct actor *actor)
+{
+	if (crowding->starter && actor->parent == crowding->starter->thread.pid)
+		return;
+	if (!is_neighbour(crowding, actor) && crowding->nr_neighbours < MOST_CROWDED)
 		crowding->neighbours[crowding->nr_neighbours++] = actor;
 }
 
@@ -239,9 +247,16 @@ static void find_culprits(const struct report *report, struct finding *finding)
 	struct crowding *crowding = &finding->crowding;
 	const struct placement *busiest;
 
+	if (finding->id == FINDING_BUSY_SIBLING)
+		crowding->starter = find_starter(report->workload, crowding->worst,
+						 NOTABLE_PART * finding->ns.min);
+	if (crowding->starter)
+		keep_neighbour(crowding, crowding->starter);
 	keep_neighbours_of(finding, crowding->worst);
+	/* Of two threads that crowd each other, only one has to move. */
 	for (int i = 1; i < crowding->nr_kept; i++)
-		keep_neighbours_of(finding, crowding->threads[i]);
+		if (!is_neighbour(crowding, crowding->threads[i]->actor))
+			keep_neighbours_of(finding, crowding->threads[i]);
 	if (finding->id != FINDING_BUSY_SIBLING || finding->holder < 0 ||
 	    !report->workload->time->untraced)
 		return;

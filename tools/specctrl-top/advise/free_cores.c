@@ -98,13 +98,20 @@ int idle_holder_beside(const struct report *report, int cpu)
 	return -1;
 }
 
-/* A sibling that clears IBRS counts for most, and then being as isolated as the victim is now. */
+/*
+ * A sibling that clears IBRS counts for most, and then being as isolated as the victim is now. The
+ * core of CPU 0 comes last, as much of the kernel's own work lands there.
+ */
 static int merit(const struct report *report, const struct finding *finding, int cpu)
 {
 	const struct cpuset *isolated = &report->machine->isolated;
+	bool beside_cpu_0 = !cpu;
 
-	return 2 * (idle_holder_beside(report, cpu) < 0) +
-	       (cpuset_has(isolated, cpu) == cpuset_has(isolated, finding->victim));
+	for_each_sibling(sibling, report->machine, cpu)
+		beside_cpu_0 |= !sibling;
+	return 4 * (idle_holder_beside(report, cpu) < 0) +
+	       2 * (cpuset_has(isolated, cpu) == cpuset_has(isolated, finding->victim)) +
+	       !beside_cpu_0;
 }
 
 int take_free_core(const struct report *report, const struct finding *finding,

@@ -2,6 +2,7 @@
 #include "advise/move_fixes.h"
 
 #include "advise/free_cores.h"
+#include "advise/starter.h"
 #include "lib/text.h"
 
 /* A finding is over only if the neighbours that have left had this part of its time. */
@@ -17,7 +18,7 @@ struct situation {
 
 static bool is_own(const struct situation *s, const struct actor *actor)
 {
-	return workload_has_thread(s->workload->time, actor->thread.tid);
+	return crowding_is_own(s->crowding, s->workload->time, &actor->thread);
 }
 
 static bool overlaps(struct cpuset a, const struct cpuset *b)
@@ -47,6 +48,8 @@ static bool neighbours_have_left(const struct situation *s)
 		if (!has_left(placement, &s->finding->holders) ||
 		    (placement->gone && is_own(s, actor)))
 			return false;
+		if (actor == s->crowding->starter)
+			left_ns += beside_children_ns(s->workload, s->crowding->worst, actor);
 		for (size_t j = 0; j < beside->count; j++)
 			left_ns += actor_is(beside->list[j].actor, actor) ? beside->list[j].ns.min :
 									    0;
@@ -256,7 +259,7 @@ static bool waits_for_own(const struct situation *s)
 {
 	int cpu = s->finding->victim;
 
-	return s->workload->nr_threads > 1 &&
+	return s->workload->nr_threads > 1 && !s->workload->time->is_everything &&
 	       s->workload->cpus[cpu].sums.ns[MEASURE_RAN].min >=
 		       MOST_OF_IT * s->report->account.cpus[cpu].busy.max;
 }

@@ -11,8 +11,8 @@
 
 static const char examples[] =
 	"\nExamples:\n"
-	"  specctrl-top check -p $(pidof l2fwd)    is IBRS what slows this process?\n"
-	"  specctrl-top check --root sos.tar.xz    the same, of a saved report\n"
+	"  specctrl-top check -p $(pidof l2fwd)    what slows this process's cores?\n"
+	"  specctrl-top check --root sos.tar.xz    is a saved machine at risk of IBRS?\n"
 	"  specctrl-top -c 2-5                     watch four CPUs and their siblings\n"
 	"  specctrl-top --json -- ./benchmark      one report over a command's life\n";
 
@@ -37,8 +37,8 @@ static void print_commands(void)
 {
 	for_each_entry(command, commands)
 		print_usage(command == commands ? "Usage:" : "", command);
-	puts("\nShows who is slowed by an idle SMT sibling that holds legacy IBRS, and "
-	     "why.\n\nCommands:");
+	puts("\nShows what on its SMT sibling slows a thread: a neighbour, or legacy "
+	     "IBRS.\n\nCommands:");
 	for_each_entry(command, commands)
 		print_entry(*command->name ? command->name : "(none)", 10, command->help);
 }

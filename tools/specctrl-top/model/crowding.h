@@ -16,10 +16,22 @@ struct crowding {
 	const struct thread_report *threads[MOST_CROWDED];
 	const struct actor *neighbours[MOST_CROWDED];
 	int nr_kept, nr_neighbours;
+	const struct actor *starter; /* the one of those that stands for its short-lived children */
 
 	struct cpuset free; /* the CPUs of the free cores on the victim's NUMA node */
 	bool machine_is_full;
 	const struct quota *quota; /* that holds the worst back, where one was read */
 };
+
+/* Whether @thread is of the workload; where that is all that runs, of the worst thread's process. */
+static inline bool crowding_is_own(const struct crowding *crowding,
+				   const struct workload_time *workload,
+				   const struct thread *thread)
+{
+	if (!workload->is_everything)
+		return workload_has_thread(workload, thread->tid);
+	return thread->pid && crowding->worst->actor &&
+	       thread->pid == crowding->worst->actor->thread.pid;
+}
 
 #endif

@@ -60,6 +60,12 @@ const struct placement *placement_of_tid(const struct placements *placements, in
 /* Takes out of @cpus those that are on another NUMA node than @cpu. */
 void placements_keep_node(const struct placements *placements, int cpu, struct cpuset *cpus);
 
+/* To move init, or kthreadd, would move all that the machine starts from then on. */
+static inline bool may_be_starter(int pid)
+{
+	return pid > 2;
+}
+
 #define for_each_quota(quota, placements)                      \
 	for (const struct quota *quota = (placements)->quotas; \
 	     quota && quota < (placements)->quotas + (placements)->nr_quotas; quota++)

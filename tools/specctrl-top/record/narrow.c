@@ -111,6 +111,7 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 
 	/* These were of the whole. */
 	text_set(workload->name, name);
+	workload->is_everything = false;
 	workload->nr_threads = 0;
 	workload->pinned = (struct cpuset){};
 }

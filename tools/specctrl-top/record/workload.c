@@ -54,6 +54,7 @@ static const char *const measures[] = {
 #define OF struct workload_time
 static const struct field workload_fields[] = {
 	FIELD(name, TEXT),
+	FIELD(is_everything, BOOLEAN),
 	CHOICE(untraced, untraced_reasons),
 	FIELD(waits_unknown, BOOLEAN),
 	FIELD(throttling_unknown, BOOLEAN),

@@ -49,7 +49,7 @@ const char *say_actor(const struct actor *actor)
 
 const char *say_neighbour(const struct report *report, const struct actor *actor)
 {
-	if (actor->kind != ACTOR_THREAD ||
+	if (actor->kind != ACTOR_THREAD || report->workload->time->is_everything ||
 	    !workload_has_thread(report->workload->time, actor->thread.tid))
 		return say_actor(actor);
 	return say("the workload's own %s (%s %d)", actor->thread.comm,

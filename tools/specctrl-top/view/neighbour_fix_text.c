@@ -131,7 +131,11 @@ static struct fix_text describe(const struct report *report, const struct findin
 		return (struct fix_text){
 			"move-neighbour",
 			say("Move %s to %s.", say_moved(report, fix), say_room(finding, fix)),
-			"it shares a core with whatever runs there; it lasts as long as the thread",
+			say("it shares a core with whatever runs there; it lasts as long as the "
+			    "thread%s",
+			    finding->crowding.starter ?
+				    ", and passes to the processes that it starts from now on" :
+				    ""),
 		};
 	case FIX_MOVE_INTERRUPT:
 		return move_interrupt(report, finding, fix);

@@ -32,6 +32,9 @@ static const char *say_sibling(const struct report *report, const struct finding
 		return say("%s, spinning while idle", cpus);
 	if (report->workload->time->untraced)
 		return say_running(report, &finding->holders, finding->holder);
+	if (crowding->starter)
+		return say("%s; %s keeps starting processes there", cpus,
+			   say_actor(crowding->starter));
 	if (first && strlen(first->cgroup) > 1)
 		return say("%s; %s is in %s", cpus, first->thread.comm, first->cgroup);
 	return cpus;
@@ -57,7 +60,7 @@ static const char *say_waited(const struct report *report, const struct finding 
 
 	if (longest_ms)
 		text = say("%s, up to %.1f ms at once", text, longest_ms);
-	if (busiest->tid && !workload_has_thread(report->workload->time, busiest->tid))
+	if (busiest->tid && !crowding_is_own(&finding->crowding, report->workload->time, busiest))
 		text = say("%s; the busiest on CPU %d was %s (pid %d)", text, finding->victim,
 			   busiest->comm, busiest->pid);
 	return text;
@@ -139,6 +142,8 @@ const char *neighbour_cause_text(const struct report *report, const struct findi
 		return "The idle governor picks POLL for the sleeps that it expects to be "
 		       "shortest.";
 	case CAUSE_OWN_THREAD:
+		if (report->workload->time->is_everything)
+			return "The neighbour is a thread of the same process.";
 		return finding->id == FINDING_RUN_QUEUE ?
 			       "The workload's own threads take turns on one CPU." :
 			       "The neighbour is the workload's own thread, so it is slowing "

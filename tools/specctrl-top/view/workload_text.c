@@ -95,10 +95,9 @@ const char *workload_untraced_text(const struct report *report)
 {
 	if (!report->workload || !report->workload->time->untraced)
 		return NULL;
-	return say(
-		"No thread tracer, so threads' times are bounds from /proc, their neighbours have "
-		"no names, and a short-lived process may be missed: %s.",
-		untraced_remedy(report->workload->time->untraced));
+	return say("No thread tracer, so threads' times are bounds from /proc, only a sibling's "
+		   "busiest thread is named, and a short-lived process may be missed: %s.",
+		   untraced_remedy(report->workload->time->untraced));
 }
 
 const char *workload_lost_waits_text(const struct report *report)

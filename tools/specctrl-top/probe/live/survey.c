@@ -23,6 +23,7 @@ enum role {
 static const int places[NR_ROLES] = { 12, 12, 6, 2 };
 
 #define MOST_REMEMBERED 16
+#define MOST_PARENTS	4
 
 struct weights {
 	double ns[NR_ROLES];
@@ -108,6 +109,25 @@ static void enter_busiest(struct survey *survey, struct root *root, const struct
 	}
 }
 
+/* A neighbour that has ended may be one of many, which only its parent can take elsewhere. */
+static void enter_parents(struct survey *survey, struct root *root, const struct machine *machine)
+{
+	size_t count = survey->count;
+
+	for (size_t i = 0; i < count && survey->count < count + MOST_PARENTS; i++) {
+		const struct surveyed *child = &survey->list[i];
+		int pid = child->placement.actor.parent;
+		struct task task;
+
+		/* Its pid may have passed to a younger process. */
+		if (child->placement.gone && may_be_starter(pid) &&
+		    task_read(&task, root, pid, pid) && task.born <= child->placement.actor.born)
+			enter(survey, &(struct actor){ ACTOR_THREAD, task.thread, task.born }, 0);
+	}
+	for (size_t i = count; i < survey->count; i++)
+		placement_read(&survey->list[i].placement, root, machine);
+}
+
 static int longest_first(const void *first, const void *second)
 {
 	const struct surveyed *a = first, *b = second;
@@ -165,11 +185,14 @@ void survey_take(struct survey *survey, struct root *root, struct sample *sample
 	choose(survey, root, sample);
 	if (!survey->count)
 		return;
+	for (size_t i = 0; i < survey->count; i++)
+		placement_read(&survey->list[i].placement, root, &sample->machine);
+	enter_parents(survey, root, &sample->machine);
+
 	placements->list = must_calloc(survey->count, sizeof(*placements->list));
 	for (size_t i = 0; i < survey->count; i++) {
 		struct placement *placement = &survey->list[i].placement;
 
-		placement_read(placement, root, &sample->machine);
 		placements->list[placements->count++] = *placement;
 		if (survey->list[i].was_throttled)
 			placements_read_quotas(placements, root, placement->actor.cgroup);
