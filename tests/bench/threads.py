@@ -1,67 +1,72 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What following a workload costs: instructions in the rig, and a crowd of threads here."""
+"""What following a workload costs: instructions at a switch, and memory in a crowd."""
 
 import json
-import subprocess
-import tempfile
-from pathlib import Path
 
 from bench import Table
+from bench.tools import peak_mib
 from guest import Guest
-from rig import BUILD, RigError
-from rig.machine import prepare
 
 PINGPONG = "taskset -c 0 /opt/bin/pingpong"
-# A stopped tool has no timer, and takes no turn on the one CPU.
+# A stopped tool has no timer, and takes no turn on the CPU.
 STOPPED = f"sh -c 'kill -STOP $PPID; {PINGPONG}; kill -CONT $PPID'"
 OURS = "specctrl-top -i 3600 -o /tmp/report"
+EVENTS = ["sched:sched_switch", "sched:sched_wakeup", "irq_vectors:local_timer_entry",
+          "irq_vectors:local_timer_exit"]
+SET_EVENT = "/sys/kernel/tracing/set_event"
 
 ARMS = {
     "empty BPF programs (the floor)":
-        f"emptybpf sched_switch sched_wakeup local_timer_entry local_timer_exit -- {PINGPONG}",
+        f"emptybpf {' '.join(event.split(':')[1] for event in EVENTS)} -- {PINGPONG}",
     "specctrl-top, no workload": f"{OURS} -- {STOPPED}",
     "threads of the workload": f"{OURS} --threads -- {STOPPED}",
     "other threads on a watched core": f"{OURS} --comm absent -- {STOPPED}",
-    "CPU outside -c": f"{OURS} --threads -c 1 -- {STOPPED}",
+    "CPU outside -c": f"{OURS} --threads -c 2 -H 0 -- {STOPPED}",
+    "ftrace": f"echo {' '.join(EVENTS)} >{SET_EVENT}; {PINGPONG}; : >{SET_EVENT}",
+    "perf record":
+        f"perf record -q -a -e {','.join(EVENTS)} -o /tmp/perf.data --no-buildid -- {PINGPONG}",
 }
-CROWDS = ["threads 500", "threads 50000", "forks 500", "forks 50000"]
+CGROUP = "/sys/fs/cgroup/crowd"
+ICOUNT = ["-icount", "shift=0,sleep=off"]
 
 
 def measure_instructions() -> Table:
     table = Table("Instructions added by the thread tracer (emulated)",
                   ["switch and wake-up", "timer interrupt"])
-    # CPU 1 never starts. It is there for -c to name, which leaves CPU 0 unwatched.
-    with Guest(cpu="no-msr", smp="2,sockets=2", cmdline="maxcpus=1 idle=poll spectre_v2=off",
-               qemu_args=["-icount", "shift=0,sleep=off"]) as guest:
+    # The clock counts every CPU's instructions, so the sibling and the other core must sleep.
+    with Guest(cpu="no-msr", cmdline="isolcpus=1-3 spectre_v2=off",
+               qemu_args=ICOUNT) as guest:
         bare = json.loads(guest.run(PINGPONG).out)
         for title, command in ARMS.items():
-            counts = json.loads(guest.run(command).out)
+            counts = json.loads(guest.run(command, timeout=600).out)
             table.rows.append([title, *(f"{counts[key] - bare[key]:,}"
                                         for key in ("switch", "interrupt"))])
     return table
 
 
+def _crowd_row(guest: Guest, kind: str, count: int) -> list[str]:
+    """A shell that does not wait for the crowd starts it, so that it is no part of the peak."""
+    script = f"( (echo 0 >{CGROUP}/cgroup.procs; exec crowd {kind} {count}) & ) | cat"
+    crowd = json.loads(guest.run(
+        f"mkdir {CGROUP}; ulimit -u unlimited; /usr/bin/time -f %M -o /run/share/peak specctrl-top "
+        f"--json --threads -o /run/share/report -- sh -c '{script}'", timeout=900).out)
+    usage = guest.run(f"grep usage_usec {CGROUP}/cpu.stat; rmdir {CGROUP}").out
+    report = json.loads((guest.share / "report").read_text())
+    shells = sum(thread["ran"] for thread in report["threads"] if thread["comm"] in ("sh", "cat"))
+    ran = report["workload"]["ran"] - shells
+    return [f"{count:,} {kind}", f"{count / crowd['seconds']:,.0f}",
+            f"{int(usage.split()[1]) / 1e6:.3f}", f"{ran * report['seconds']:.3f}",
+            f"{report['workload']['other'] / ran:.0%}", peak_mib(guest)]
+
+
 def measure_crowds() -> Table:
-    table = Table("A crowd of threads, on this machine",
-                  ["a second", "scheduler's s", "our s", "unnamed", "peak MiB"])
-    prepare("6.12")
-    for crowd in CROWDS:
-        with tempfile.TemporaryDirectory() as folder:
-            peak, output = Path(folder, "peak"), Path(folder, "report")
-            # The crowd is started by a shell that does not wait for it, so as not to count in the peak.
-            command = f"({BUILD}/rig/crowd {crowd} &) | cat"
-            result = subprocess.run(
-                ["/usr/bin/time", "-f", "%M", "-o", peak, BUILD / "specctrl-top", "--json",
-                 "--threads", "-o", output, "--", "sh", "-c", command], capture_output=True, text=True)
-            if result.returncode or not result.stdout:
-                raise RigError(f"crowd {crowd} failed: {result.stderr}")
-            truth, report = json.loads(result.stdout), json.loads(output.read_text())
-            workload = report["workload"]
-            if workload["longest_wait"] is None:
-                raise RigError("the thread tracer did not load; run as root")
-            table.rows.append([
-                crowd, f"{int(crowd.split()[1]) / truth['seconds']:,.0f}", f"{truth['used']:.2f}",
-                f"{workload['ran'] * report['seconds']:.2f}",
-                f"{workload['other'] / workload['ran']:.0%}",
-                f"{int(peak.read_text().split()[-1]) / 1024:.0f}"])
+    """The guest's clock counts instructions, so the rates do not depend on the host."""
+    table = Table("A crowd as the workload (emulated, at an instruction a nanosecond)",
+                  ["a second", "cpu.stat's s", "our s", "unnamed", "peak MiB"])
+    with Guest(cpu="no-msr", smp="1", cmdline="spectre_v2=off",
+               qemu_args=[*ICOUNT, "-m", "4G"]) as guest:
+        guest.run("mount -t cgroup2 none /sys/fs/cgroup; cd /proc/sys/kernel; "
+                  "echo 200000 >pid_max; echo 200000 >threads-max")
+        table.rows = [_crowd_row(guest, kind, count)
+                      for kind in ("threads", "forks") for count in (5000, 50000)]
     return table

@@ -48,7 +48,8 @@ static void start_threads(long count)
 static void start_processes(long count)
 {
 	while (count--) {
-		pid_t child = fork();
+		/* It copies no page tables, and so is several times as quick as fork(). */
+		pid_t child = vfork(); /* NOLINT: the child only exits */
 
 		if (!child)
 			_exit(0);
