@@ -28,6 +28,7 @@ $(call $(1),644,$(O)/specctrl-top.8,$(MANDIR)/man8/specctrl-top.8)
 $(call $(1),644,contrib/specctrl-top.bash,$(DATADIR)/bash-completion/completions/specctrl-top)
 $(call $(1),644,contrib/specctrl-export.service,$(UNITDIR)/specctrl-export.service)
 $(call $(1),644,contrib/specctrl.rules.yml,$(DATADIR)/specctrl/specctrl.rules.yml)
+$(call $(1),644,contrib/sos/specctrl.py,$(DATADIR)/specctrl/sos/specctrl.py)
 $(foreach file,$(DOCUMENTS),$(call $(1),644,Documentation/$(file),$(DOCDIR)/$(file))
 )
 endef

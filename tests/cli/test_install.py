@@ -18,6 +18,7 @@ INSTALLED = {
     "share/man/man8/specctrl-top.8",
     "share/bash-completion/completions/specctrl-top",
     "share/specctrl/specctrl.rules.yml",
+    "share/specctrl/sos/specctrl.py",
     UNIT,
 } | {f"share/doc/specctrl-top/{name}" for name in files_in(PROJECT / "Documentation")
      if name != "specctrl-top.rst"}

@@ -7,6 +7,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/describe.h"
+#include "probe/saved/sample.h"
 #include "run/feed.h"
 
 #define ARCHIVE "machine.tar"
@@ -16,10 +17,13 @@ static void check_archive(void)
 	struct root *root = root_open(ARCHIVE);
 	struct account account;
 	struct machine machine;
+	struct sample *sample;
 
 	machine_read(&machine, root);
+	sample = saved_sample(&machine, root);
 	root_close(root);
-	account_of_saved(&account, &machine);
+	account_between(&account, sample, sample);
+	sample_free(sample);
 	machine_free(&machine);
 	fuzz_show(&account);
 }

@@ -6,7 +6,7 @@ import functools
 import pytest
 
 from guest import Guest
-from tool import CPUS, STEADY, check, ids, limit_latency, named
+from tool import CPUS, STEADY, check, held, ids, limit_latency, named
 
 C1 = "intel_idle.max_cstate=1"
 NO_INTEL_IDLE = "intel_idle.max_cstate=0"
@@ -15,16 +15,18 @@ RESUME = f"{CPUS}/cpu3/power/pm_qos_resume_latency_us"
 WAKE = "taskset -c 3 true"
 
 
-def held(guest):
-    """The share for which CPU 3 has IBRS on, whether it sleeps or polls."""
-    return guest.ledger(0.5, 3)[3]["ibrs_on"]
-
-
 def assert_fix_and_its_undo_work(guest, fix):
     guest.run(fix["command"])
     assert held(guest) < 0.05
-    guest.run(fix["undo"])
+    guest.run(fix["undo_command"])
     assert held(guest) > 0.95
+
+
+def assert_each_run_time_fix_works(guest, finding):
+    commands = [fix for fix in finding["fixes"] if fix["when"] == "now" and fix["command"]]
+    for fix in commands:
+        assert_fix_and_its_undo_work(guest, fix)
+    assert commands
 
 
 @functools.cache
@@ -126,19 +128,48 @@ class TestAtRunTime:
             finding = self.diagnose(guest, cause)
             assert check(guest, "-c 2 -i 0.5", "nobody")["verdict"] == "affected"
             assert ("ibrs-off-module" in ids(finding["fixes"])) == (value != "n/a")
-            assert_fix_and_its_undo_work(guest, finding["fixes"][0])
+            assert_each_run_time_fix_works(guest, finding)
         finally:
             guest.run(f"echo 0 >{file}; {WAKE}")
 
-    def test_a_process_that_holds_the_latency_limit(self, guest):
-        script = f"({limit_latency(10)}; echo holder $BASHPID; exec tail -f /dev/null); sleep 1000"
-        with guest.background(script, ready="holder") as job:
+    @pytest.mark.parametrize("limit", [10, pytest.param(1, marks=pytest.mark.full)])
+    def test_a_process_that_holds_the_latency_limit(self, guest, limit):
+        """At 1 us only POLL is allowed, and the fix must disable that too."""
+        unit = "/sys/fs/cgroup/db.service"
+        guest.run(f"mount -t cgroup2 none /sys/fs/cgroup; mkdir -p {unit}")
+        script = f"echo $$ >{unit}/cgroup.procs; {limit_latency(limit)}; echo up; exec sleep 1000"
+        with guest.background(script, ready="up") as holder:
             finding = self.diagnose(guest, "dma-latency")
-            assert f"tail (pid {job.out.split()[1]})" in finding["causes"][0]["text"]
+            assert f"sleep (pid {holder.pid}, db.service)" in finding["causes"][0]["text"]
             assert check(guest, user="nobody")["verdict"] in ("affected", "unknown")
-            assert_fix_and_its_undo_work(guest, named(finding["fixes"], "ibrs-off-module"))
-            guest.run(named(finding["fixes"], "allow-deep-state")["command"])
+            assert named(finding["fixes"], "allow-deep-state")["command"] is None
+            assert_each_run_time_fix_works(guest, finding)
+            assert holder.poll() is None
+
+    @pytest.mark.full
+    @pytest.mark.parametrize("parameters", ["cpus=1", "cpus=1 enabled=N"])
+    def test_the_module_is_loaded_already(self, guest, parameters):
+        state = "grep . /sys/module/ibrs_off/parameters/{cpus,enabled}"
+        with guest.module("ibrs_off", parameters), \
+                guest.background(f"{limit_latency(10)}; echo up; sleep 1000", ready="up"):
+            before = guest.run(state).out
+            assert_each_run_time_fix_works(guest, self.diagnose(guest, "dma-latency"))
+            assert guest.run(state).out == before
+
+    @pytest.mark.full
+    def test_what_keeps_a_fix_applies_it_as_a_boot_would(self, guest):
+        guest.run("mkdir -p /etc/modules-load.d /etc/tmpfiles.d")
+        with guest.background(f"{limit_latency(1)}; echo up; sleep 1000", ready="up"):
+            fix = named(self.diagnose(guest, "dma-latency")["fixes"], "ibrs-off-module")
+            guest.run(fix["keep_command"])
+            assert held(guest) > 0.95
+            # The rig's own rule for modprobe would hide the options.
+            guest.run("insmod /lib/modules/*/updates/$(cat /etc/modules-load.d/ibrs_off.conf).ko "
+                      "$(modprobe -c | sed -n 's/^options ibrs_off //p'); "
+                      f"systemd-tmpfiles --create specctrl.conf; {WAKE}")
             assert held(guest) < 0.05
+            assert guest.run("cat /sys/module/ibrs_off/parameters/cpus").out == "3\n"
+            guest.run(f"{fix['undo_command']}; rm /etc/modprobe.d/ibrs_off.conf")
 
     def test_a_running_tuned_tells_a_user_of_its_limit(self, guest):
         """A shell stands in for the daemon."""
@@ -167,7 +198,7 @@ class TestAtRunTime:
                 assert guest.ledger(1, 2)[2]["exposed"] < 0.02
                 assert "idle-ibrs" not in ids(check(guest)["findings"])
             finally:
-                guest.run(fix["undo"])
+                guest.run(fix["undo_command"])
 
     def test_a_process_scopes_the_verdict(self, guest):
         guest.run(f"echo 1 >{C6_OFF}; {WAKE}")
@@ -208,3 +239,19 @@ def test_look_alikes():
         with guest.background(STEADY):
             report = check(guest)
             assert not report["findings"] and "busy-sibling" not in ids(report["notes"])
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("kernel, cmdline, setup, first", [
+    ("6.12", "intel_idle.ibrs_off=1", limit_latency(1), "disable-poll"),
+    ("6.1", "", f"echo 0 >{CPUS}/cpu3/online", "online-sibling"),
+    ("6.1", "", f"echo off >{CPUS}/smt/control", "online-sibling"),
+    ("6.1", C1, f"echo 0 >{CPUS}/cpu3/online", "online-sibling"),
+], ids=["poll", "offline", "smt-off", "offline-and-shallow"])
+def test_the_other_run_time_fixes_and_their_undo(kernel, cmdline, setup, first):
+    with Guest(kernel, cmdline=cmdline) as guest, guest.background(STEADY), \
+            guest.background(f"{setup}; echo up; sleep 1000", ready="up"):
+        assert held(guest) > 0.95
+        finding = check(guest)["findings"][0]
+        assert finding["fixes"][0]["id"] == first
+        assert_each_run_time_fix_works(guest, finding)

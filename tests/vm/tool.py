@@ -22,6 +22,11 @@ def limit_latency(microseconds: int) -> str:
     return f"exec 3>/dev/cpu_dma_latency; printf 0x{microseconds:08x} >&3"
 
 
+def held(guest: Guest) -> float:
+    """The share for which CPU 3 has IBRS on, whether it sleeps or polls."""
+    return guest.ledger(0.5, 3)[3]["ibrs_on"]
+
+
 def observer(guest: Guest, wanted: bool) -> AbstractContextManager[None]:
     return guest.module("spec_ctrl_msrs") if wanted else nullcontext()
 

@@ -5,10 +5,9 @@
 
 #include "model/account.h"
 
-/* @before and @after are neighbours: nothing was sampled between them. */
+/* @before and @after are neighbours: nothing was sampled between them. They may be the same. */
 void account_between(struct account *account, const struct sample *before,
 		     const struct sample *after);
-void account_of_saved(struct account *account, const struct machine *machine);
 
 /* Adds the time that followed @sum, and frees @later. A zeroed account is the sum of nothing. */
 void account_add(struct account *sum, struct account *later);

@@ -172,11 +172,3 @@ void account_between(struct account *account, const struct sample *before,
 	account->sleeps = before->sleeps ? sleeps_copy(after->sleeps) : NULL;
 	idle_model_free(&interval.first);
 }
-
-void account_of_saved(struct account *account, const struct machine *machine)
-{
-	struct sample *sample = sample_new(machine);
-
-	account_between(account, sample, sample);
-	sample_free(sample);
-}

@@ -166,6 +166,33 @@ static void add_pair(struct report *report, int victim, int holder, enum verdict
 	}
 }
 
+/*
+ * A saved lscpu shows that every CPU has a sibling, but not which. If none of the CPUs in question
+ * can clear IBRS, that does not matter.
+ */
+static void add_unknown_pairs(struct report *report)
+{
+	const struct machine *machine = report->machine;
+	struct cpuset unpaired = {}, victims;
+
+	if (machine->threads_per_core < 2 || !cpuset_equal(&machine->online, &machine->present))
+		return;
+	for_each_cpu(cpu, &machine->online) {
+		if (!core_is_unknown(machine, cpu))
+			continue;
+		if (idle_can_clear(report->idle, cpu) != NO)
+			return;
+		cpuset_add(&unpaired, cpu);
+	}
+	victims = unpaired;
+	cpuset_and(&victims, &report->victims);
+	if (cpuset_empty(&victims))
+		return;
+	for_each_cpu(cpu, &unpaired)
+		add_pair(report, cpuset_has(&victims, cpu) ? cpu : cpuset_first(&victims), cpu,
+			 VERDICT_AT_RISK);
+}
+
 void find_idle_ibrs(struct report *report)
 {
 	bool legacy = report->machine->mode == MODE_IBRS &&
@@ -181,6 +208,8 @@ void find_idle_ibrs(struct report *report)
 			if (legacy && report_is_online(report, cpu) &&
 			    report_is_online(report, sibling))
 				add_pair(report, cpu, sibling, VERDICT_AT_RISK);
+	if (legacy)
+		add_unknown_pairs(report);
 
 	for (size_t i = 0; i < report->nr_findings; i++)
 		if (legacy && report->findings[i]->id == FINDING_IDLE_IBRS &&

@@ -1,6 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Where no finding gives the verdict: what keeps it from being clear, or else why it is. */
 #include "advise/findings.h"
+#include "lib/text.h"
+
+/* A machine that is free to sleep deeply spends far less of its idle time in shallow states. */
+#define SUSPECT_SHARE_SINCE_BOOT 0.5
 
 static bool give(struct report *report, enum reason_id id, int cpu, struct span ns,
 		 unsigned int states)
@@ -20,12 +24,14 @@ static bool doubt_about_sibling(struct report *report, int sibling)
 		return false;
 	if (*report->machine->gaps)
 		id = REASON_FILES_MISSING;
+	else if (report->machine->cpus[sibling].unsaved)
+		id = REASON_CPUS_UNSAVED;
 	else if (doubtful)
 		id = REASON_FAMILY_UNKNOWN;
 	else if (idle->dma_least_us == idle->dma_most_us)
 		id = REASON_GOVERNOR_UNKNOWN;
 	else if (!report->machine->live)
-		id = REASON_TUNED_UNKNOWN;
+		id = REASON_LIMIT_UNSAVED;
 	return give(report, id, sibling, SPAN_NONE, doubtful);
 }
 
@@ -49,7 +55,10 @@ static bool doubt_about_cpu(struct report *report, int cpu)
 	struct cpuset holders = {};
 
 	if (online && core_is_unknown(report->machine, cpu))
-		return give(report, REASON_PAIRING_UNKNOWN, cpu, exposed, 0);
+		return give(report,
+			    report->machine->cpus[cpu].unsaved ? REASON_CPUS_UNSAVED :
+								 REASON_PAIRING_UNKNOWN,
+			    cpu, exposed, 0);
 	if (victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN && hotplugged(report, cpu) >= 0)
 		return give(report, REASON_HOTPLUG, hotplugged(report, cpu), exposed, 0);
 	if (online && account_offline_holders(&report->account, cpu, &holders) == UNKNOWN)
@@ -79,6 +88,36 @@ static bool doubt_about_guests(struct report *report, int cpu)
 	       give(report, id, cpu, beside, 0);
 }
 
+/* The settings that were saved bar nothing, but the idle time since boot says that something did. */
+static bool doubt_from_history(struct report *report, int cpu)
+{
+	if (report->machine->dma.limit_us != LATENCY_UNKNOWN)
+		return false;
+	for_each_sibling(sibling, report->machine, cpu)
+		if (report_is_online(report, sibling) &&
+		    idle_share_held_since_boot(report->idle, sibling) >= SUSPECT_SHARE_SINCE_BOOT)
+			return give(report, REASON_HELD_SINCE_BOOT, sibling, SPAN_NONE, 0);
+	return false;
+}
+
+/* Each CPU's own settings leave no doubt. These are the signs that they are not the whole story. */
+static bool doubt_about_machine(struct report *report)
+{
+	const struct machine *machine = report->machine;
+
+	if (text_is(machine->saved_verdict, "affected") ||
+	    text_is(machine->saved_verdict, "at-risk"))
+		return give(report, REASON_SAVED_VERDICT, -1, SPAN_NONE, 0);
+	if (machine->mode != MODE_IBRS)
+		return false;
+	if (machine->cpus_unlisted && !smt_is_absent(machine))
+		return give(report, REASON_CPUS_UNLISTED, -1, SPAN_NONE, 0);
+	for_each_cpu(cpu, &report->victims)
+		if (doubt_from_history(report, cpu))
+			return true;
+	return false;
+}
+
 bool find_doubt(struct report *report)
 {
 	const struct machine *machine = report->machine;
@@ -106,7 +145,7 @@ bool find_doubt(struct report *report)
 	for_each_cpu(cpu, &report->victims)
 		if (doubt_about_guests(report, cpu))
 			return true;
-	return false;
+	return doubt_about_machine(report);
 }
 
 void find_why_clear(struct report *report)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/idle.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "lib/fail.h"
@@ -77,6 +78,34 @@ static struct claim claim_for(const struct idle_model *model, bool covered, int 
 	return claim;
 }
 
+/* Whether a saved machine has a sign of a limit that is not tuned's. */
+static bool has_other_holders(const struct dma_latency *dma)
+{
+	for (int i = 0; i < dma->nr_holders; i++)
+		if (!holder_is_tuned(&dma->holders[i]))
+			return true;
+	return dma->unreadable;
+}
+
+/* A limit that was not saved is tuned's, unless something else may have asked for less. */
+static void bound_saved_dma_latency(struct idle_model *model)
+{
+	const struct machine *machine = model->machine;
+	long tuned_us = machine_tuned_limit(machine), limit_us = machine->dma.limit_us;
+
+	if (limit_us == LATENCY_UNKNOWN) {
+		bool is_sure = tuned_us != LATENCY_UNKNOWN && !has_other_holders(&machine->dma);
+
+		model->dma_least_us = is_sure ? tuned_us : 0;
+		model->dma_most_us = tuned_us == LATENCY_UNKNOWN ? LATENCY_ANY : tuned_us;
+		return;
+	}
+	/* Dynamic tuning lifts its limit while the load is low, as it may have been just then. */
+	if (machine->tuned.dynamic && tuned_us != LATENCY_UNKNOWN && limit_us != LATENCY_ANY)
+		limit_us = MIN(limit_us, tuned_us);
+	model->dma_least_us = model->dma_most_us = limit_us;
+}
+
 /* Only root can read the limit, but a state that was entered shows that it is no lower. */
 static void bound_dma_latency(struct idle_model *model)
 {
@@ -84,8 +113,7 @@ static void bound_dma_latency(struct idle_model *model)
 	long tuned_us = dma->tuned_limit_us, entered_us = model->seen.entered_us;
 	long limit_us = dma->limit_us;
 
-	if (limit_us == LATENCY_UNKNOWN &&
-	    (!model->machine->live || (tuned_us != LATENCY_ANY && tuned_us >= entered_us)))
+	if (limit_us == LATENCY_UNKNOWN && tuned_us != LATENCY_ANY && tuned_us >= entered_us)
 		limit_us = tuned_us;
 	model->dma_least_us = limit_us == LATENCY_UNKNOWN ? entered_us : limit_us;
 	model->dma_most_us = limit_us == LATENCY_UNKNOWN ? LATENCY_ANY : limit_us;
@@ -141,7 +169,10 @@ void idle_model_init(struct idle_model *model, const struct machine *machine,
 		model->machine = model->assumed;
 	}
 	model->smt_active = machine_smt_active(machine);
-	bound_dma_latency(model);
+	if (machine->live)
+		bound_dma_latency(model);
+	else
+		bound_saved_dma_latency(model);
 	find_hidden_siblings(model);
 
 	for_each_state(state, (BIT(model->machine->nr_states) - 1) | BIT(STATE_DEFAULT)) {
@@ -264,6 +295,19 @@ enum answer idle_can_clear(const struct idle_model *model, int cpu)
 	    !(model->assumed && model->machine->nr_states))
 		return YES;
 	return allowed.possibly & ~idle_states_where(model, cpu, YES) ? UNKNOWN : NO;
+}
+
+double idle_share_held_since_boot(const struct idle_model *model, int cpu)
+{
+	const struct machine *machine = model->machine;
+	double all_us = 0, held_us = 0;
+
+	for (int state = 0; state < machine->nr_states; state++) {
+		all_us += (double)machine->states[state].time_us;
+		if (idle_ibrs(model, cpu, state).on == YES)
+			held_us += (double)machine->states[state].time_us;
+	}
+	return all_us ? held_us / all_us : NAN;
 }
 
 unsigned int idle_module_states(const struct idle_model *model)

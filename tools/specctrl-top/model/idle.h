@@ -58,6 +58,9 @@ struct allowed idle_allowed(const struct idle_model *model, int cpu);
 /* Whether @cpu is allowed into a state that clears IBRS. */
 enum answer idle_can_clear(const struct idle_model *model, int cpu);
 
+/* Of a saved machine's idle time, the share in the states that hold IBRS on @cpu; or NAN. */
+double idle_share_held_since_boot(const struct idle_model *model, int cpu);
+
 /* The states in which ibrs_off.ko clears IBRS, or would once loaded. */
 unsigned int idle_module_states(const struct idle_model *model);
 

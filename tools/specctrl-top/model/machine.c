@@ -89,7 +89,28 @@ bool machine_smt_active(const struct machine *machine)
 		for_each_sibling(sibling, machine, cpu)
 			if (cpuset_has(&machine->online, sibling))
 				return true;
+	return machine->threads_per_core > 1;
+}
+
+bool holder_is_tuned(const struct latency_holder *holder)
+{
+	return text_is(holder->comm, "tuned") || text_is(holder->unit, "tuned.service");
+}
+
+bool machine_tuned_is_holder(const struct machine *machine)
+{
+	for (int i = 0; i < machine->dma.nr_holders; i++)
+		if (holder_is_tuned(&machine->dma.holders[i]))
+			return true;
 	return false;
+}
+
+long machine_tuned_limit(const struct machine *machine)
+{
+	bool has_profile = *machine->dma.tuned_profile && !machine->tuned.stopped;
+
+	return has_profile || !machine_tuned_is_holder(machine) ? machine->dma.tuned_limit_us :
+								  LATENCY_UNKNOWN;
 }
 
 bool machine_same_states(const struct machine *a, const struct machine *b)

@@ -148,6 +148,7 @@ struct tuned_setup {
 	char section[50];  /* the cpu instance that sets the limit */
 	char devices[128]; /* its devices=, unexpanded; empty for all of them */
 	unsigned int boot_params; /* a mask of those that the profile puts on the command line */
+	unsigned int computed_params; /* those of them that it does not spell out */
 };
 
 /* What wrote a per-CPU setting, and will write it again. */
@@ -168,7 +169,7 @@ enum boot_tool {
 	BOOT_TOOL_UNKNOWN,
 	BOOT_TOOL_GRUBBY,
 	BOOT_TOOL_UPDATE_GRUB,
-	BOOT_TOOL_GRUB2_MKCONFIG,
+	BOOT_TOOL_UPDATE_BOOTLOADER,
 	BOOT_TOOL_RPM_OSTREE,
 	BOOT_TOOL_OPENSHIFT,
 };
@@ -186,6 +187,7 @@ struct machine {
 	struct boot_param boot[NR_BOOT_PARAMS];
 
 	struct cpuset present, online, isolated;
+	bool cpus_unlisted; /* @present could not be read, and has only the CPUs that were met */
 	char smt_control[16];
 	int threads_per_core; /* online ones, as a saved lscpu has it; or 0 */
 	int nr_cpus;	      /* one more than the last present CPU */
@@ -202,6 +204,7 @@ struct machine {
 	struct setting_owner resume_latency_owner, disable_owner;
 	enum boot_tool boot_tool;
 
+	char saved_verdict[12]; /* check's, where it was run on the machine for a report */
 	char gaps[640]; /* the files that were needed and could not be read, each with the reason */
 };
 
@@ -224,6 +227,12 @@ void machine_add_siblings(const struct machine *machine, struct cpuset *cpus);
 void machine_name_enter(struct machine *machine, int state, const char *symbol);
 
 bool machine_smt_active(const struct machine *machine);
+
+bool holder_is_tuned(const struct latency_holder *holder);
+bool machine_tuned_is_holder(const struct machine *machine);
+
+/* The limit that tuned asks for: unknown too if it has the device open with no profile in sight. */
+long machine_tuned_limit(const struct machine *machine);
 
 /* Whether a state's number means the same in both. */
 bool machine_same_states(const struct machine *a, const struct machine *b);

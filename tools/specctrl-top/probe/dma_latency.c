@@ -189,15 +189,26 @@ static void parse_lsof(struct dma_latency *dma, char *text)
 	}
 }
 
+/* lsof cuts a name to nine characters. @line, from ps, has the whole of it. */
+static void complete_name(struct latency_holder *holder, char *line)
+{
+	for (const char *word; strlen(holder->comm) == 9 && (word = strtok_r(NULL, " ", &line));)
+		if (text_after(word, holder->comm))
+			text_set(holder->comm, word);
+}
+
 static void parse_ps(struct dma_latency *dma, char *text)
 {
 	for_each_line(line, text) {
 		char *cgroups = strrchr(text_trim(line), ' ');
 		long pid = strtol(line, NULL, 10);
 
-		for (int i = 0; cgroups && i < dma->nr_holders; i++)
-			if (dma->holders[i].pid == pid && !*dma->holders[i].unit)
-				parse_unit(&dma->holders[i], cgroups + 1);
+		for (int i = 0; cgroups && i < dma->nr_holders; i++) {
+			if (dma->holders[i].pid != pid || *dma->holders[i].unit)
+				continue;
+			parse_unit(&dma->holders[i], cgroups + 1);
+			complete_name(&dma->holders[i], line);
+		}
 	}
 }
 

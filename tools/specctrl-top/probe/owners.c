@@ -13,10 +13,14 @@ static const struct {
 	const char *id;
 	enum boot_tool tool;
 } distributions[] = {
-	{ "rhcos", BOOT_TOOL_OPENSHIFT },     { "scos", BOOT_TOOL_OPENSHIFT },
-	{ "rhel", BOOT_TOOL_GRUBBY },	      { "fedora", BOOT_TOOL_GRUBBY },
-	{ "debian", BOOT_TOOL_UPDATE_GRUB },  { "ubuntu", BOOT_TOOL_UPDATE_GRUB },
-	{ "suse", BOOT_TOOL_GRUB2_MKCONFIG }, { "sles", BOOT_TOOL_GRUB2_MKCONFIG },
+	{ "rhcos", BOOT_TOOL_OPENSHIFT },
+	{ "scos", BOOT_TOOL_OPENSHIFT },
+	{ "rhel", BOOT_TOOL_GRUBBY },
+	{ "fedora", BOOT_TOOL_GRUBBY },
+	{ "debian", BOOT_TOOL_UPDATE_GRUB },
+	{ "ubuntu", BOOT_TOOL_UPDATE_GRUB },
+	{ "suse", BOOT_TOOL_UPDATE_BOOTLOADER },
+	{ "sles", BOOT_TOOL_UPDATE_BOOTLOADER },
 };
 
 static enum boot_tool tool_of_distribution(struct root *root)

@@ -60,14 +60,20 @@ static void read_sets(struct machine *machine, struct root *root)
 {
 	struct folder_search search = { root, &machine->present };
 	bool have_online = read_list(machine, root, &machine->online, "online");
+	bool have_present = read_list(machine, root, &machine->present, "present");
 	struct cpuset nohz_full;
 
-	if (!read_list(machine, root, &machine->present, "present"))
+	if (!have_present)
 		root_list(root, CPU_DIR, add_cpu_folder, &search);
-	if (!have_online && !machine->live)
-		have_online = read_listed_cpus(machine, root);
+	if (!machine->live && !(have_online && have_present)) {
+		if (read_lscpu_cpus(machine, root))
+			have_online = have_present = true;
+		else if (!have_online)
+			read_cpuinfo_cpus(machine, root);
+	}
 	cpuset_or(&machine->present, &machine->online);
-	if (cpuset_empty(&machine->present))
+	machine->cpus_unlisted = !have_present;
+	if (!have_present)
 		note_gap(machine, root, root_read(root, CPU_DIR "/present"));
 
 	if (!have_online)
@@ -162,7 +168,7 @@ void read_topology(struct machine *machine, struct root *root)
 	for_each_cpu(cpu, &machine->online)
 		if (unpaired < 0 && !machine->cpus[cpu].paired)
 			unpaired = cpu;
-	if (unpaired >= 0)
+	if (unpaired >= 0 && !machine->cpus[unpaired].unsaved)
 		note_gap(machine, root,
 			 root_read(root, CPU_DIR "/cpu%d/topology/thread_siblings_list", unpaired));
 }

@@ -9,12 +9,6 @@
 
 static const char *const answers[] = { [UNKNOWN] = "unknown", [NO] = "no", [YES] = "yes", NULL };
 
-static const char *const modes[NR_MODES + 1] = {
-	[MODE_UNKNOWN] = "unknown",	[MODE_IBRS] = "ibrs",	[MODE_IBRS_ALWAYS] = "ibrs-always",
-	[MODE_IBRS_USER] = "ibrs-user", [MODE_EIBRS] = "eibrs", [MODE_AUTOIBRS] = "autoibrs",
-	[MODE_NONE] = "none",
-};
-
 static const char *const patches[] = {
 	[PATCH_NONE] = "none",
 	[PATCH_RHEL] = "rhel",
@@ -48,7 +42,7 @@ static const char *const boot_tools[] = {
 	[BOOT_TOOL_UNKNOWN] = "unknown",
 	[BOOT_TOOL_GRUBBY] = "grubby",
 	[BOOT_TOOL_UPDATE_GRUB] = "update-grub",
-	[BOOT_TOOL_GRUB2_MKCONFIG] = "grub2-mkconfig",
+	[BOOT_TOOL_UPDATE_BOOTLOADER] = "update-bootloader",
 	[BOOT_TOOL_RPM_OSTREE] = "rpm-ostree",
 	[BOOT_TOOL_OPENSHIFT] = "openshift",
 	NULL,
@@ -167,6 +161,7 @@ static const struct field tuned_fields[] = {
 	FIELD(section, TEXT),
 	FIELD(devices, TEXT),
 	FIELD(boot_params, UNSIGNED),
+	FIELD(computed_params, UNSIGNED),
 	{},
 };
 
@@ -183,7 +178,7 @@ static const struct field owner_fields[] = {
 #define OF struct machine
 const struct field machine_fields[] = {
 	FIELD(live, BOOLEAN, .required = true),
-	CHOICE(mode, modes),
+	CHOICE(mode, mode_ids),
 	FIELD(spectre_v2, TEXT),
 	FIELD(amd, BOOLEAN),
 	FIELD(model, SIGNED, .least = -1, .unknown = -1),
@@ -195,6 +190,7 @@ const struct field machine_fields[] = {
 	FIELD(present, CPUS, .required = true),
 	FIELD(online, CPUS, .required = true),
 	FIELD(isolated, CPUS),
+	FIELD(cpus_unlisted, BOOLEAN),
 	FIELD(smt_control, TEXT),
 	FIELD(threads_per_core, SIGNED),
 	FIELD(driver, TEXT),
@@ -207,6 +203,7 @@ const struct field machine_fields[] = {
 	STRUCT("resume_latency_owner", resume_latency_owner, owner_fields),
 	STRUCT("disable_owner", disable_owner, owner_fields),
 	CHOICE(boot_tool, boot_tools),
+	FIELD(saved_verdict, TEXT),
 	FIELD(gaps, TEXT),
 	{},
 };

@@ -29,7 +29,7 @@ void holders_write_text(const struct dma_latency *dma, struct json_object *machi
 		const struct latency_holder *holder = &dma->holders[i];
 
 		text_add(text.holders, ", ", "%s" BEFORE_PID "%d)", holder->comm, holder->pid);
-		if (!text_is(holder->comm, "tuned") && holder->pid != 1)
+		if (!holder_is_tuned(holder) && holder->pid != 1)
 			text_add(text.pids, " ", "%d", holder->pid);
 	}
 	if (*text.holders)

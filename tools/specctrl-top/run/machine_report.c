@@ -5,12 +5,14 @@
 #include "advise/advise.h"
 #include "lib/fail.h"
 #include "probe/describe.h"
+#include "probe/saved/sample.h"
 #include "run/sampling_loop.h"
 
 static struct report *check_saved(const struct options *options, struct root *root,
 				  const struct machine *machine)
 {
 	struct account account;
+	struct sample *sample;
 
 	if (cpuset_empty(&machine->present) && !*machine->spectre_v2 && !*machine->kernel.release &&
 	    !root_list(root, "proc", NULL, NULL) && !root_list(root, "sys", NULL, NULL))
@@ -23,8 +25,10 @@ static struct report *check_saved(const struct options *options, struct root *ro
 		fail(EX_USAGE, "--sleeps needs a running machine, and %s is a saved one",
 		     options->root);
 
+	sample = saved_sample(machine, root);
 	root_close(root);
-	account_of_saved(&account, machine);
+	account_between(&account, sample, sample);
+	sample_free(sample);
 	return report_new(&account, &options->scope);
 }
 

@@ -102,8 +102,7 @@ static const char *state_disabled(const struct context *c)
 static const char *dma_latency(const struct context *c)
 {
 	return say("Wake-up latency %s limited to %ld us %s; %s", tense(c, "is", "was"),
-		   c->idle->dma_most_us,
-		   dma_holders_text(c->machine, c->obstacles->target_latency_us),
+		   c->idle->dma_most_us, dma_holders_text(c->idle, c->obstacles->target_latency_us),
 		   and_the_target_takes(c));
 }
 

@@ -1,66 +1,112 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/dma_text.h"
 
-#include <ctype.h>
-
 #include "lib/text.h"
+#include "view/tuned_text.h"
 
-static bool tuned_bars(const struct dma_latency *dma, long latency_us)
+/* The programs whose own option for the limit we know. The number follows it. */
+static const struct {
+	const char *comm, *option;
+} options[] = {
+	{ "cyclictest", "--latency=" },
+	{ "rtla", "--dma-latency " },
+	{ "timerlat", "--dma-latency " },
+};
+
+static const char *say_holder(const struct latency_holder *holder)
 {
-	return dma->tuned_limit_us != LATENCY_UNKNOWN && dma->tuned_limit_us < latency_us;
+	return say("%s (%s)", holder->comm,
+		   say_joined(say("pid %d", holder->pid), ", ", holder->unit));
 }
 
-static const char *say_holders(const struct dma_latency *dma, bool with_tuned)
+const char *dma_other_holders_text(const struct machine *machine)
 {
 	const char *text = NULL;
 
-	for (int i = 0; i < dma->nr_holders; i++)
-		if (with_tuned || !text_is(dma->holders[i].comm, "tuned"))
-			text = say_joined(text, ", ",
-					  say("%s (pid %d)", dma->holders[i].comm,
-					      dma->holders[i].pid));
+	for (int i = 0; i < machine->dma.nr_holders; i++)
+		if (!holder_is_tuned(&machine->dma.holders[i]))
+			text = say_joined(text, ", ", say_holder(&machine->dma.holders[i]));
 	return text;
 }
 
-const char *dma_holders_text(const struct machine *machine, long latency_us)
+static const char *say_tuned(const struct machine *machine)
 {
 	const struct dma_latency *dma = &machine->dma;
-	const char *who = say_holders(dma, true);
+	const char *daemon = NULL, *profile = NULL;
 
-	if (tuned_bars(dma, latency_us))
-		who = say_joined(who, ", for ", say("the tuned profile %s", dma->tuned_profile));
-	return say("through %s, by %s", latency_device_path(dma->device),
-		   who ?: "a driver or a process that cannot be seen from here");
+	for (int i = 0; i < dma->nr_holders; i++)
+		if (holder_is_tuned(&dma->holders[i]))
+			daemon = say("tuned (pid %d)", dma->holders[i].pid);
+	if (*dma->tuned_profile && !machine->tuned.stopped)
+		profile = say("the tuned profile %s%s", dma->tuned_profile,
+			      machine->tuned.dynamic ? ", whose dynamic tuning does so under load" :
+						       "");
+	return say_joined(daemon, ", for ", profile);
 }
 
-/* A saved tree or a recording may come from anyone, and people paste our commands as root. */
-static const char *plain_or(const char *names, const char *otherwise)
+/* Whether the limit is lower than anything that we can see would have made it. */
+static bool has_unseen_holder(const struct idle_model *idle, long latency_us)
 {
-	for (const char *c = names; *c; c++)
-		if (!isalnum((unsigned char)*c) && !strchr(" ._-", *c))
-			return otherwise;
-	return names;
+	return !dma_other_holders_text(idle->machine) &&
+	       (tuned_bars(idle, latency_us) == NO ||
+		machine_tuned_limit(idle->machine) > idle->dma_most_us);
 }
 
-struct step_text dma_step_text(const struct machine *machine, long latency_us)
+const char *dma_holders_text(const struct idle_model *idle, long latency_us)
 {
-	const struct dma_latency *dma = &machine->dma;
-	const char *others = say_holders(dma, false);
+	const struct machine *machine = idle->machine;
+	const char *who = dma_other_holders_text(machine), *tuned = say_tuned(machine);
+	enum answer by_tuned = tuned_bars(idle, latency_us);
+
+	/* The kernel tells only the lowest request, and not whose that is. */
+	if (who && strstr(who, "), "))
+		who = say("one or more of %s", who);
+	if (has_unseen_holder(idle, latency_us))
+		who = "a driver or a process that cannot be seen from here";
+	if (by_tuned == YES && who)
+		tuned = say("%s, which asks for %ld us", tuned, machine_tuned_limit(machine));
+	if (by_tuned != NO)
+		who = say_joined(who, by_tuned == YES ? ", and by " : ", or by ", tuned);
+	return say("through %s, by %s", latency_device_path(machine->dma.device), who);
+}
+
+/* A scope is only a place where something was started by hand, and has no settings. */
+static const char *ask_holder(const struct latency_holder *holder, long latency_us)
+{
+	bool is_service = text_is(strrchr(holder->unit, '.') ?: "", ".service");
+
+	for_each_entry(known, options)
+		if (text_is(holder->comm, known->comm))
+			return say("When you next start %s, give it %s%ld.", say_holder(holder),
+				   known->option, latency_us);
+	return say("Have %s ask for %ld us or more: look for a latency or C-state setting in its "
+		   "configuration%s.",
+		   say_holder(holder), latency_us,
+		   is_service ? say(" (systemctl cat %s)", say_quoted(holder->unit)) : "");
+}
+
+struct step_text dma_step_text(const struct report *report, const struct fix *fix,
+			       const struct step *step)
+{
+	const struct dma_latency *dma = &report->machine->dma;
 	struct step_text text = {};
+	const char *requests = NULL;
 
-	if (tuned_bars(dma, latency_us))
-		text = (struct step_text){
-			"tuned-adm profile throughput-performance",
-			say("tuned-adm profile %s",
-			    plain_or(dma->tuned_profile, "PREVIOUS_PROFILE")),
-			.price = "the profile's other tunings go too",
-		};
-	if (others || !text.command) {
-		text.by_hand = say(
-			"Have %s ask for %ld us or more.",
-			others ?: say("the holder (fuser -v %s)", latency_device_path(dma->device)),
-			latency_us);
-		text.undo_by_hand = "put the holder's setting back";
-	}
+	if (tuned_bars(report->idle, step->value) != NO)
+		text = tuned_latency_text(report, fix, step->value);
+	for (int i = 0; i < dma->nr_holders; i++)
+		if (!holder_is_tuned(&dma->holders[i]))
+			requests = say_joined(requests, " ",
+					      ask_holder(&dma->holders[i], step->value));
+	if (has_unseen_holder(report->idle, step->value))
+		requests = say("Have the holder ask for %ld us or more. If fuser -v %s shows none, "
+			       "it is a driver.",
+			       step->value, latency_device_path(dma->device));
+	if (!requests)
+		return text;
+
+	text.by_hand = say_joined(text.by_hand, " ", requests);
+	text.undo_by_hand = say_joined(text.undo_by_hand, ", and ",
+				       "put the holder's setting back");
 	return text;
 }

@@ -5,9 +5,13 @@
 
 #include "view/step_text.h"
 
-/* "through /dev/cpu_dma_latency, by ...", of those that may ask for less than @latency_us. */
-const char *dma_holders_text(const struct machine *machine, long latency_us);
+/* "cyclictest (pid 812), ceph-osd (pid 901, ceph-osd@1.service)", or NULL. It leaves tuned out. */
+const char *dma_other_holders_text(const struct machine *machine);
 
-struct step_text dma_step_text(const struct machine *machine, long latency_us);
+/* "through /dev/cpu_dma_latency, by ...", of those that may ask for less than @latency_us. */
+const char *dma_holders_text(const struct idle_model *idle, long latency_us);
+
+struct step_text dma_step_text(const struct report *report, const struct fix *fix,
+			       const struct step *step);
 
 #endif

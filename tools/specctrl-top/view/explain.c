@@ -26,10 +26,12 @@ static const char *boot_change(const struct fix_text *fix)
 
 static void explain_fix(const struct fix *fix, struct fix_text text, struct reader *reader)
 {
-	explain_paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now",
-			  text.text);
+	explain_paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now", text.text);
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  kernel", boot_change(&text));
+	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", text.boot_command);
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", text.command);
+	explain_paragraph(reader, PARAGRAPH_TEXT, "  lasts", text.lasts);
+	explain_paragraph(reader, PARAGRAPH_COMMAND, "  to keep", text.keep_command);
 	explain_paragraph(reader, PARAGRAPH_TEXT, "  price", text.price);
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  undo", text.undo_command);
 	if (text.undo != text.undo_command)

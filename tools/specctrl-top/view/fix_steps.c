@@ -13,6 +13,7 @@
 #define CPU_PATH       "/sys/devices/system/cpu/cpu"
 #define SMT_CONTROL    "/sys/devices/system/cpu/smt/control"
 #define PARAMETER_PATH "/sys/module/ibrs_off/parameters"
+#define UNTIL_REBOOT   "until a reboot"
 
 /* How a command that for_each() will wrap names its CPU. */
 static const char *each(const struct fix *fix)
@@ -49,17 +50,53 @@ static const char *write_limit(const struct fix *fix, const char *value, const c
 				 each(fix), file, each(fix)));
 }
 
-static struct step_text disable_state(const struct fix *fix, const struct step *step)
+/* A limit that is lifted is back at the kernel's default, so only its owner can bring it back. */
+static const char *until_set_again(const struct machine *machine, const struct setting_owner *owner,
+				   const char *setting)
+{
+	switch (owner->who) {
+	case OWNER_TUNED:
+		return say("until tuned next starts, and sets it again: take %s out of its profile "
+			   "%s",
+			   setting, machine->dma.tuned_profile);
+	case OWNER_CRIO:
+		return "until CRI-O sets it again, for a pod that starts: take the annotation "
+		       "cpu-c-states.crio.io off the pod, or raise its max_latency";
+	case OWNER_UDEV:
+		return say("until a reboot or a hotplug, when udev sets it again: change %s",
+			   owner->file);
+	default:
+		return say("until whatever set it does so again: look for %s in boot scripts and "
+			   "units",
+			   setting);
+	}
+}
+
+static struct step_text disable_state(const struct machine *machine, const struct fix *fix,
+				      const struct step *step)
 {
 	const char *file = say("cpuidle/state%d/disable", step->which);
-
-	return (struct step_text){
+	struct step_text text = {
 		write_limit(fix, step->value ? "1" : "0", file),
 		write_limit(fix, step->was ? "1" : "0", file),
-		.price = step->value ?
-				 "without POLL, the shortest sleeps take about 2 us longer to end" :
-				 NULL,
 	};
+
+	if (step->value) {
+		text.price = "without POLL, the shortest sleeps take about 2 us longer to end";
+		text.lasts = UNTIL_REBOOT;
+		text.keep_command = for_each(fix, say("echo \"w " CPU_PATH "%s/%s - - - - 1\" >> "
+						      "/etc/tmpfiles.d/specctrl.conf",
+						      each(fix), file));
+	} else if (machine->states[step->which].off_by_default ||
+		   machine->boot[BOOT_STATES_OFF].number & BIT(step->which)) {
+		text.lasts = "until a reboot, when the kernel disables the state again";
+	} else {
+		text.lasts = until_set_again(machine, &machine->disable_owner,
+					     machine->disable_owner.who ?
+						     file :
+						     say("cpupower idle-set or %s", file));
+	}
+	return text;
 }
 
 /* The file has it the other way round: "n/a" allows no latency, and 0 allows any. */
@@ -77,20 +114,37 @@ static const char *write_online(const struct machine *machine, const struct fix 
 	return for_each(fix, say("echo %d > " CPU_PATH "%s/online", online, each(fix)));
 }
 
+static struct step_text bring_online(const struct machine *machine, const struct fix *fix,
+				     const struct step *step)
+{
+	const char *params = say_params(machine, BIT(BOOT_NOSMT) | BIT(BOOT_MAXCPUS));
+
+	return (struct step_text){
+		write_online(machine, fix, step->value),
+		write_online(machine, fix, step->was),
+		.lasts = params ? say(UNTIL_REBOOT ", unless you take %s off the command line",
+				      params) :
+				  "until whatever took it offline does so again",
+	};
+}
+
 static struct step_text cover_cpus(const struct ibrs_off_module *module, const struct fix *fix)
 {
+	struct step_text text = { .lasts = UNTIL_REBOOT };
 	struct cpuset cpus = fix->cpus;
-	struct step_text text;
 
-	if (!module->loaded)
-		return (struct step_text){ say("modprobe ibrs_off cpus=%s", say_list(&cpus)),
-					   "rmmod ibrs_off" };
 	if (module->enabled)
 		cpuset_or(&cpus, &module->cpus);
-	text = (struct step_text){
-		say("echo %s > " PARAMETER_PATH "/cpus", say_list(&cpus)),
-		say("echo %s > " PARAMETER_PATH "/cpus", say_list(&module->cpus)),
-	};
+	text.keep_command = say("echo options ibrs_off cpus=%s > /etc/modprobe.d/ibrs_off.conf; "
+				"echo ibrs_off > /etc/modules-load.d/ibrs_off.conf",
+				say_list(&cpus));
+	if (!module->loaded) {
+		text.command = say("modprobe ibrs_off cpus=%s", say_list(&cpus));
+		text.undo_command = "rmmod ibrs_off";
+		return text;
+	}
+	text.command = say("echo %s > " PARAMETER_PATH "/cpus", say_list(&cpus));
+	text.undo_command = say("echo %s > " PARAMETER_PATH "/cpus", say_list(&module->cpus));
 	if (!module->enabled) {
 		text.command = say("%s; echo Y > " PARAMETER_PATH "/enabled", text.command);
 		text.undo_command = say("echo N > " PARAMETER_PATH "/enabled; %s",
@@ -106,13 +160,16 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 
 	switch (step->setting) {
 	case SETTING_STATE_DISABLED:
-		return disable_state(fix, step);
+		return disable_state(machine, fix, step);
 	case SETTING_RESUME_LATENCY:
-		return (struct step_text){ write_resume_latency(fix, step->value),
-					   write_resume_latency(fix, step->was) };
+		return (struct step_text){
+			write_resume_latency(fix, step->value),
+			write_resume_latency(fix, step->was),
+			.lasts = until_set_again(machine, &machine->resume_latency_owner,
+						 "pm_qos_resume_latency_us"),
+		};
 	case SETTING_ONLINE:
-		return (struct step_text){ write_online(machine, fix, step->value),
-					   write_online(machine, fix, step->was) };
+		return bring_online(machine, fix, step);
 	case SETTING_IBRS_OFF_MODULE:
 		return cover_cpus(&machine->ibrs_off_module, fix);
 	case SETTING_REGISTER:
@@ -124,13 +181,14 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 				"there",
 		};
 	case SETTING_DMA_LATENCY:
-		return dma_step_text(machine, step->value);
+		return dma_step_text(report, fix, step);
 	case SETTING_AFFINITY:
 		return (struct step_text){
 			say("taskset -pc %s %d", say_list(&fix->cpus), step->which),
 			.undo_by_hand = say("taskset -pc LIST %d, with the list that the command "
 					    "printed first",
 					    step->which),
+			.lasts = "as long as the thread; CPUAffinity= does it for a unit",
 		};
 	case SETTING_PLACEMENT:
 	case SETTING_CPUSET:
@@ -143,23 +201,4 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 	default:
 		return (struct step_text){};
 	}
-}
-
-const char *boot_params_added(const struct fix *fix)
-{
-	const char *words = NULL;
-
-	for (const struct step *step = fix->steps; step < fix->steps + fix->nr_steps; step++) {
-		if (step->setting != SETTING_BOOT_ADD)
-			continue;
-		if (step->which == BOOT_RETBLEED)
-			words = say_joined(words, " ", "retbleed=stuff");
-		else
-			words = say_joined(words, " ",
-					   say("intel_idle.%s=%ld",
-					       step->which == BOOT_IBRS_OFF ? "ibrs_off" :
-									      "max_cstate",
-					       step->value));
-	}
-	return words;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What each setting's step is in the shell, or at the boot loader. */
+/* What each setting's step is in the shell, and how long it lasts. */
 #ifndef VIEW_FIX_STEPS_H
 #define VIEW_FIX_STEPS_H
 
@@ -7,8 +7,5 @@
 
 struct step_text step_text(const struct report *report, const struct fix *fix,
 			   const struct step *step);
-
-/* The words that a fix adds to the kernel's command line, or NULL. */
-const char *boot_params_added(const struct fix *fix);
 
 #endif

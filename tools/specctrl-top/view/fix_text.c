@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each fix in words: what it does and what it costs. Its steps add the commands and their undo. */
+#include "view/boot_text.h"
 #include "view/fix_steps.h"
 #include "view/neighbour_text.h"
 #include "view/words.h"
@@ -184,29 +185,42 @@ static const struct {
 				     .undo = "restore the guest's settings, and reboot it" } },
 };
 
+/* All but the command, which is for now or for the boot loader. Undoing goes backwards. */
+static void add_step(struct fix_text *text, const struct step_text *step)
+{
+	text->text = say_joined(text->text, " ", step->by_hand);
+	text->price = say_joined(text->price, "; ", step->price);
+	text->undo_command = say_joined(step->undo_command, "; ", text->undo_command);
+	text->undo = say_joined(text->undo, ", and ", step->undo_by_hand);
+	text->keep_command = say_joined(text->keep_command, "; ", step->keep_command);
+	if (step->lasts && !strstr(text->lasts ?: "", step->lasts))
+		text->lasts = say_joined(text->lasts, "; ", step->lasts);
+}
+
 struct fix_text fix_text(const struct report *report, const struct finding *finding,
 			 const struct fix *fix)
 {
-	const struct step *removal = fix_step(fix, SETTING_BOOT_REMOVE);
 	struct fix_text text = fixes[fix->id].text;
+	struct step_text boot;
 
 	if (finding_is_of_neighbours(finding))
 		text = neighbour_fix_text(report, finding, fix);
 	if (fixes[fix->id].adapt)
 		fixes[fix->id].adapt(&text, &(struct context){ report, finding, fix });
+
 	text.boot_add = boot_params_added(fix);
-	text.boot_remove = removal ? say_params(report->machine, removal->which) : NULL;
+	text.boot_remove = boot_params_removed(report->machine, fix);
 	if (!text.undo && (text.boot_add || text.boot_remove))
 		text.undo = "boot with the command line as it is now";
+	boot = boot_text(report, fix, text.id);
+	text.boot_command = boot.command;
+	add_step(&text, &boot);
 
 	for (int i = 0; i < fix->nr_steps; i++) {
 		struct step_text step = step_text(report, fix, &fix->steps[i]);
 
-		text.text = say_joined(text.text, " ", step.by_hand);
-		text.price = say_joined(text.price, "; ", step.price);
 		text.command = say_joined(text.command, "; ", step.command);
-		text.undo_command = say_joined(step.undo_command, "; ", text.undo_command);
-		text.undo = say_joined(text.undo, ", and ", step.undo_by_hand);
+		add_step(&text, &step);
 	}
 	text.undo = text.undo ?: text.undo_command;
 	return text;

@@ -81,6 +81,9 @@ static void put_fix(struct json_object *object, const struct fix *fix, struct fi
 	json_put(object, "command", json_text(text.command));
 	json_put(object, "boot_add", json_text(text.boot_add));
 	json_put(object, "boot_remove", json_text(text.boot_remove));
+	json_put(object, "boot_command", json_text(text.boot_command));
+	json_put(object, "lasts", json_text(text.lasts));
+	json_put(object, "keep_command", json_text(text.keep_command));
 	json_put(object, "price", json_text(text.price));
 	json_put(object, "undo", json_text(text.undo));
 	json_put(object, "undo_command", json_text(text.undo_command));
@@ -156,7 +159,7 @@ struct json_object *json_report(const struct report *report)
 	for (size_t i = 0; i < report->nr_findings; i++)
 		put_finding(json_append_object(array), report, report->findings[i]);
 	array = json_put_array(top, "notes");
-	for (struct note note = {}; next_note(report, &note);)
+	for (struct note note = { .moot_too = true }; next_note(report, &note);)
 		append_remark(array, note.id, note.text);
 
 	array = json_put_array(top, "cpus");

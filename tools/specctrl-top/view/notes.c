@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a report says besides its findings: what looks alike, and what it could not see. */
+#include "view/saved_text.h"
 #include "view/sleeps.h"
 #include "view/words.h"
 #include "view/workload.h"
@@ -108,6 +109,14 @@ static const char *tuned_profile(const struct report *report)
 
 	if (!*machine->dma.tuned_profile || machine->mode != MODE_IBRS)
 		return NULL;
+	if (machine->tuned.stopped)
+		return say("The tuned profile %s is chosen, but tuned is not running.",
+			   machine->dma.tuned_profile);
+	if (machine->tuned.dynamic && machine->dma.tuned_limit_us != LATENCY_UNKNOWN &&
+	    machine->dma.tuned_limit_us != LATENCY_ANY)
+		return say("The active tuned profile is %s. Its dynamic tuning limits wake-up "
+			   "latency to %ld us under load.",
+			   machine->dma.tuned_profile, machine->dma.tuned_limit_us);
 	return say("The active tuned profile is %s.", machine->dma.tuned_profile);
 }
 
@@ -166,12 +175,10 @@ static const char *missing_files(const struct report *report)
 	return *report->machine->gaps ? say("Could not read: %s.", report->machine->gaps) : NULL;
 }
 
-static const char *saved_tree(const struct report *report)
+/* Where the kernel has said that it does not use legacy IBRS, no other file matters. */
+static bool files_are_moot(const struct report *report)
 {
-	return report->machine->live ?
-		       NULL :
-		       "A saved tree cannot show activity, a process holding /dev/cpu_dma_latency, "
-		       "short sleeps, guests or drift: run check on the machine itself.";
+	return report->reason.id == REASON_NOT_LEGACY && *report->machine->spectre_v2;
 }
 
 static const char *unknown_pairing(const struct report *report)
@@ -206,9 +213,23 @@ static const char *no_module(const struct report *report)
 	return report->account.sources[SOURCE_MODULE].hint;
 }
 
+/*
+ * Under legacy IBRS each entry to the kernel writes the register anew, so drift cannot last. And
+ * where the processor has no IBRS of either kind, there is no such bit to drift.
+ */
+static bool drift_is_moot(const struct report *report)
+{
+	const struct machine *machine = report->machine;
+
+	return machine->mode == MODE_IBRS ||
+	       (machine->mode == MODE_NONE && machine->has_eibrs == NO &&
+		report->account.has_legacy_ibrs == NO);
+}
+
 static const struct {
 	const char *id;
 	const char *(*write)(const struct report *report);
+	bool (*is_moot)(const struct report *report); /* true, but of no consequence here */
 } notes[] = {
 	{ "no-effect", ibrs_off_without_effect },
 	{ "no-effect", max_cstate_without_effect },
@@ -217,8 +238,11 @@ static const struct {
 	{ "guest", in_guest },
 	{ "guest-ibrs-harmless", guest_ibrs_harmless },
 	{ "guests-unsampled", guests_unsampled },
-	{ "missing-files", missing_files },
-	{ "saved-tree", saved_tree },
+	{ "missing-files", missing_files, files_are_moot },
+	{ "missing-cpus", saved_cpus_note },
+	{ "since-boot", saved_history_note },
+	{ "saved-verdict", saved_verdict_note },
+	{ "saved-tree", saved_limits_note },
 	{ "unknown-pairing", unknown_pairing },
 	{ "dma-latency-unread", dma_latency_unread },
 	{ "no-bpf", no_bpf },
@@ -226,14 +250,18 @@ static const struct {
 	{ "lost-waits", workload_lost_waits_text },
 	{ "no-sleep-tracer", sleeps_untraced_text },
 	{ "lost-sleeps", sleeps_lost_text },
-	{ "no-module", no_module },
+	{ "no-module", no_module, drift_is_moot },
 };
 
 bool next_note(const struct report *report, struct note *note)
 {
 	while (note->next < ARRAY_SIZE(notes)) {
-		note->id = notes[note->next].id;
-		note->text = notes[note->next++].write(report);
+		int at = note->next++;
+
+		if (!note->moot_too && notes[at].is_moot && notes[at].is_moot(report))
+			continue;
+		note->id = notes[at].id;
+		note->text = notes[at].write(report);
 		if (note->text && *note->text)
 			return true;
 	}

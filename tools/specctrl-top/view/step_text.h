@@ -10,6 +10,15 @@ struct step_text {
 	const char *command, *undo_command;
 	const char *by_hand, *undo_by_hand;
 	const char *price;
+	const char *lasts;	  /* for how long the command holds, and who will undo it */
+	const char *keep_command; /* makes it hold after a reboot too */
 };
+
+/*
+ * A saved tree or a recording may come from anyone, and people paste our commands as root. Only
+ * plain text goes into them unquoted: letters, digits and @others, not cut to fit its @size bytes.
+ */
+bool is_plain(const char *text, size_t size, const char *others);
+bool params_are_plain(const struct machine *machine, unsigned int params);
 
 #endif

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The verdict's reason, in a sentence. */
+#include "view/saved_text.h"
 #include "view/story.h"
 #include "view/words.h"
 
@@ -85,13 +86,15 @@ static const char *reason_text(const struct report *report)
 		return why_family_unknown(report);
 	case REASON_GOVERNOR_UNKNOWN:
 		return say("CPU %d has a latency limit that only POLL meets, and this kernel's "
-			   "governor "
-			   "may use that state although it is disabled.",
+			   "governor may use that state although it is disabled.",
 			   cpu);
-	case REASON_TUNED_UNKNOWN:
-		return say("The latency limit of the tuned profile %s cannot be worked out: run "
-			   "specctrl-top check on the machine itself.",
-			   machine->dma.tuned_profile);
+	case REASON_CPUS_UNLISTED:
+		return "The list of present CPUs could not be read, so a sibling may be missing.";
+	case REASON_CPUS_UNSAVED:
+	case REASON_LIMIT_UNSAVED:
+	case REASON_HELD_SINCE_BOOT:
+	case REASON_SAVED_VERDICT:
+		return saved_reason_text(report);
 	case REASON_LIMIT_UNREAD:
 		return "No CPU was seen in a state that clears IBRS, and only root can read the "
 		       "limit "
@@ -117,5 +120,7 @@ static const char *reason_text(const struct report *report)
 
 const char *summary_text(const struct report *report)
 {
-	return say_joined(reason_text(report), " ", report->story ? story_summary(report) : NULL);
+	const char *more = report->story ? story_summary(report) : saved_next_step_text(report);
+
+	return say_joined(reason_text(report), " ", more);
 }

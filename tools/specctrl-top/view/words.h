@@ -25,11 +25,12 @@ const char *cause_id(enum cause cause);
 const char *cause_text(const struct report *report, const struct finding *finding,
 		       enum cause cause);
 
-/* The commands are for a root shell. They and the boot parameters may be NULL. */
+/* The commands are for a root shell. They, the boot parameters and @lasts may be NULL. */
 struct fix_text {
 	const char *id, *text, *price;
 	const char *command, *undo_command;
-	const char *boot_add, *boot_remove;
+	const char *boot_add, *boot_remove, *boot_command;
+	const char *lasts, *keep_command;
 	const char *undo; /* the same as undo_command where that undoes all of it, and else prose */
 };
 
@@ -39,6 +40,7 @@ struct fix_text fix_text(const struct report *report, const struct finding *find
 /* Moves on to the next note that applies, from a zeroed one. Returns false after the last. */
 struct note {
 	const char *id, *text;
+	bool moot_too; /* programs also get the notes that people can do without */
 	int next;
 };
 

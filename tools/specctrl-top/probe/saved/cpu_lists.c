@@ -77,25 +77,36 @@ static bool lscpu_list(const char *lscpu, const char *key, struct cpuset *cpus)
 	       !cpuset_parse_list(cpus, list) && !cpuset_empty(cpus);
 }
 
-bool read_listed_cpus(struct machine *machine, struct root *root)
+bool read_lscpu_cpus(struct machine *machine, struct root *root)
 {
 	const char *lscpu = read_saved_output(root, SAVED_LSCPU);
+	struct cpuset online, offline;
+	char text[16];
+	long count;
+
+	if (!lscpu_list(lscpu, "On-line CPU(s) list", &online))
+		return false;
+	machine->online = online;
+	cpuset_or(&machine->present, &online);
+	if (lscpu_list(lscpu, "Off-line CPU(s) list", &offline))
+		cpuset_or(&machine->present, &offline);
+
+	/* The offline CPUs are in this count, though a paste may have lost their line. */
+	if (text_field(lscpu, "CPU(s)", text, sizeof(text)) && text_to_long(text, 10, &count))
+		for (int cpu = 0; cpu < MIN(count, CPU_LIMIT); cpu++)
+			cpuset_add(&machine->present, cpu);
+	return true;
+}
+
+void read_cpuinfo_cpus(struct machine *machine, struct root *root)
+{
 	struct places places = {};
-	struct cpuset offline;
 
-	if (lscpu_list(lscpu, "On-line CPU(s) list", &machine->online)) {
-		if (lscpu_list(lscpu, "Off-line CPU(s) list", &offline))
-			cpuset_or(&machine->present, &offline);
-		return true;
-	}
-
-	/* People paste the first few processors, so cpuinfo shows no CPU to be offline. */
 	parse_cpuinfo(&places, root_read(root, "proc/cpuinfo"));
 	for (size_t i = 0; i < places.count; i++)
 		if (places.all[i].cpu >= 0 && places.all[i].cpu < CPU_LIMIT)
 			cpuset_add(&machine->present, (int)places.all[i].cpu);
 	free(places.all);
-	return false;
 }
 
 static int compare_places(const void *left, const void *right)

@@ -6,10 +6,13 @@
 #include "model/machine.h"
 #include "probe/root.h"
 
-/* Adds to the present CPUs. Returns whether it could tell which of them are online. */
-bool read_listed_cpus(struct machine *machine, struct root *root);
+/* Sets the online CPUs and adds to the present ones. Returns false if there is no such list. */
+bool read_lscpu_cpus(struct machine *machine, struct root *root);
 
-/* Pairs the CPUs that sysfs has left unpaired. */
+/* Adds to the present CPUs. People paste the first few processors, so this is never all of them. */
+void read_cpuinfo_cpus(struct machine *machine, struct root *root);
+
+/* Pairs the CPUs whose topology folders were left out. */
 void read_listed_cores(struct machine *machine, struct root *root);
 
 #endif

@@ -21,6 +21,7 @@ const struct layout layouts[] = {
 	{ "sos_commands/specctrl", RANK_REPORT, {
 		[SAVED_TUNED_ADM] = "sos_commands/specctrl/tuned-adm_active",
 		[SAVED_OD]	  = "sos_commands/specctrl/cpu_dma_latency",
+		[SAVED_CHECK]	  = "sos_commands/specctrl/check.json",
 	} },
 	/* insights-client */
 	{ "insights_commands", RANK_REPORT, {

@@ -13,7 +13,8 @@ enum saved_output {
 	SAVED_TURBOSTAT,
 	SAVED_OD, /* of /dev/cpu_dma_latency */
 	SAVED_LSOF,
-	SAVED_PS, /* with the pid first and the cgroup last */
+	SAVED_PS,    /* with the pid first and the cgroup last */
+	SAVED_CHECK, /* specctrl-top check --json */
 	NR_SAVED_OUTPUTS
 };
 

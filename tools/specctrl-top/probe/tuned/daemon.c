@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Whether tuned runs, with which profile, and which of the machine's settings are its own. */
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "lib/text.h"
@@ -35,10 +36,19 @@ static bool is_read(struct machine *machine, struct root *root, const char *text
 	return false;
 }
 
+/* sos collects tuned's files only on Red Hat's systems, but lists the processes everywhere. */
+static bool is_in_saved_ps(struct root *root)
+{
+	const char *text = read_saved_output(root, SAVED_PS);
+
+	return text && (strstr(text, " tuned ") || strstr(text, "/tuned.service"));
+}
+
 static bool read_names(struct machine *machine, struct root *root, char active[MAX_NAMES],
 		       char post_loaded[MAX_NAMES])
 {
 	const char *text = root_read(root, "etc/tuned/active_profile");
+	bool missing = !text && errno == ENOENT;
 	bool known = is_read(machine, root, text);
 
 	text_copy(active, MAX_NAMES, text);
@@ -46,6 +56,8 @@ static bool read_names(struct machine *machine, struct root *root, char active[M
 		text = read_saved_output(root, SAVED_TUNED_ADM);
 		known &= is_read(machine, root, text);
 		known |= text_field(text, "Current active profile", active, MAX_NAMES);
+		if (missing && !text && is_in_saved_ps(root))
+			known = false;
 	}
 	text = root_read(root, "etc/tuned/post_loaded_profile");
 	known &= is_read(machine, root, text);
@@ -78,6 +90,29 @@ static void read_boot_params(struct tuned_setup *tuned, struct root *root)
 	for (int id = 0; id < NR_BOOT_PARAMS; id++)
 		if (params[id].given)
 			tuned->boot_params |= BIT(id);
+	tuned->computed_params = tuned->boot_params;
+}
+
+/* A child profile can take off only what is spelt out: tuned removes words before it expands variables. */
+static void find_literal_params(struct tuned_setup *tuned, const struct profile *profile)
+{
+	struct json_object *section = json_object_object_get(profile->sections, "bootloader");
+	struct boot_param params[NR_BOOT_PARAMS] = {};
+
+	if (!section)
+		return;
+	json_object_object_foreach(section, key, value) {
+		const char *words = json_object_get_string(value);
+		char line[4096];
+
+		if (!text_after(key, "cmdline") || *words == '-')
+			continue;
+		snprintf(line, sizeof(line), "%s", words + (*words == '+'));
+		cmdline_parse(params, line);
+	}
+	for (int id = 0; id < NR_BOOT_PARAMS; id++)
+		if (params[id].given && !strchr(params[id].typed, '$'))
+			tuned->computed_params &= ~BIT(id);
 }
 
 static void read_sysfs_sections(struct machine *machine, const struct profile *profile)
@@ -120,6 +155,7 @@ static void apply_profiles(struct machine *machine, struct root *root, const cha
 	profile_load(&profile, machine, root, ini_get(keys, "profile_dirs"), active, post_loaded);
 	cpu_plugin_apply(machine, &profile, &settings);
 	read_sysfs_sections(machine, &profile);
+	find_literal_params(&machine->tuned, &profile);
 
 	/* Without its daemon, tuned applies the profile and exits, which closes the device. */
 	if (text_to_answer(ini_get(keys, "daemon")) == NO)
