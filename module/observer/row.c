@@ -18,12 +18,11 @@ static u32 core_of(unsigned int cpu)
 
 static void list_siblings(struct row *row)
 {
-	u32 core = core_of(row->cpu);
 	unsigned int cpu;
 	int len = 0;
 
 	for_each_present_cpu(cpu) {
-		if (core_of(cpu) == core && cpu != row->cpu && was_booted(cpu))
+		if (core_of(cpu) == row->core && cpu != row->cpu && was_booted(cpu))
 			len += scnprintf(row->siblings + len, sizeof(row->siblings) - len, "%s%u",
 					 len ? "," : "", cpu);
 	}
@@ -97,6 +96,7 @@ void row_get(struct row *row, unsigned int cpu, const struct idle_driver *driver
 	*row = (struct row){ .cpu = cpu, .driver = driver };
 	row->online = cpu_online(cpu);
 	row->booted = was_booted(cpu);
+	row->core = core_of(cpu);
 	row->cached = idle_record_get(cpu, &row->idle);
 	reading_get(cpu, &row->reading);
 	row->age = jiffies - row->reading.when;

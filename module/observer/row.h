@@ -18,6 +18,7 @@ struct row {
 	unsigned int cpu;
 	bool online;
 	bool booted;
+	u32 core;
 	char siblings[48];
 	u64 cached;
 	bool ibrs; /* unknown with NO_EVIDENCE */

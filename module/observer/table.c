@@ -7,6 +7,7 @@
 
 #include "cells.h"
 #include "mode.h"
+#include "summary.h"
 #include "table.h"
 
 #define FORMAT_VERSION 1
@@ -14,6 +15,7 @@
 
 struct table {
 	struct idle_driver driver;
+	struct summary summary;
 	unsigned int column_count;
 	int widths[COLUMN_COUNT + CPUIDLE_STATE_MAX];
 	unsigned int row_count;
@@ -141,8 +143,11 @@ int table_show(struct seq_file *m, void *unused)
 		measure_line(table, row);
 		cond_resched();
 	}
+	summarize(&table->summary, table->rows, table->row_count);
 
 	show_header(m, &table->driver);
+	summary_show(m, &table->summary);
+	seq_puts(m, "#\n");
 	show_line(m, table, NULL);
 	for (i = 0; i < table->row_count; i++)
 		show_line(m, table, &table->rows[i]);

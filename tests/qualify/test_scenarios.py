@@ -12,7 +12,8 @@ import pytest
 
 from guest import Guest
 from ibrs_off_object import check_object
-from observer import NAPS, TABLE, counts_during, ledger_ibrs, offline, only_state, setting, table
+from observer import (EXPOSED, NAPS, TABLE, counts_during, ledger_ibrs, offline, only_state,
+                      setting, summary_cpus, table, table_with)
 from rig.kernel import find_kernel
 from rig.machine import prepare
 from tool import CPUS, ISOLATED, STEADY, beside_ledger, check, limit_latency
@@ -188,6 +189,8 @@ class TestScenarios:
         guest, ibrs = scenario
         with guest.module(OBSERVER):
             assert_observer_is_right(guest, ibrs)
+            found = table_with(guest, wait_until_idle(guest)["now"])
+        assert (2 in summary_cpus(found, EXPOSED)) == (ibrs == "on")
 
     def test_ibrs_off(self, scenario):
         """It clears IBRS in the states that it says it covers, and changes nothing elsewhere."""

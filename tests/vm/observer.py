@@ -13,6 +13,10 @@ TABLE = "/sys/kernel/debug/x86/spec_ctrl_msrs"
 NAPS = "taskset -c 3 bash -c 'exec <> <(:); for i in {1..20}; do read -t 0.01 || :; done'"
 REBUILD_ACPI_IDLE = "modprobe rebuild_acpi_idle && rmmod rebuild_acpi_idle"
 LOOKS = 50
+# The summary's lines that list CPUs.
+EXPOSED = "Running beside a sibling that holds it"
+MAYBE_EXPOSED = "Running beside a sibling that may hold it"
+DRIFTED = "IBRS has drifted on or off"
 
 
 class Table:
@@ -20,6 +24,7 @@ class Table:
         self.text = text
         comments = [line for line in text.splitlines() if line.startswith("#")]
         self.header = dict(re.findall(r"^# (\w[\w ]*): ?(.*)$", text, re.MULTILINE))
+        self.summary = text.split("\n#\n")[2].replace("# ", "").splitlines()
         self.columns = comments[-1].split()[2:]
         self.rows = {int(cpu): dict(zip(self.columns, cells.split(), strict=True))
                      for cpu, cells in re.findall(r"^CPU  (\d+): (0x.*)$", text, re.MULTILINE)}
@@ -36,13 +41,17 @@ def cells(row: dict[str, str], names: str) -> str:
     return " ".join(row[name] for name in names.split())
 
 
-def asleep(guest: Guest, state: str, cpu: int = 3) -> dict[str, str]:
-    """A CPU's row, once it is in this state: even an idle CPU is awake now and then."""
+def table_with(guest: Guest, state: str, cpu: int = 3) -> Table:
+    """The table, once a CPU is in this state: even an idle CPU is awake now and then."""
     for _ in range(LOOKS):
-        row = table(guest).rows[cpu]
-        if row["now"] == state:
-            return row
-    raise AssertionError(f"CPU {cpu} is never in {state}: {row}")
+        found = table(guest)
+        if found.rows[cpu]["now"] == state:
+            return found
+    raise AssertionError(f"CPU {cpu} is never in {state}: {found.rows[cpu]}")
+
+
+def asleep(guest: Guest, state: str, cpu: int = 3) -> dict[str, str]:
+    return table_with(guest, state, cpu).rows[cpu]
 
 
 def counts_during(guest: Guest, command: str = NAPS, cpu: int = 3) -> dict[str, int]:
@@ -52,6 +61,12 @@ def counts_during(guest: Guest, command: str = NAPS, cpu: int = 3) -> dict[str, 
     after = table(guest).rows[cpu]
     names = before.columns[before.columns.index("idle_entries"):]
     return {name: int(after[name]) - int(before.rows[cpu][name]) for name in names}
+
+
+def summary_cpus(found: Table, label: str) -> set[int]:
+    """The CPUs on that line of the summary; none if there is no such line."""
+    ranges = re.findall(r"(\d+)(?:-(\d+))?", found.header.get(label, ""))
+    return {cpu for first, last in ranges for cpu in range(int(first), int(last or first) + 1)}
 
 
 @contextmanager

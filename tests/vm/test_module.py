@@ -7,8 +7,8 @@ import pytest
 
 from guest import Guest
 from matrix import kernels
-from observer import (NAPS, TABLE, Table, asleep, cells, counts_during, ledger_ibrs, offline,
-                      only_state, setting, table)
+from observer import (EXPOSED, NAPS, TABLE, Table, asleep, cells, counts_during, ledger_ibrs,
+                      offline, only_state, setting, summary_cpus, table, table_with)
 from tool import CPUS, ISOLATED, STEADY
 
 OBSERVER = "spec_ctrl_msrs"
@@ -89,6 +89,32 @@ def test_a_running_cpu_is_unknown(guest):
     with guest.background(STEADY):
         assert cells(table(guest).rows[2], "now cached bits ibrs evidence") == \
             "running 0x1 IBRS ? -"
+
+
+class TestSummary:
+    @pytest.mark.parametrize("index, exposed", [(1, {2}), (3, set())], ids=["C1", "C6"])
+    def test_a_running_cpu_is_named_if_its_sibling_holds_ibrs(self, guest, index, exposed):
+        with only_state(guest, index), guest.background(STEADY):
+            assert (guest.ledger(0.3, 2)[2]["exposed"] > 0.5) == bool(exposed)
+            assert summary_cpus(table_with(guest, STATES[index]), EXPOSED) - {0, 1} == exposed
+
+    @quick_on("6.1", "6.12")
+    def test_an_offline_sibling_counts(self, guest):
+        with offline(guest, 3), guest.background(STEADY):
+            assert (2 in summary_cpus(table(guest), EXPOSED)) == (ledger_ibrs(guest) == "on")
+
+    def test_neither_an_idle_cpu_nor_a_running_sibling_counts(self, guest):
+        with only_state(guest, 1), only_state(guest, 1, cpu=2):
+            assert 3 not in summary_cpus(table_with(guest, "C1"), EXPOSED)
+            with guest.background(STEADY), guest.background("taskset -c 3 duty 1000 0"):
+                assert not summary_cpus(table(guest), EXPOSED) & {2, 3}
+
+    def test_it_fits_a_terminal_and_its_command_runs(self, guest):
+        summary = table(guest).summary
+        assert summary[0] == "Legacy IBRS is in use."
+        assert max(len(f"# {line}") for line in summary) <= 80
+        with only_state(guest, 1), guest.background(STEADY):
+            assert guest.run(summary[-1].split("run: ")[1], check=False).status == 2
 
 
 @quick_on()

@@ -6,8 +6,8 @@ import re
 import pytest
 
 from guest import Guest
-from observer import (NAPS, REBUILD_ACPI_IDLE, asleep, cells, counts_during, ledger_ibrs,
-                      only_state, table)
+from observer import (DRIFTED, EXPOSED, MAYBE_EXPOSED, NAPS, REBUILD_ACPI_IDLE, asleep, cells,
+                      counts_during, ledger_ibrs, only_state, summary_cpus, table, table_with)
 from tool import CPUS, ISOLATED, STEADY
 
 OBSERVER = "spec_ctrl_msrs"
@@ -28,12 +28,16 @@ def test_ibrs_that_leaks_in_under_retpolines(kernel):
         found = table(guest)
         assert found.header["mode"].split()[0] == "none"
         assert found.header["clears IBRS"] == "none"
+        assert found.summary[0] == "Legacy IBRS is not in use." and DRIFTED not in found.header
         assert cells(asleep(guest, "C6"), DRIFT) == "0x0 - - off hardware"
         assert counts_during(guest)["idle_entries_ibrs"] == 0
 
         write_register(guest, 3, 1)
         assert cells(asleep(guest, "C6"), f"cached {DRIFT}") == "0x0 0x1 +IBRS +IBRS on hardware"
         assert ledger_ibrs(guest) == "on"
+        found = table_with(guest, "C6")
+        assert summary_cpus(found, DRIFTED) == {3}
+        assert found.summary[-1].endswith("run: specctrl-top check")
         assert counts_during(guest)["idle_entries_ibrs"] >= 20
         guest.run("wrmsr -p 3 0x48 0")
         row = asleep(guest, "C6")
@@ -56,6 +60,7 @@ def test_ibrs_that_is_lost_under_eibrs_and_lockdown(kernel):
         assert table(guest).header["mode"].split()[0] == "eibrs"
         row = asleep(guest, "C6")
         assert cells(row, "ibrs drift") == "on -"
+        assert EXPOSED not in table(guest).header
         write_register(guest, 3, int(row["cached"], 16) & ~1 | 4)
         assert cells(asleep(guest, "C6"), "drift ibrs evidence") == "+SSBD,-IBRS off hardware"
 
@@ -97,6 +102,13 @@ def test_no_harm_is_claimed_where_ibrs_is_forced_on_an_eibrs_part():
 
 
 @full
+def test_the_summary_sends_a_virtual_machine_to_its_host():
+    with Guest(cpu="epyc") as guest, guest.module(OBSERVER):
+        assert "hypervisor" in guest.run("grep -m1 flags /proc/cpuinfo").out
+        assert "virtual machine" in table(guest).summary[-2]
+
+
+@full
 def test_the_header_says_that_there_is_no_register():
     with Guest(cpu="no-msr") as guest, guest.module(OBSERVER):
         assert "no SPEC_CTRL register" in table(guest, "_ipi").header["mode"]
@@ -118,6 +130,9 @@ def test_a_thread_that_never_booted(kernel):
     with Guest(kernel, cmdline="maxcpus=3") as guest, guest.module(OBSERVER):
         rows = table(guest).rows
         assert cells(rows[3], "now siblings ibrs") == "offline ? ?" and rows[2]["siblings"] == "-"
+        with guest.background(STEADY):
+            found = table(guest)
+        assert 2 not in summary_cpus(found, EXPOSED) and MAYBE_EXPOSED not in found.header
         guest.run(f"echo 1 >{CPUS}/cpu3/online; {NAPS}")
         assert cells(table(guest).rows[3], "siblings hardware") == "2 0x1"
 

@@ -11,9 +11,10 @@ import pytest
 
 from guest import Guest
 from installing import output
-from observer import NAPS, asleep, counts_during, only_state, setting, table
+from observer import (EXPOSED, MAYBE_EXPOSED, NAPS, counts_during, only_state, setting,
+                      summary_cpus, table, table_with)
 from rig import PROJECT, RIG
-from tool import CPUS, ISOLATED
+from tool import CPUS, ISOLATED, STEADY
 
 pytestmark = pytest.mark.full
 
@@ -70,10 +71,11 @@ class TestIntelIdle:
 
     def test_an_unread_patch_leaves_the_cells_unknown(self, guest, load):
         load("other", "spec_ctrl_msrs")
-        with only_state(guest, 2):
+        with only_state(guest, 2), guest.background(STEADY):
             guest.run(NAPS)
-            row = asleep(guest, "C1E")
-        assert (row["ibrs"], row["idle_entries_ibrs"]) == ("?", "?")
+            found = table_with(guest, "C1E")
+        assert (found.rows[3]["ibrs"], found.rows[3]["idle_entries_ibrs"]) == ("?", "?")
+        assert 2 in summary_cpus(found, MAYBE_EXPOSED) - summary_cpus(found, EXPOSED)
         with setting(guest, f"{CPUS}/cpu3/online", 0, 1):
             assert table(guest).rows[3]["ibrs"] == "?"
 
