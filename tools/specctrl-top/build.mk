@@ -14,11 +14,12 @@ WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wvl
 
 TOOL_SRCS := $(wildcard $(TOOL)/*/*.c $(TOOL)/*/*/*.c)
 TOOL_OBJS := $(TOOL_SRCS:%.c=$(O)/%.o)
-TOOL_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -I$(TOOL) -Ibpf -isystem $(O)/bpf \
+TOOL_CPPFLAGS = -std=gnu11 -D_GNU_SOURCE -DVERSION='"$(VERSION)"' -I$(TOOL) -Ibpf -isystem $(O)/bpf -I$(O) \
 	$(patsubst -I%,-isystem %,$(filter -I%,$(shell $(PKG_CONFIG) --cflags $(LIBRARIES) libarchive))) \
 	-DNCURSES_WIDECHAR
 TOOL_LDLIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) -ldl -lm -pthread
 SKELETONS := $(patsubst %.bpf.c,$(O)/%.skel.h,$(wildcard bpf/*.bpf.c))
+GENERATED := $(SKELETONS) $(O)/page.css.h
 
 say = @printf '  %-7s %s\n' $(1) $@; mkdir -p $(@D)
 Q := $(if $(V),,@)
@@ -27,12 +28,17 @@ $(O)/specctrl-top: $(TOOL_OBJS)
 	$(call say,LINK)
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TOOL_LDLIBS) $(LDLIBS)
 
-$(O)/$(TOOL)/%.o: $(TOOL)/%.c | $(SKELETONS)
+$(O)/$(TOOL)/%.o: $(TOOL)/%.c | $(GENERATED)
 	$(call say,CC)
 	$(Q)$(CC) $(TOOL_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MD -MP -c -o $@ $<
 
-# These two hold the version.
-$(O)/$(TOOL)/cli/help.o $(O)/$(TOOL)/cli/record.o: Makefile
+# These hold the version.
+$(addprefix $(O)/$(TOOL)/,cli/help.o cli/record.o view/html/page.o): Makefile
+
+# The pages' style sheet becomes a C string, without its comments.
+$(O)/page.css.h: $(TOOL)/view/html/page.css
+	$(call say,GEN)
+	$(Q)sed -e '/^\/\*/d' -e 's/["\\]/\\&/g' -e 's/^\t*\(.*\)/"\1\\n"/' $< >$@
 
 # The programs declare the few kernel fields that they read, so no kernel's BTF is needed here.
 # -mcpu=v2 keeps to the instructions that Linux 5.10 verifies well.
@@ -56,7 +62,7 @@ UNIT_OBJS := $(UNIT_SRCS:%.c=$(O)/sanitized/%.o)
 .PHONY: unit-tests
 unit-tests: $(UNIT_TESTS)
 
-$(O)/sanitized/%.o: %.c | $(SKELETONS)
+$(O)/sanitized/%.o: %.c | $(GENERATED)
 	$(call say,CC)
 	$(Q)$(CC) $(TOOL_CPPFLAGS) $(WARNINGS) $(SANITIZE) -MD -MP -c -o $@ $<
 

@@ -150,8 +150,13 @@ static const char *set_batch(struct options *options, char *unused)
 
 static const char *set_data_format(struct options *options, enum format format)
 {
+	static const char *const names[] = {
+		[FORMAT_CSV] = "--csv", [FORMAT_JSON] = "--json", [FORMAT_HTML] = "--html",
+	};
+
 	if (options->format > FORMAT_TABLE && options->format != format)
-		fail(EX_USAGE, "--json and --csv cannot be used together");
+		fail(EX_USAGE, "%s and %s cannot be used together",
+		     names[MAX(format, options->format)], names[MIN(format, options->format)]);
 	options->format = format;
 	return NULL;
 }
@@ -164,6 +169,11 @@ static const char *set_json(struct options *options, char *unused)
 static const char *set_csv(struct options *options, char *unused)
 {
 	return set_data_format(options, FORMAT_CSV);
+}
+
+static const char *set_html(struct options *options, char *unused)
+{
+	return set_data_format(options, FORMAT_HTML);
 }
 
 static const char *add_columns(column_mask *mask, char *names)
@@ -250,6 +260,8 @@ const struct option_entry option_table[] = {
 	{ "json", 0, NULL, VIEWING | CHECK | MEASURE | DIFF, set_json,
 	  "print one JSON object an interval" },
 	{ "csv", 0, NULL, VIEWING, set_csv, "print one CSV row for each CPU and interval" },
+	{ "html", 0, NULL, TOP | CHECK | MEASURE | REPLAY | DIFF, set_html,
+	  "print one page, with charts, to attach to a ticket" },
 	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE | DIFF, set_output,
 	  "write to this file" },
 	{ "force", 0, NULL, RECORD, set_force, "let record overwrite its file" },

@@ -164,6 +164,18 @@ static void check_recording(const struct options *options)
 		     *options->operands);
 }
 
+static void check_html(const struct options *options)
+{
+	const struct layout *layout = &options->layout;
+
+	if (options->format != FORMAT_HTML)
+		return;
+	if (options->command == &commands[COMMAND_TOP] && !options->program)
+		fail(EX_USAGE, "--html makes one page, so it needs -- COMMAND, or check before it");
+	if (layout->show || layout->hide || layout->summary_only || layout->quiet)
+		fail(EX_USAGE, "--show, --hide, -S and -q cannot be used with --html");
+}
+
 static void check_together(const struct options *options)
 {
 	const struct workload_selectors *selectors = &options->selectors;
@@ -214,5 +226,6 @@ void options_parse(struct options *options, int argc, char **argv)
 	take_operands(options, argc - optind, argv + optind);
 	settle_cpus(&options->scope);
 	check_recording(options);
+	check_html(options);
 	check_together(options);
 }

@@ -15,7 +15,10 @@ int top_run(const struct options *options)
 		live_feed_start(&live, &sampling, options, NULL);
 		if (!options->program)
 			live_feed_keep_summary(&live, &options->scope);
-		feed_print(&live.feed, &options->scope, options->program, &output);
+		if (options->format == FORMAT_HTML)
+			feed_print_story(&live.feed, &options->scope, sampling.sample, false, &output);
+		else
+			feed_print(&live.feed, &options->scope, options->program, &output);
 	}
 	sampling_stop(&sampling);
 	live_feed_end_summary(&live, sampling.signal == SIGINT);

@@ -46,3 +46,19 @@ void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struc
 	while (feed_next(feed, &account) && print(&account, scope, output))
 		;
 }
+
+void feed_print_story(struct feed *feed, const struct scope *scope, const struct sample *first,
+		      bool by_minute, struct output *output)
+{
+	struct whole_run *whole = whole_run_new(scope, first, 0);
+	struct account account;
+	struct report *report;
+
+	while (feed_next(feed, &account)) {
+		whole_run_add(whole, &account);
+		account_free(&account);
+	}
+	report = whole_run_report(whole, by_minute);
+	output_report(output, report);
+	report_free(report);
+}

@@ -24,6 +24,10 @@ void feed_sum(struct feed *feed, struct account *whole);
 /* Prints a report on each interval, or with @as_one a single report on them all. */
 void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struct output *output);
 
+/* Prints a single report with its story, for a run that starts at @first. */
+void feed_print_story(struct feed *feed, const struct scope *scope, const struct sample *first,
+		      bool by_minute, struct output *output);
+
 /* This machine, until a signal comes, or for the life of the options' command. */
 struct live_feed {
 	struct feed feed;

@@ -10,6 +10,7 @@
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "view/explain.h"
+#include "view/html/html.h"
 
 #define WIDEST_PROSE  100
 #define LONGEST_QUEUE (16 << 20)
@@ -87,6 +88,12 @@ bool output_flush(FILE *file, const char *name)
 	return check_error(fflush(file) || ferror(file) ? errno : 0, name);
 }
 
+static void print_page(const struct report *report, const struct layout *layout, bool first,
+		       FILE *out)
+{
+	html_print_report(report, out);
+}
+
 bool output_report(struct output *output, const struct report *report)
 {
 	static void (*const printers[])(const struct report *, const struct layout *, bool,
@@ -95,6 +102,7 @@ bool output_report(struct output *output, const struct report *report)
 		[FORMAT_TABLE] = table_print,
 		[FORMAT_CSV] = csv_print,
 		[FORMAT_JSON] = json_print,
+		[FORMAT_HTML] = print_page,
 	};
 	const struct options *options = output->options;
 
@@ -111,7 +119,7 @@ bool output_report(struct output *output, const struct report *report)
 
 void output_explain(struct output *output, const struct report *report)
 {
-	if (output->options->format == FORMAT_JSON) {
+	if (output->options->format > FORMAT_TABLE) {
 		output_report(output, report);
 		return;
 	}

@@ -8,6 +8,7 @@
 #include "lib/text.h"
 #include "run/feed.h"
 #include "view/diff.h"
+#include "view/html/html.h"
 
 static struct scope read_whole(const char *path, const struct options *options,
 			       struct account *whole)
@@ -91,6 +92,8 @@ void recorded_diff_print(const struct options *options)
 	output_open(&output, options, stdout);
 	if (options->format == FORMAT_JSON)
 		diff_print_json(diff, output.file);
+	else if (options->format == FORMAT_HTML)
+		html_print_diff(diff, output.file);
 	else
 		diff_print(diff, output.file);
 	output_flush(output.file, options->output);

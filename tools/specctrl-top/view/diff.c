@@ -17,7 +17,7 @@
 /* The columns of a report that are shown for both runs. */
 static const char *const compared[] = { "busy", "exposed", "thread" };
 
-static const char *say_outcome(const struct diff *diff)
+const char *diff_summary(const struct diff *diff)
 {
 	const char *text = NULL;
 
@@ -140,7 +140,7 @@ static void print_run(const char *label, const struct report *report, FILE *out)
 static void print_outcomes(const struct diff *diff, FILE *out)
 {
 	const char *ibrs = say("%s: %s", outcome_name(diff->outcome, HARM_EXPOSURE),
-			       say_outcome(diff));
+			       diff_summary(diff));
 	const char *neighbours;
 	enum outcome outcome;
 
@@ -174,7 +174,7 @@ void diff_print_json(const struct diff *diff, FILE *out)
 
 	json_put(top, "format", json_count(JSON_FORMAT));
 	json_put(top, "outcome", json_text(outcome_name(diff->outcome, HARM_EXPOSURE)));
-	json_put(top, "summary", json_text(say_outcome(diff)));
+	json_put(top, "summary", json_text(diff_summary(diff)));
 
 	array = json_put_array(top, "changes");
 	for (struct changed_setting setting = {};

@@ -7,6 +7,9 @@
 
 #include "model/diff.h"
 
+/* Why the exposure has the outcome that it has, in a sentence for each reason. */
+const char *diff_summary(const struct diff *diff);
+
 void diff_print(const struct diff *diff, FILE *out);
 void diff_print_json(const struct diff *diff, FILE *out);
 

@@ -7,6 +7,7 @@
 #include "view/workload.h"
 
 #define LABEL_WIDTH 11
+#define MOST_EPISODES_TOLD 8
 
 static const char *const modes[NR_MODES] = {
 	[MODE_UNKNOWN] = "unknown mitigation",
@@ -177,7 +178,7 @@ void explain_print(const struct report *report, FILE *out, int width)
 	sleeps_print(report, out, width);
 	if (report->story) {
 		fputc('\n', out);
-		explain_story(report->story, &printer.reader);
+		explain_story(report->story, MOST_EPISODES_TOLD, &printer.reader);
 	}
 	if (next_note(report, &(struct note){}))
 		fputc('\n', out);

@@ -194,13 +194,20 @@ static const struct {
 	{ "sources", sources },
 };
 
+bool next_setting(const struct report *report, struct changed_setting *setting)
+{
+	if (setting->next == ARRAY_SIZE(settings))
+		return false;
+	setting->id = settings[setting->next].id;
+	setting->after = settings[setting->next++].describe(report);
+	return true;
+}
+
 bool next_changed_setting(const struct report *before, const struct report *after,
 			  struct changed_setting *change)
 {
-	while (change->next < ARRAY_SIZE(settings)) {
-		change->id = settings[change->next].id;
-		change->before = settings[change->next].describe(before);
-		change->after = settings[change->next++].describe(after);
+	while (next_setting(after, change)) {
+		change->before = settings[change->next - 1].describe(before);
 		if (!text_is(change->before ?: "", change->after ?: ""))
 			return true;
 	}

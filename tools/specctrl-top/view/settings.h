@@ -15,4 +15,7 @@ struct changed_setting {
 bool next_changed_setting(const struct report *before, const struct report *after,
 			  struct changed_setting *change);
 
+/* The same for every setting of one report. Each value is in @after. */
+bool next_setting(const struct report *report, struct changed_setting *setting);
+
 #endif

@@ -3,9 +3,6 @@
 
 #include "view/say_time.h"
 
-/* Text lists so many episodes of each verdict, the longest, and so many other changes. */
-#define MOST_TOLD 8
-
 /* A change explains an episode's beginning or end if it came no further from it than this. */
 #define NEAR_NS (5.0 * NSEC_PER_SEC)
 
@@ -113,7 +110,7 @@ const char *story_summary(const struct report *report)
 	return report->verdict == VERDICT_UNKNOWN ? story_worst_text(story, SERIES_EXPOSED) : NULL;
 }
 
-static bool is_told(const struct story *story, const struct episode *episode)
+static bool is_told(const struct story *story, const struct episode *episode, int most)
 {
 	int longer = 0;
 
@@ -122,7 +119,7 @@ static bool is_told(const struct story *story, const struct episode *episode)
 		longer += other->verdict == episode->verdict &&
 			  (length_ns(other) > length_ns(episode) ||
 			   (length_ns(other) == length_ns(episode) && other < episode));
-	return longer < MOST_TOLD;
+	return longer < most;
 }
 
 static double distance_ns(const struct setting_change *change, struct moment moment)
@@ -170,7 +167,7 @@ static void explain_worst(const struct story *story, enum series series, struct 
 				  episode_options(&story->worst[series]));
 }
 
-void explain_story(const struct story *story, struct reader *reader)
+void explain_story(const struct story *story, int most, struct reader *reader)
 {
 	long left_out = story->changes_dropped, listed = 0;
 	bool told[MOST_CHANGES] = {};
@@ -179,7 +176,7 @@ void explain_story(const struct story *story, struct reader *reader)
 			  say("%s from %s", say_duration(story_ns(story)),
 			      say_date(story_start(story).wall_ns)));
 	for (size_t i = 0; i < story->nr_episodes; i++) {
-		if (is_told(story, &story->episodes[i]))
+		if (is_told(story, &story->episodes[i], most))
 			explain_episode(story, &story->episodes[i], told, reader);
 		else
 			left_out++;
@@ -192,7 +189,7 @@ void explain_story(const struct story *story, struct reader *reader)
 
 		if (told[i])
 			continue;
-		if (listed++ < MOST_TOLD)
+		if (listed++ < most)
 			explain_paragraph(reader, PARAGRAPH_TEXT, "Change",
 					  say("%s: %s", story_clock(story, change->to),
 					      say_change(change)));
@@ -202,6 +199,6 @@ void explain_story(const struct story *story, struct reader *reader)
 	if (left_out)
 		explain_paragraph(reader, PARAGRAPH_TEXT, "More",
 				  say("%ld shorter stretches and later changes are left out here; "
-				      "--json and --html list more.",
+				      "--json lists more.",
 				      left_out));
 }

@@ -31,7 +31,8 @@ const char *story_summary(const struct report *report);
 /* The worst minute of @series in a sentence, or NULL if there was none of it. */
 const char *story_worst_text(const struct story *story, enum series series);
 
-void explain_story(const struct story *story, struct reader *reader);
+/* Tells the @most longest episodes of each verdict, and as many other changes. */
+void explain_story(const struct story *story, int most, struct reader *reader);
 
 /* Adds "from", "episodes", "sharing", "worst", "changes" and "changes_dropped". */
 void story_put_json(struct json_object *top, const struct story *story);
