@@ -11,13 +11,14 @@ _specctrl_top_options() {
 
 	echo --help --version
 	case $1 in
-	check)   echo "$judging $sampling --root --from --to --json --output --sleeps" ;;
-	measure) echo --cpus --interval --housekeeping --count --metric --json --output ;;
+	check)   echo "$judging $sampling --root --from --to --json --html --output --sleeps" ;;
+	measure) echo --cpus --interval --housekeeping --count --metric --json --html --output \
+		--vary --neighbour --pid --counter ;;
 	record)  echo "$judging $sampling $viewing --force" ;;
-	replay)  echo "$judging $viewing" ;;
-	diff)    echo "$judging --json --output" ;;
+	replay)  echo "$judging $viewing --html" ;;
+	diff)    echo "$judging --json --html --output" ;;
 	export)  echo "$judging $sampling --count --prometheus --per-cpu" ;;
-	*)       echo "$judging $sampling $viewing" ;;
+	*)       echo "$judging $sampling $viewing --html" ;;
 	esac
 }
 
@@ -59,7 +60,10 @@ _specctrl_top() {
 		return ;;
 	--interval | --count | --cpus | --threshold | --housekeeping | --metric | --tid | -[incH])
 		return ;;
-	--from | --to)
+	--vary)
+		_specctrl_top_offer 'ibrs sibling poll ssbd'
+		return ;;
+	--from | --to | --neighbour | --counter)
 		return ;;
 	esac
 	[[ $split == false ]] || return

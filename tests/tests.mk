@@ -84,7 +84,7 @@ TIDY = clang-tidy --quiet $< -- -fno-caret-diagnostics
 clang-tidy: $(patsubst %.c,$(O)/%.tidy,$(TOOL_SRCS) $(RIG_SRCS))
 
 # The analyzer is slow, so a file is checked again only when it had to be compiled again.
-$(O)/tools/%.tidy: tools/%.c $(O)/tools/%.o $(SKELETONS) .clang-tidy tests/tests.mk
+$(O)/tools/%.tidy: tools/%.c $(O)/tools/%.o $(GENERATED) .clang-tidy tests/tests.mk
 	$(TIDY) $(TOOL_CPPFLAGS)
 	@touch $@
 

@@ -61,7 +61,8 @@ void summary_show(struct seq_file *m, const struct summary *summary)
 		show_exposure(m, summary);
 	show_cpus(m, "IBRS has drifted on or off", &summary->drifted);
 	if (boot_cpu_has(X86_FEATURE_HYPERVISOR))
-		seq_puts(m, "# This is a virtual machine: only its host knows the real siblings.\n");
+		seq_puts(m,
+			 "# This is a virtual machine: only its host knows the real siblings.\n");
 
 	if (legacy_ibrs() || !cpumask_empty(&summary->drifted))
 		seq_puts(m, "# For a verdict, its cause and the fix, run: specctrl-top check\n");

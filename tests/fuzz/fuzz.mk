@@ -15,7 +15,7 @@ fuzz: ## fuzz each parser for a minute; ARGS may give seconds and targets
 # Tracing each comparison in a walk over 32,768 CPUs would take most of the time.
 $(O)/fuzz/$(TOOL)/lib/cpuset.o: FUZZ_COVERAGE += -fno-sanitize-coverage=trace-cmp
 
-$(O)/fuzz/%.o: %.c | $(SKELETONS)
+$(O)/fuzz/%.o: %.c | $(GENERATED)
 	$(call say,CC)
 	$(Q)$(CLANG) $(TOOL_CPPFLAGS) $(WARNINGS) $(FUZZ_SANITIZE) $(FUZZ_COVERAGE) -MD -MP -c -o $@ $<
 

@@ -5,15 +5,16 @@
 #include "run/output.h"
 
 /*
- * Formats for programs have ASCII alone, and --metric matches bytes. A recording is for people in
- * the end, wherever they are.
+ * Formats for programs have ASCII alone, and --metric matches bytes. A recording and a page are
+ * for people in the end, wherever they are.
  */
 static void choose_encoding(const struct options *options)
 {
 	if (options->format == FORMAT_JSON || options->format == FORMAT_CSV ||
 	    options->prometheus || options->metric)
 		return;
-	if (options->command == &commands[COMMAND_RECORD] && options->format == FORMAT_ANY)
+	if (options->format == FORMAT_HTML ||
+	    (options->command == &commands[COMMAND_RECORD] && options->format == FORMAT_ANY))
 		utf8_keep();
 	else
 		utf8_keep_for_user();

@@ -151,7 +151,9 @@ static const char *set_batch(struct options *options, char *unused)
 static const char *set_data_format(struct options *options, enum format format)
 {
 	static const char *const names[] = {
-		[FORMAT_CSV] = "--csv", [FORMAT_JSON] = "--json", [FORMAT_HTML] = "--html",
+		[FORMAT_CSV] = "--csv",
+		[FORMAT_JSON] = "--json",
+		[FORMAT_HTML] = "--html",
 	};
 
 	if (options->format > FORMAT_TABLE && options->format != format)

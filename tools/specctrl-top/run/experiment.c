@@ -7,6 +7,7 @@
 #include "run/benchmark.h"
 #include "run/ibrs_off_switch.h"
 #include "run/output.h"
+#include "view/html/html.h"
 #include "view/measurement.h"
 
 #define DEFAULT_PAIRS 10
@@ -141,6 +142,8 @@ static void print_result(const struct measurement *measurement, struct output *o
 {
 	if (output->options->format == FORMAT_JSON)
 		measurement_print_json(measurement, output->file);
+	else if (output->options->format == FORMAT_HTML)
+		html_print_measurement(measurement, output->file);
 	else
 		measurement_print(measurement, output->file, output_width(output));
 	output_flush(output->file, output->options->output);

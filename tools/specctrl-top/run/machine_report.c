@@ -7,6 +7,10 @@
 #include "probe/describe.h"
 #include "probe/saved/sample.h"
 #include "run/sampling_loop.h"
+#include "run/whole_run.h"
+
+#define SHORTEST_STEP_NS (NSEC_PER_SEC / 2)
+#define MOST_STEPS	 240
 
 static struct report *check_saved(const struct options *options, struct root *root,
 				  const struct machine *machine)
@@ -32,19 +36,46 @@ static struct report *check_saved(const struct options *options, struct root *ro
 	return report_new(&account, &options->scope);
 }
 
+/* A page draws the interval over time, so it is sampled in steps. The verdict is of the whole. */
+static struct report *sample_in_steps(struct sampling_loop *sampling, const struct scope *scope)
+{
+	struct whole_run *whole = whole_run_new(scope, sampling->sample, 0);
+	uint64_t end_ns = sampling->due_ns;
+	uint64_t steps = MIN(MAX(sampling->interval_ns / SHORTEST_STEP_NS, 1), MOST_STEPS);
+	struct account account;
+
+	sampling_set_interval(sampling, sampling->interval_ns / steps);
+	do {
+		sampling_wait(sampling, -1);
+		sampling_sample(sampling, &account);
+		whole_run_add(whole, &account);
+		account_free(&account);
+	} while (sampling->due_ns <= end_ns);
+	return whole_run_report(whole, false);
+}
+
+static struct report *sample_once(struct sampling_loop *sampling, const struct scope *scope)
+{
+	struct account account;
+
+	sampling_wait(sampling, -1);
+	sampling_sample(sampling, &account);
+	return report_new(&account, scope);
+}
+
 static struct report *check_live(const struct options *options, struct root *root,
 				 const struct machine *machine)
 {
 	const struct scope *scope = &options->scope;
 	struct sampling_loop sampling;
-	struct account account;
+	struct report *report;
 
 	sampling_start_on(&sampling, options, root, machine, scope->all_cpus ? NULL : &scope->cpus,
 			  &scope->cpus);
-	sampling_wait(&sampling, -1);
-	sampling_sample(&sampling, &account);
+	report = options->format == FORMAT_HTML ? sample_in_steps(&sampling, scope) :
+						  sample_once(&sampling, scope);
 	sampling_stop(&sampling);
-	return report_new(&account, scope);
+	return report;
 }
 
 struct report *machine_report(const struct options *options)

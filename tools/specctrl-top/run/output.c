@@ -98,11 +98,8 @@ bool output_report(struct output *output, const struct report *report)
 {
 	static void (*const printers[])(const struct report *, const struct layout *, bool,
 					FILE *) = {
-		[FORMAT_ANY] = table_print,
-		[FORMAT_TABLE] = table_print,
-		[FORMAT_CSV] = csv_print,
-		[FORMAT_JSON] = json_print,
-		[FORMAT_HTML] = print_page,
+		[FORMAT_ANY] = table_print, [FORMAT_TABLE] = table_print, [FORMAT_CSV] = csv_print,
+		[FORMAT_JSON] = json_print, [FORMAT_HTML] = print_page,
 	};
 	const struct options *options = output->options;
 

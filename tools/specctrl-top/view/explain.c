@@ -6,7 +6,7 @@
 #include "view/story.h"
 #include "view/workload.h"
 
-#define LABEL_WIDTH 11
+#define LABEL_WIDTH	   11
 #define MOST_EPISODES_TOLD 8
 
 static const char *const modes[NR_MODES] = {
@@ -27,7 +27,8 @@ static const char *boot_change(const struct fix_text *fix)
 
 static void explain_fix(const struct fix *fix, struct fix_text text, struct reader *reader)
 {
-	explain_paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now", text.text);
+	explain_paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now",
+			  text.text);
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  kernel", boot_change(&text));
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", text.boot_command);
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", text.command);

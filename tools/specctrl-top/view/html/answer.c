@@ -80,11 +80,15 @@ static const struct {
 /* A fix that is not here has words of its own that are plain enough. */
 static const char *const plain_fixes[NR_FIXES] = {
 	[FIX_ALLOW_DEEP_STATE] = "Let idle CPUs sleep deeply, since they turn IBRS off for that.",
-	[FIX_IBRS_OFF_MODULE] = "Load a small kernel module that turns IBRS off while a CPU is idle.",
+	[FIX_IBRS_OFF_MODULE] =
+		"Load a small kernel module that turns IBRS off while a CPU is idle.",
 	[FIX_IBRS_OFF] = "Turn on the kernel's own option that turns IBRS off while a CPU is idle.",
-	[FIX_USE_INTEL_IDLE] = "Let the kernel manage idle CPUs, so that it can turn IBRS off there.",
-	[FIX_FIRMWARE_C6] = "Allow deep sleep in the machine's BIOS, since CPUs turn IBRS off for that.",
-	[FIX_UPGRADE_KERNEL] = "Move to a newer kernel, which turns IBRS off where it is not needed.",
+	[FIX_USE_INTEL_IDLE] =
+		"Let the kernel manage idle CPUs, so that it can turn IBRS off there.",
+	[FIX_FIRMWARE_C6] =
+		"Allow deep sleep in the machine's BIOS, since CPUs turn IBRS off for that.",
+	[FIX_UPGRADE_KERNEL] =
+		"Move to a newer kernel, which turns IBRS off where it is not needed.",
 	[FIX_RETBLEED_STUFF] = "Have the kernel use another protection in place of IBRS.",
 };
 
@@ -177,7 +181,7 @@ static void put_fix(const struct report *report, const struct finding *chief, FI
 		 fix->needs_reboot ? "takes a reboot" : "needs no reboot",
 		 text.undo ? ", and can be undone" : "");
 	html_row(out, PARAGRAPH_TEXT, "Price", text.price);
-	html_row(out, PARAGRAPH_COMMAND, "As root", text.command);
+	html_row(out, PARAGRAPH_COMMAND, "As root", text.command ?: text.boot_command);
 }
 
 void section_answer(const struct report *report, FILE *out)
@@ -200,8 +204,10 @@ void section_answer(const struct report *report, FILE *out)
 	html_put(out, "<p id=\"summary\">%s</p>\n", summary_text(report));
 	html_paragraph(out, workload && !leads ? workload_text(report) : NULL);
 	if (report->account.ns && (leads || report->verdict == VERDICT_AFFECTED))
-		fputs("<p class=\"aside\">These are shares of time, and not of speed. How much speed "
-		      "is lost depends on the work; <code>specctrl-top measure</code> finds out.</p>\n",
+		fputs("<p class=\"aside\">These are shares of time, and not of speed. How much "
+		      "speed "
+		      "is lost depends on the work; <code>specctrl-top measure</code> finds "
+		      "out.</p>\n",
 		      out);
 	put_fix(report, chief, out);
 	html_section_end(out);

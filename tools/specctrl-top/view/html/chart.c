@@ -91,7 +91,8 @@ void chart_x_tick(FILE *out, double x, const char *label)
 
 void chart_y_tick(FILE *out, double y, const char *label)
 {
-	html_put(out, "<line x2=\"100%%\" y1=\"%g%%\" y2=\"%g%%\"/>", percent(1 - y), percent(1 - y));
+	html_put(out, "<line x2=\"100%%\" y1=\"%g%%\" y2=\"%g%%\"/>", percent(1 - y),
+		 percent(1 - y));
 	html_put(out, "<text x=\"-6\" y=\"%g%%\" dy=\"4\" text-anchor=\"end\">%s</text>\n",
 		 percent(1 - y), label);
 }

@@ -35,8 +35,9 @@ static const char *say_cpu(const struct report *report, int cpu)
 			   column_on_off(time->offline_ibrs.on) ?: "unknown");
 	if (!time->measured_ns)
 		return report_is_online(report, cpu) ? say("%s: not measured", text) : text;
-	return say("%s: busy %s%%, exposed %s%%, shared %s%%%s", text, say_cell(report, cpu, "busy"),
-		   say_cell(report, cpu, "exposed"), say_cell(report, cpu, "shared"),
+	return say("%s: busy %s%%, exposed %s%%, shared %s%%%s", text,
+		   say_cell(report, cpu, "busy"), say_cell(report, cpu, "exposed"),
+		   say_cell(report, cpu, "shared"),
 		   time->thread.tid ? say("; %s", time->thread.comm) : "");
 }
 
@@ -85,9 +86,10 @@ static void put_map(const struct report *report, FILE *out)
 		if (report->findings[i]->verdict != VERDICT_CLEAR)
 			cpuset_or(&named, &report->findings[i]->cpus);
 
-	html_paragraph(out, say("Each box is a core, and each bar in it one CPU's time, from 0 to "
-				"100%%.%s",
-				cpuset_empty(&named) ? "" : " A heavy frame marks a finding about IBRS."));
+	html_paragraph(
+		out, say("Each box is a core, and each bar in it one CPU's time, from 0 to "
+			 "100%%.%s",
+			 cpuset_empty(&named) ? "" : " A heavy frame marks a finding about IBRS."));
 	cpu_bar_legend(out);
 	html_put(out, "<div class=\"map%s\">\n", cpuset_count(&left) > MOST_LARGE ? " small" : "");
 	for_each_cpu(first, &left) {
@@ -131,9 +133,10 @@ static void put_table(const struct report *report, FILE *out)
 		cpus[count++] = cpu;
 	if (count > MOST_LINES) {
 		qsort_r(cpus, count, sizeof(*cpus), worst_first, report->account.cpus);
-		html_paragraph(out, say("These are the %d most exposed CPUs of %d, and then the most "
-					"shared.",
-					MOST_LINES, count));
+		html_paragraph(out,
+			       say("These are the %d most exposed CPUs of %d, and then the most "
+				   "shared.",
+				   MOST_LINES, count));
 	}
 
 	for (int i = 0; i < ARRAY_SIZE(cells); i++)

@@ -49,8 +49,8 @@ static void put_answer(const struct diff *diff, FILE *out)
 	html_paragraph(out, diff->workload ? workload_diff_text(diff, HARM_CROWDING) : NULL);
 	if (fix)
 		fputs("<h2>What is left to do</h2>\n", out);
-	html_row(out, is_command ? PARAGRAPH_COMMAND : PARAGRAPH_TEXT, is_command ? "As root" : "Fix",
-		 fix);
+	html_row(out, is_command ? PARAGRAPH_COMMAND : PARAGRAPH_TEXT,
+		 is_command ? "As root" : "Fix", fix);
 	html_section_end(out);
 }
 
@@ -114,7 +114,8 @@ static void put_namesakes(const struct namesakes *threads, const char *label, FI
 {
 	const struct span *ns = threads->sums.ns;
 	double ran_ns = ns[MEASURE_RAN].max;
-	struct span exposed = { ns[MEASURE_EXPOSED].min / ran_ns, ns[MEASURE_EXPOSED].max / ran_ns };
+	struct span exposed = { ns[MEASURE_EXPOSED].min / ran_ns,
+				ns[MEASURE_EXPOSED].max / ran_ns };
 	struct span shared = { ns[MEASURE_SHARED].min / ran_ns, ns[MEASURE_SHARED].max / ran_ns };
 	const char *text = ran_ns ? say("%s exposed, %s shared", say_percentage(exposed),
 					say_percentage(shared)) :
@@ -135,7 +136,8 @@ static void put_workload(const struct diff *diff, FILE *out)
 	const char *cells[NR_NAME_COLUMNS];
 	const struct name_diff *line = NULL;
 
-	html_paragraph(out, "Each bar is all the running time of the threads of one name, in one run.");
+	html_paragraph(out,
+		       "Each bar is all the running time of the threads of one name, in one run.");
 	cpu_bar_legend(out);
 	while ((line = workload_diff_next_line(diff, line))) {
 		html_put(out, "<p><b>%s</b></p>\n<div class=\"pair\">",
@@ -157,7 +159,8 @@ static void put_run(const struct report *report, const char *label, FILE *out)
 	html_row(out, PARAGRAPH_HEADING, label,
 		 say("%s: %s", verdict_name(report->verdict), summary_text(report)));
 	html_row(out, PARAGRAPH_TEXT, "Run",
-		 say("%s up to %s", say_duration(report->account.ns), say_date(report->account.wall_ns)));
+		 say("%s up to %s", say_duration(report->account.ns),
+		     say_date(report->account.wall_ns)));
 	html_row(out, PARAGRAPH_TEXT, "Evidence", explain_machine(report));
 	for (struct note note = {}; next_note(report, &note);)
 		html_row(out, PARAGRAPH_TEXT, "Note", note.text);

@@ -66,7 +66,8 @@ void html_row(FILE *out, enum paragraph_style style, const char *label, const ch
 	/* Text indents a label that belongs to the one above it. */
 	html_put(out, "<div class=\"row%s\"><b>%s</b>", *label == ' ' ? " under" : "",
 		 label + strspn(label, " "));
-	html_put(out, style == PARAGRAPH_COMMAND ? "<pre>%s</pre></div>\n" : "<p>%s</p></div>\n", text);
+	html_put(out, style == PARAGRAPH_COMMAND ? "<pre>%s</pre></div>\n" : "<p>%s</p></div>\n",
+		 text);
 }
 
 static void put_row(struct reader *reader, enum paragraph_style style, const char *label,

@@ -50,8 +50,9 @@ static void put_answer(const struct measurement *measurement, FILE *out)
 	enum comparison_outcome outcome = measurement->result.outcome;
 	const char *text = measurement_text(measurement);
 
-	page_begin(out, say("on %zu pairs of rounds, on %s", measurement->done,
-			    say_cpus(&measurement->cpus)),
+	page_begin(out,
+		   say("on %zu pairs of rounds, on %s", measurement->done,
+		       say_cpus(&measurement->cpus)),
 		   tones[outcome], headline(measurement));
 	page_badge(out, tones[outcome], "Outcome", measurement_outcome_id(measurement));
 	html_paragraph(out, say("The same work was measured by turns, with %s and with %s, so that "
@@ -87,9 +88,10 @@ static void put_interval(const struct measurement *measurement, FILE *out)
 	if (!isfinite(result->low) || !isfinite(result->high))
 		return;
 	html_section(out, "interval", "The difference");
-	html_paragraph(out, say("The true change lies in the shaded range, with %g%% confidence: %s. "
-				"A range that takes in 0 shows no difference.",
-				100 * CONFIDENCE, text));
+	html_paragraph(out,
+		       say("The true change lies in the shaded range, with %g%% confidence: %s. "
+			   "A range that takes in 0 shows no difference.",
+			   100 * CONFIDENCE, text));
 	chart_plot(out, say("Change in the %s with %s", values[measurement->metric],
 			    measurement_arm_name(measurement, HELD)));
 	for (int tick = -2; tick <= 2; tick++)
@@ -126,7 +128,8 @@ static void put_pair(const struct measurement *measurement, size_t number, struc
 			  (struct span){ x + 0.4 * width * arm, x + 0.4 * width * (arm + 1) },
 			  (struct span){ (fmin(value, 0) - scale.min) / range,
 					 (fmax(value, 0) - scale.min) / range },
-			  say("pair %zu, %s: %s", number + 1, measurement_arm_name(measurement, arm),
+			  say("pair %zu, %s: %s", number + 1,
+			      measurement_arm_name(measurement, arm),
 			      say_value(measurement, value)));
 	}
 }
@@ -184,10 +187,11 @@ static void put_rounds(const struct measurement *measurement, FILE *out)
 		const struct pair *pair = &measurement->pairs[i];
 
 		html_table_line(out,
-				(const char *[]){ say("%zu", i + 1),
-						  say_value(measurement, pair->rounds[HELD].value),
-						  say_value(measurement, pair->rounds[CLEARED].value),
-						  say_confirmed(pair) },
+				(const char *[]){
+					say("%zu", i + 1),
+					say_value(measurement, pair->rounds[HELD].value),
+					say_value(measurement, pair->rounds[CLEARED].value),
+					say_confirmed(pair) },
 				4);
 	}
 	html_table_end(out);

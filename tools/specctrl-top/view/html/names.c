@@ -24,6 +24,11 @@ static bool has_workload(const struct report *report)
 	return report->workload;
 }
 
+static bool has_sleeps(const struct report *report)
+{
+	return report->sleeps;
+}
+
 /* These may have come and gone within an epoch, and then only the story has them. */
 static bool had_changes(const struct report *report)
 {
@@ -50,7 +55,8 @@ static bool has_paths(const struct report *report)
 {
 	const struct machine *machine = report->machine;
 
-	return *machine->gaps || *machine->disable_owner.file || *machine->resume_latency_owner.file;
+	return *machine->gaps || *machine->disable_owner.file ||
+	       *machine->resume_latency_owner.file;
 }
 
 static const struct {
@@ -58,9 +64,11 @@ static const struct {
 	bool (*held)(const struct report *report);
 } kinds[] = {
 	{ "the kernel's release", has_release },
-	{ "the processor's model, and the settings and boot parameters that bear on idle CPUs", always },
+	{ "the processor's model, and the settings and boot parameters that bear on idle CPUs",
+	  always },
 	{ "the date and time", was_running },
 	{ "names and ids of threads, processes and interrupts", was_running },
+	{ "names of the kernel's timer functions", has_sleeps },
 	{ "paths of cgroups, which name services, containers and users", has_workload },
 	{ "any tuned profile's name", has_profile },
 	{ "names, ids and services of any processes that limit wake-up latency", has_holders },

@@ -53,6 +53,7 @@ void page_end(FILE *out, const char *names)
 			    "arguments, unless one of those is a part of the above. It fetches "
 			    "nothing and runs no script.");
 	html_section_end(out);
-	fputs("</main>\n<footer>Made by specctrl-top " VERSION ".</footer>\n</body>\n</html>\n", out);
+	fputs("</main>\n<footer>Made by specctrl-top " VERSION ".</footer>\n</body>\n</html>\n",
+	      out);
 	say_forget();
 }

@@ -42,7 +42,8 @@ static void section_settings(const struct report *report, FILE *out)
 {
 	html_section(out, "settings", "Settings and evidence");
 	if (report->reason.id == REASON_FINDING)
-		html_row(out, PARAGRAPH_TEXT, "evidence", say_evidence(report->findings[0]->evidence));
+		html_row(out, PARAGRAPH_TEXT, "evidence",
+			 say_evidence(report->findings[0]->evidence));
 	html_row(out, PARAGRAPH_TEXT, "threshold",
 		 say("%g%% of the time exposed counts as affected", 100 * report->threshold));
 	for (struct changed_setting setting = {}; next_setting(report, &setting);)
@@ -65,8 +66,8 @@ static void section_unseen(const struct report *report, FILE *out)
 void html_print_report(const struct report *report, FILE *out)
 {
 	static void (*const sections[])(const struct report *, FILE *) = {
-		section_answer,	  section_timeline, section_cores,  section_threads,
-		section_findings, section_settings, section_unseen,
+		section_answer, section_timeline, section_cores,    section_threads,
+		section_sleeps, section_findings, section_settings, section_unseen,
 	};
 
 	for_each_entry(section, sections)

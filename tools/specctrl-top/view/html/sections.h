@@ -13,6 +13,7 @@ void section_answer(const struct report *report, FILE *out);
 void section_timeline(const struct report *report, FILE *out);
 void section_cores(const struct report *report, FILE *out);
 void section_threads(const struct report *report, FILE *out);
+void section_sleeps(const struct report *report, FILE *out);
 
 /* One CPU's time as a bar, and the legend for such bars. */
 void cpu_bar(const struct report *report, int cpu, FILE *out);

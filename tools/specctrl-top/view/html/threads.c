@@ -44,7 +44,8 @@ static const char *say_times(const struct report *report, const struct thread_re
 	const struct span *ns = thread->sums.ns;
 
 	return say("ran %s, waited %s, shared %s, exposed %s", say_share(report, ns[MEASURE_RAN]),
-		   report->workload->time->waits_unknown ? "?" : say_share(report, ns[MEASURE_WAITED]),
+		   report->workload->time->waits_unknown ? "?" :
+							   say_share(report, ns[MEASURE_WAITED]),
 		   say_share(report, ns[MEASURE_SHARED]), say_share(report, ns[MEASURE_EXPOSED]));
 }
 
@@ -93,8 +94,8 @@ void section_threads(const struct report *report, FILE *out)
 		return;
 	html_section(out, "threads", "The threads, and what ran beside them");
 	if (workload->nr_reported > MOST_BARS)
-		html_paragraph(out, say("These are the %d that ran longest, of %zu or more.", MOST_BARS,
-					workload->nr_threads));
+		html_paragraph(out, say("These are the %d that ran longest, of %zu or more.",
+					MOST_BARS, workload->nr_threads));
 	chart_legend(out, labels);
 	chart_percent_axis(out, "of the time");
 	for (size_t i = 0; i < MIN(workload->nr_reported, MOST_BARS); i++)

@@ -78,12 +78,13 @@ static void put_plots(const struct report *report, FILE *out)
 	const struct point *last = &story->points[story->nr_points - 1];
 	bool waits = report->workload && !report->workload->time->waits_unknown, doubt = false;
 
-	html_paragraph(out, say("Each chart shows the share of the time for the worst %s of each "
-				"moment, in means of %s. Times are in the zone %s.%s",
-				report->workload ? "thread or CPU" : "CPU",
-				say_duration(story->points[1].moment.ns - story_start(story).ns),
-				say_time("%z", last->moment.wall_ns),
-				story->nr_changes ? " A dashed line marks a change of a setting." : ""));
+	html_paragraph(out,
+		       say("Each chart shows the share of the time for the worst %s of each "
+			   "moment, in means of %s. Times are in the zone %s.%s",
+			   report->workload ? "thread or CPU" : "CPU",
+			   say_duration(story->points[1].moment.ns - story_start(story).ns),
+			   say_time("%z", last->moment.wall_ns),
+			   story->nr_changes ? " A dashed line marks a change of a setting." : ""));
 	for (int series = 0; series < (waits ? NR_SERIES : SERIES_WAITED); series++) {
 		chart_plot(out, plots[series].title);
 		put_axes(story, out);
