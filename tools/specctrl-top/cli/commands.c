@@ -22,9 +22,9 @@ const struct command commands[NR_COMMANDS] = {
 	[COMMAND_MEASURE] = {
 		.name = "measure",
 		.run = measure_run,
-		.usage = "-c CPU [OPTION]... [-- COMMAND]",
-		.help = "run a loop, or COMMAND, on CPU with its sibling's IBRS held and cleared "
-			"by turns, and compare; needs the ibrs_off module",
+		.usage = "[OPTION]... [-- COMMAND]",
+		.help = "find what a sibling's IBRS, its work or its polling, or SSBD, costs a loop, "
+			"COMMAND or a running process",
 		.default_seconds = 1,
 		.takes_program = true,
 	},

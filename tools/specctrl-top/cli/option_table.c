@@ -102,6 +102,26 @@ static const char *set_root(struct options *options, char *argument)
 	return *argument ? NULL : "a directory or an archive";
 }
 
+static const char *set_vary(struct options *options, char *argument)
+{
+	for (options->vary = 0; options->vary < NR_VARIES; options->vary++)
+		if (!strcasecmp(argument, vary_ids[options->vary]))
+			return NULL;
+	return "ibrs, sibling, poll or ssbd";
+}
+
+static const char *set_neighbour(struct options *options, char *argument)
+{
+	options->neighbour = argument;
+	return *argument ? NULL : "a command";
+}
+
+static const char *set_counter(struct options *options, char *argument)
+{
+	options->counter = argument;
+	return *argument ? NULL : "a command";
+}
+
 static const char *set_metric(struct options *options, char *argument)
 {
 	options->metric = argument;
@@ -237,7 +257,7 @@ const struct option_entry option_table[] = {
 	  "stop after so many intervals (for measure, pairs of rounds: 10)" },
 	{ "cpus", 'c', "CPUS", JUDGING | MEASURE, set_cpus,
 	  "judge only these CPUs, and show their siblings" },
-	{ "pid", 'p', "PIDS", JUDGING, set_pid,
+	{ "pid", 'p', "PIDS", JUDGING | MEASURE, set_pid,
 	  "follow these processes, with their threads and descendants" },
 	{ "tid", 0, "TIDS", JUDGING, set_tid, "follow these threads alone" },
 	{ "comm", 0, "NAME", JUDGING, set_comm, "follow the processes or threads of this name" },
@@ -255,6 +275,12 @@ const struct option_entry option_table[] = {
 	{ "from", 0, "TIME", CHECK, set_from,
 	  "judge a recording from this time on, such as 1h30m or 03:10" },
 	{ "to", 0, "TIME", CHECK, set_to, "judge a recording up to this time" },
+	{ "vary", 0, "WHAT", MEASURE, set_vary,
+	  "what differs between the rounds: ibrs (the default), sibling, poll or ssbd" },
+	{ "neighbour", 0, "COMMAND", MEASURE, set_neighbour,
+	  "keep the sibling busy with this shell command, not with our loop" },
+	{ "counter", 0, "COMMAND", MEASURE, set_counter,
+	  "compare the rate of the running total that this shell command prints" },
 	{ "metric", 0, "REGEX", MEASURE, set_metric,
 	  "compare the number that this matches in COMMAND's output, not its run time" },
 	{ "batch", 'b', NULL, VIEWING, set_batch,

@@ -6,7 +6,7 @@
 #include "lib/fail.h"
 
 /* A cpuset is laid out as the kernel's own mask is. */
-static void affinity_get(struct cpuset *cpus)
+void affinity_get(struct cpuset *cpus)
 {
 	if (sched_getaffinity(0, sizeof(*cpus), (cpu_set_t *)cpus))
 		fail(EX_OSERR, "cannot learn which CPUs we may run on: %m");
@@ -15,6 +15,20 @@ static void affinity_get(struct cpuset *cpus)
 bool affinity_set(pid_t tid, const struct cpuset *cpus)
 {
 	return !sched_setaffinity(tid, sizeof(*cpus), (const cpu_set_t *)cpus);
+}
+
+void affinity_refuse(int cpu)
+{
+	fail(EX_OSERR, "cannot run on CPU %d: it is offline, or outside our cpuset", cpu);
+}
+
+void affinity_pin(pid_t tid, int cpu)
+{
+	struct cpuset cpus = {};
+
+	cpuset_add(&cpus, cpu);
+	if (!affinity_set(tid, &cpus))
+		affinity_refuse(cpu);
 }
 
 /* Stays among the CPUs that the caller gave us, if any of those will do. */

@@ -7,8 +7,14 @@
 
 #include "model/machine.h"
 
+void affinity_get(struct cpuset *cpus);
+
 /* Moves the thread @tid, or the caller for 0. Returns false if it may use none of @cpus. */
 bool affinity_set(pid_t tid, const struct cpuset *cpus);
+
+/* The same for one CPU, but this fails as the next one does. */
+void affinity_pin(pid_t tid, int cpu);
+__noreturn void affinity_refuse(int cpu);
 
 /* Moves off the isolated CPUs, @victims and the siblings of both, as far as there is room. */
 void affinity_keep_away(const struct machine *machine, const struct cpuset *victims);

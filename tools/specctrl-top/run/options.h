@@ -3,6 +3,7 @@
 #ifndef RUN_OPTIONS_H
 #define RUN_OPTIONS_H
 
+#include "model/measurement.h"
 #include "model/selectors.h"
 #include "view/batch.h"
 
@@ -55,7 +56,10 @@ struct options {
 	struct cpuset housekeeping;
 	const char *root;
 	struct time_option from, to;
+
+	enum vary vary;
 	const char *metric;
+	char *neighbour, *counter; /* These are commands for a shell. */
 
 	enum format format;
 	struct layout layout;

@@ -30,8 +30,7 @@ struct whole_run *whole_run_new(const struct scope *scope, const struct sample *
 	struct whole_run *run = must_calloc(1, sizeof(*run));
 	struct account start;
 
-	account_of_saved(&start, &first->machine);
-	memcpy(start.sources, first->sources, sizeof(start.sources));
+	account_between(&start, first, first);
 	run->scope = *scope;
 	run->last_step = report_new(&start, scope);
 	run->timeline.story = story_new((struct moment){ offset_ns, first->wall_ns });

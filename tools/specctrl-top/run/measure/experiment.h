@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Runs the paired rounds of measure, and prints what they show. */
-#ifndef RUN_EXPERIMENT_H
-#define RUN_EXPERIMENT_H
+#ifndef RUN_MEASURE_EXPERIMENT_H
+#define RUN_MEASURE_EXPERIMENT_H
 
 #include <regex.h>
 

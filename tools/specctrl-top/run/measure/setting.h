@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* Writes the files in sysfs through which measure switches. */
+#ifndef RUN_MEASURE_SETTING_H
+#define RUN_MEASURE_SETTING_H
+
+#include "lib/base.h"
+
+/* Returns false with errno set. */
+bool setting_write(const char *path, const char *value);
+
+/*
+ * Fails unless we may write @path, and no other measure has claimed it. A guardian that is started
+ * afterwards keeps the claim, so no second measure takes our setting for the user's.
+ */
+void setting_claim(const char *path, const char *what);
+
+#endif
