@@ -31,7 +31,7 @@ CPUS = sorted(os.sched_getaffinity(0))
     ("--show nothing", "no column 'nothing'"),
     ("--root /", "specctrl-top check"),
     ("check --csv", "check does not take --csv"),
-    ("check extra", "does not expect 'extra'"),
+    ("check recording extra", "does not expect 'extra'"),
     ("check -p 0", "a process id"),
     ("check -p 2147483647", "no such process"),
     ("measure", "one CPU"),

@@ -19,16 +19,19 @@ def test_a_recording_whose_idle_entries_fall_is_damaged(tmp_path):
     assert "line 5: damaged: sample has fewer idle entries on CPU 3" in result.stderr
 
 
-@pytest.mark.parametrize("profile, undo", [
-    ("realtime my_own-2.0", "tuned-adm profile realtime my_own-2.0"),
-    ("realtime; reboot", "tuned-adm profile PREVIOUS_PROFILE"),
-    ("realtime $(reboot)", "tuned-adm profile PREVIOUS_PROFILE"),
+@pytest.mark.parametrize("profile, undos", [
+    ("realtime my_own-2.0",
+     ["tuned-adm profile realtime my_own-2.0 && rm -r /etc/tuned/realtime-specctrl"]),
+    ("realtime; reboot", []),
+    ("realtime $(reboot)", []),
 ])
-def test_a_profiles_name_adds_no_command_to_a_fix(tmp_path, profile, undo):
+def test_a_profiles_name_adds_no_command_to_a_fix(tmp_path, profile, undos):
     profiles = {f"etc/tuned/{name}/tuned.conf": "[cpu]\nforce_latency=3" for name in profile.split()}
     found = check(write(tmp_path, {**machine(), **profiles, "etc/tuned/active_profile": profile}))
     assert [fix["undo"] for fix in found["findings"][0]["fixes"]
-            if "tuned-adm" in (fix["command"] or "")] == [undo]
+            if "tuned-adm" in (fix["command"] or "")] == undos
+    assert not [fix for fix in found["findings"][0]["fixes"]
+                if "reboot" in f"{fix['command']} {fix['undo_command']} {fix['keep_command']}"]
 
 
 @pytest.mark.parametrize("holders", ["l2fwd (pid 812)", "a; reboot # (pid 812)"])

@@ -103,8 +103,9 @@ def test_tab_goes_round_the_views():
 def test_a_core_opens_scrolls_and_closes():
     with replay(four_cores()) as terminal:
         for key, sign in [("Enter", "CPUs 2, 3(?s:.*)more below"), ("Right", "CPUs 6, 7"),
-                          ("j", "more above and below"), ("End", "undo .*\n. more above ─"),
-                          ("k", "more above and below"), ("PPage", "CPUs 6, 7"),
+                          ("j", "more above and below"), ("End", "more above ─"),
+                          ("k", "more above and below"), ("Home", "CPUs 6, 7"),
+                          ("NPage", "more above and below"), ("PPage", "CPUs 6, 7"),
                           ("Enter", "Exposed%"), ("Enter", "Esc back"), ("Escape", "Exposed%")]:
             terminal.press(key)
             terminal.wait(sign)

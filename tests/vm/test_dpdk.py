@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Debian's own dpdk-testpmd, forwarding between two null devices: found, mended, and clear."""
 
+import json
+
 import pytest
 from pytest import approx
 
@@ -33,3 +35,17 @@ def test_testpmd_is_affected_until_its_fix_is_pasted():
             report = check(guest, f"-p {testpmd.pid}")
             assert report["verdict"] == "clear"
             assert report["threads"][0]["ran"] == approx(1, abs=0.02)
+
+
+@pytest.mark.full
+def test_measure_reads_testpmds_packets():
+    """Its statistics come every second, and its telemetry socket answers at once."""
+    counter = "echo /ethdev/stats,0 | dpdk-telemetry.py"
+    with Guest(cmdline=ISOLATED) as guest, \
+            guest.background(TESTPMD, ready="Port statistics") as testpmd:
+        result = json.loads(guest.run(
+            f"specctrl-top measure --json --vary sibling -n 3 -p {testpmd.pid} "
+            f"--counter '{counter}' --metric '\"ipackets\": *([0-9]+)'", timeout=300).out)
+        assert (result["cpus"], result["pairs"]) == ([2], 3)
+        assert result["held"]["sibling_busy"] > 0.9 and result["cleared"]["sibling_busy"] < 0.1
+        assert result["held"]["value"] > 0 and result["cleared"]["value"] > 0

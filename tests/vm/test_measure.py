@@ -71,7 +71,8 @@ def test_it_refuses_what_it_cannot_measure(guest):
     with guest.background("taskset -c 3 duty 1000 0"):
         assert "must be left idle" in refusal(guest)
     assert "status 9" in refusal(guest, f"{MEASURE} -- sh -c 'exit 9'", 9)
-    assert "--metric matches" in refusal(guest, f"{MEASURE} --metric Gbps -- echo 5 Mpps")
+    error = refusal(guest, f"{MEASURE} --metric Gbps -- echo 5 Mpps")
+    assert "--metric matches" in error and "\n    5 Mpps\n" in error
     guest.run(f"echo 0 >{C6_OFF}")
     try:
         assert "already clears IBRS" in refusal(guest)

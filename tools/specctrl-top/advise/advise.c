@@ -49,9 +49,9 @@ struct report *report_with_story(struct account *account, const struct scope *sc
 				 struct story *story, bool by_minute)
 {
 	static void (*const finders[])(struct report *) = {
-		find_drift,	  find_idle_ibrs,   find_offline_ibrs,
-		find_self_ibrs,	  find_forced_ibrs, find_guest_ibrs,
-		find_kernel_ibrs, find_neighbours,  find_task_controls,
+		find_drift,	    find_idle_ibrs,   find_offline_ibrs, find_self_ibrs,
+		find_forced_ibrs,   find_guest_ibrs,  find_kernel_ibrs,	 find_neighbours,
+		find_task_controls, find_experiments,
 	};
 	struct report *report = must_calloc(1, sizeof(*report));
 

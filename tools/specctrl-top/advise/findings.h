@@ -19,4 +19,7 @@ void find_neighbours(struct report *report);
 bool find_doubt(struct report *report);
 void find_why_clear(struct report *report);
 
+/* This one adds to the findings that the others have made. */
+void find_experiments(struct report *report);
+
 #endif

@@ -39,19 +39,23 @@ static struct cpuset other_cores(const struct report *report, const struct findi
 	return cpus;
 }
 
+bool core_is_free(const struct report *report, int cpu)
+{
+	double busy = busy_share(report, cpu);
+
+	for_each_sibling(sibling, report->machine, cpu)
+		busy += report_is_online(report, sibling) ? busy_share(report, sibling) : 0;
+	return busy < FREE && !core_is_unknown(report->machine, cpu);
+}
+
 void find_free_cores(const struct report *report, struct finding *finding)
 {
 	struct cpuset cpus = other_cores(report, finding);
 
 	placements_keep_node(&report->workload->time->placements, finding->victim, &cpus);
-	for_each_cpu(cpu, &cpus) {
-		double busy = busy_share(report, cpu);
-
-		for_each_sibling(sibling, report->machine, cpu)
-			busy += report_is_online(report, sibling) ? busy_share(report, sibling) : 0;
-		if (busy < FREE && !core_is_unknown(report->machine, cpu))
+	for_each_cpu(cpu, &cpus)
+		if (core_is_free(report, cpu))
 			cpuset_add(&finding->crowding.free, cpu);
-	}
 	finding->crowding.machine_is_full = cpuset_empty(&finding->crowding.free) &&
 					    are_full(report, &report->machine->online);
 }

@@ -5,6 +5,8 @@
 
 #include "model/report.h"
 
+bool core_is_free(const struct report *report, int cpu);
+
 /* Sets the finding's free cores, and whether the machine is full. */
 void find_free_cores(const struct report *report, struct finding *finding);
 

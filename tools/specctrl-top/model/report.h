@@ -6,6 +6,7 @@
 #include "model/account.h"
 #include "model/crowding.h"
 #include "model/fix.h"
+#include "model/measurement.h"
 #include "model/obstacles.h"
 
 /* A later one outranks an earlier. */
@@ -43,6 +44,13 @@ struct causes {
 	struct obstacles obstacles; /* for idle-ibrs */
 };
 
+/* How measure could find what a finding costs. */
+struct experiment_plan {
+	bool possible;
+	enum vary vary;
+	int cpu; /* on a free core that would show the same, or -1 */
+};
+
 struct finding {
 	enum finding_id id;
 	enum verdict verdict; /* what it alone would make the verdict */
@@ -60,6 +68,7 @@ struct finding {
 	bool over;	   /* it has stopped, and so needs no fix */
 	struct fix *fixes; /* the cheapest first */
 	size_t nr_fixes;
+	struct experiment_plan experiment;
 };
 
 static inline bool finding_is_of_neighbours(const struct finding *finding)

@@ -44,6 +44,7 @@ static void explain_fix(const struct fix *fix, struct fix_text text, struct read
 void explain_finding(const struct report *report, const struct finding *finding,
 		     struct reader *reader)
 {
+	struct experiment_text experiment = experiment_text(report, finding);
 	struct finding_text text = finding_text(report, finding);
 
 	explain_paragraph(reader, PARAGRAPH_HEADING, finding_id(finding->id), text.text);
@@ -55,6 +56,11 @@ void explain_finding(const struct report *report, const struct finding *finding,
 	for (size_t i = 0; i < finding->nr_fixes; i++)
 		explain_fix(&finding->fixes[i], fix_text(report, finding, &finding->fixes[i]),
 			    reader);
+	explain_paragraph(reader, PARAGRAPH_TEXT, "Cost", experiment.text);
+	explain_paragraph(reader, PARAGRAPH_TEXT, "  or",
+			  experiment.command ? "For a test loop, on a core that is free now:" :
+					       NULL);
+	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", experiment.command);
 }
 
 const char *explain_machine(const struct report *report)

@@ -93,6 +93,7 @@ static void put_finding(struct json_object *object, const struct report *report,
 			const struct finding *finding)
 {
 	struct span share = account_shares(&report->account, finding->ns);
+	struct experiment_text experiment = experiment_text(report, finding);
 	struct finding_text text = finding_text(report, finding);
 	struct json_object *array;
 
@@ -112,6 +113,8 @@ static void put_finding(struct json_object *object, const struct report *report,
 	json_put(object, "text", json_text(text.text));
 	json_put(object, "victim_text", json_text(text.victim));
 	json_put(object, "holder_text", json_text(text.holder));
+	json_put(object, "measure_text", json_text(experiment.text));
+	json_put(object, "measure_command", json_text(experiment.command));
 	if (finding_is_of_neighbours(finding))
 		workload_put_finding(object, finding);
 

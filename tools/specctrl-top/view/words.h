@@ -37,6 +37,13 @@ struct fix_text {
 struct fix_text fix_text(const struct report *report, const struct finding *finding,
 			 const struct fix *fix);
 
+/* How to measure a finding's cost: on the user's own work, and with our loop. Both may be NULL. */
+struct experiment_text {
+	const char *text, *command;
+};
+
+struct experiment_text experiment_text(const struct report *report, const struct finding *finding);
+
 /* Moves on to the next note that applies, from a zeroed one. Returns false after the last. */
 struct note {
 	const char *id, *text;
