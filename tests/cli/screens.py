@@ -22,7 +22,7 @@ def replay(recording: Recording, columns: int = 80, lines: int = 24, settings: s
         path = recording.write(Path(folder, "recording"))
         with Terminal(f"exec env TZ=UTC {settings} {TOOL} replay {path} {options}",
                       columns, lines) as terminal:
-            terminal.wait("cores? exposed")
+            terminal.wait("cores? (exposed|shared)|(thread|cgroup)s? in ")
             yield terminal
 
 

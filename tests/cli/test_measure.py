@@ -38,7 +38,8 @@ def test_the_test_loop_keeps_off_a_core_that_has_work(tmp_path):
 
 
 def test_with_no_free_core_there_is_no_command_to_paste(tmp_path):
-    finding = idle_ibrs(tmp_path, {0: Load(busy=1), 2: Load(busy=1)}, cpus=4, max_cstate=1)
+    finding = idle_ibrs(tmp_path, {0: Load(busy=0.5), 2: Load(busy=1, comm="l2fwd")}, cpus=4,
+                        max_cstate=1)
     assert finding["measure_command"] is None and "--counter" in finding["measure_text"]
 
 

@@ -14,7 +14,7 @@ static bool wants_screen(const struct options *options)
 
 void player_show(struct player *player, struct report *report, long number)
 {
-	screen_show(player->screen, report);
+	screen_show(player->screen, report, number);
 	report_free(player->report);
 	player->report = report;
 	player->playback.number = number;

@@ -55,6 +55,30 @@ static void advance(struct player *player)
 	catch_up(live);
 }
 
+/* The tracer's first interval starts now, and is a short one. */
+static void trace(struct live_player *live, enum screen_request request)
+{
+	struct playback *playback = &live->player.playback;
+	unsigned int before = playback->tracers;
+
+	if (request == SCREEN_UNTRACE) {
+		playback->tracers &= ~playback->stoppable;
+		playback->stoppable = 0;
+	} else {
+		playback->stoppable |= request == SCREEN_TRACE_THREADS ? TRACE_THREADS :
+									 TRACE_SLEEPS;
+		playback->tracers |= playback->stoppable;
+	}
+	if (before == playback->tracers)
+		return;
+	if ((before ^ playback->tracers) & TRACE_THREADS)
+		sampling_follow_all(live->sampling, playback->tracers & TRACE_THREADS);
+	if ((before ^ playback->tracers) & TRACE_SLEEPS)
+		live_trace_sleeps(live->sampling->live, playback->tracers & TRACE_SLEEPS);
+	sampling_sample(live->sampling, NULL);
+	start(&live->player);
+}
+
 static void obey(struct player *player, enum screen_request request)
 {
 	struct live_player *live = (struct live_player *)player;
@@ -66,6 +90,10 @@ static void obey(struct player *player, enum screen_request request)
 		catch_up(live);
 		return;
 	}
+	if (request >= SCREEN_TRACE_THREADS) {
+		trace(live, request);
+		return;
+	}
 	seconds = player_step(interval_steps, ARRAY_SIZE(interval_steps), seconds, request);
 	playback->interval_ns = llround(seconds * NSEC_PER_SEC);
 	if (player->report)
@@ -74,8 +102,14 @@ static void obey(struct player *player, enum screen_request request)
 
 bool play_live(struct sampling_loop *sampling, const struct options *options)
 {
+	unsigned int tracers = (workload_is_selected(&options->selectors) ? TRACE_THREADS : 0) |
+			       (options->sleeps ? TRACE_SLEEPS : 0);
 	struct live_player live = {
-		{ start, wait, advance, obey, { .interval_ns = options->interval_ns } },
+		{ start,
+		  wait,
+		  advance,
+		  obey,
+		  { .interval_ns = options->interval_ns, .tracers = tracers } },
 		sampling,
 		&options->scope,
 	};

@@ -107,6 +107,13 @@ void sampling_stop(struct sampling_loop *sampling)
 		close(sampling->signal_fd);
 }
 
+void sampling_follow_all(struct sampling_loop *sampling, bool on)
+{
+	static const struct workload_selectors all = { .threads = true };
+
+	live_follow(sampling->live, on ? follower_new(&all, 0, &sampling->sample->machine) : NULL);
+}
+
 void sampling_catch(struct sampling_loop *sampling, const sigset_t *signals)
 {
 	sigprocmask(SIG_BLOCK, signals, NULL);

@@ -38,6 +38,9 @@ void sampling_start_on(struct sampling_loop *sampling, const struct options *opt
 		       const struct cpuset *victims);
 void sampling_stop(struct sampling_loop *sampling);
 
+/* Starts to follow all that runs, as --threads does, or stops that. */
+void sampling_follow_all(struct sampling_loop *sampling, bool on);
+
 /* From now on, @signals end sampling_wait() and not the program. */
 void sampling_catch(struct sampling_loop *sampling, const sigset_t *signals);
 

@@ -1,12 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a report says besides its findings: what looks alike, and what it could not see. */
 #include "view/saved_text.h"
+#include "view/sharing_text.h"
 #include "view/sleeps.h"
 #include "view/words.h"
 #include "view/workload.h"
-
-/* Sharing a core for less than this share of the time is not worth a word. */
-#define BUSY_SIBLING 0.2
 
 static const char *sharing_has_a_cost(const struct report *report)
 {
@@ -17,46 +15,15 @@ static const char *sharing_has_a_cost(const struct report *report)
 	return NULL;
 }
 
-static const char *say_busy(const struct report *report, int cpu)
-{
-	struct cpuset alone = {};
-
-	cpuset_add(&alone, cpu);
-	return say("%s%s", say_running(report, &alone, cpu),
-		   report->account.cpus[cpu].thread.tid ? "," : "");
-}
-
 static const char *busy_sibling(const struct report *report)
 {
-	const struct cpu_time *cpus = report->account.cpus;
-	struct cpuset counted = {};
-	int worst = -1, busiest, more = -1;
+	const char *text = report->workload ? NULL : busy_siblings_text(report);
 
 	if (report->workload)
 		return sharing_has_a_cost(report);
-	for_each_cpu(cpu, &report->victims) {
-		if (!report->account.ns || cpuset_has(&counted, cpu) ||
-		    cpus[cpu].beside_busy.min < BUSY_SIBLING * report->account.ns)
-			continue;
-		for_each_sibling(sibling, report->machine, cpu)
-			cpuset_add(&counted, sibling);
-		if (!++more || cpus[cpu].beside_busy.min > cpus[worst].beside_busy.min)
-			worst = cpu;
-	}
-	if (worst < 0)
-		return NULL;
-
-	busiest = report->machine->cpus[worst].next_sibling;
-	for_each_sibling(sibling, report->machine, worst)
-		if (cpus[sibling].busy.min > cpus[busiest].busy.min)
-			busiest = sibling;
-	return say("%s and %s share a core, and were busy together for %s of the time.%s That can "
-		   "slow both; -p PID or --threads names a thread's neighbours.",
-		   say_busy(report, worst), say_busy(report, busiest),
-		   say_share(report, cpus[worst].beside_busy),
-		   more ? say(" %d more core%s shared for 20%% or more.", more,
-			      more == 1 ? " was" : "s were") :
-			  "");
+	return text ? say("%s That can slow both; -p PID or --threads names a thread's neighbours.",
+			  text) :
+		      NULL;
 }
 
 static const char *why_ibrs_off_does_nothing(const struct report *report)

@@ -33,6 +33,12 @@ const char *workload_lost_waits_text(const struct report *report);
 const char *say_percent(const struct report *report, struct span ns);
 const char *say_ran_on(const struct cpuset *cpus, const struct sums *sums);
 
+/* The same for a thread, and "?" for what is not known of it. */
+const char *say_thread_percent(const struct report *report, const struct thread_report *thread,
+			       enum measure measure);
+const char *say_thread_cpus(const struct thread_report *thread);
+const char *say_id(int id);
+
 void workload_print_table(const struct report *report, FILE *out);
 
 /* Adds "neighbours", "workload" and "threads". */

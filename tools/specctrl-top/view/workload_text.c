@@ -119,7 +119,7 @@ const char *say_percent(const struct report *report, struct span ns)
 	return say("%.0f-%.0f", floor(100 * share.min), ceil(100 * share.max));
 }
 
-static const char *say_id(int id)
+const char *say_id(int id)
 {
 	return id ? say("%d", id) : "?";
 }
@@ -131,13 +131,24 @@ const char *say_ran_on(const struct cpuset *cpus, const struct sums *sums)
 	return strlen(say_list(cpus)) > 12 ? say("%d CPUs", cpuset_count(cpus)) : say_list(cpus);
 }
 
-static const char *say_where(const struct thread_report *thread)
+const char *say_thread_cpus(const struct thread_report *thread)
 {
 	struct cpuset cpus = {};
 
 	for (size_t i = 0; i < thread->nr_cpus; i++)
 		cpuset_add(&cpus, thread->cpus[i]);
 	return say_ran_on(&cpus, &thread->sums);
+}
+
+const char *say_thread_percent(const struct report *report, const struct thread_report *thread,
+			       enum measure measure)
+{
+	const struct workload_time *time = report->workload->time;
+
+	if ((measure == MEASURE_WAITED && time->waits_unknown) ||
+	    (measure == MEASURE_THROTTLED && time->throttling_unknown))
+		return "?";
+	return say_percent(report, thread->sums.ns[measure]);
 }
 
 static const struct {
@@ -167,18 +178,16 @@ static void add_line(struct libscols_table *table, const char *const cells[ARRAY
 static void add_thread(struct libscols_table *table, const struct report *report,
 		       const struct thread_report *thread)
 {
-	const struct workload_time *time = report->workload->time;
-	const struct span *ns = thread->sums.ns;
 	const char *const cells[] = {
 		say_id(thread->actor->thread.pid),
 		say_id(thread->actor->thread.tid),
 		thread->actor->thread.comm,
-		say_where(thread),
-		say_percent(report, ns[MEASURE_RAN]),
-		time->waits_unknown ? "?" : say_percent(report, ns[MEASURE_WAITED]),
-		time->throttling_unknown ? "?" : say_percent(report, ns[MEASURE_THROTTLED]),
-		say_percent(report, ns[MEASURE_SHARED]),
-		say_percent(report, ns[MEASURE_EXPOSED]),
+		say_thread_cpus(thread),
+		say_thread_percent(report, thread, MEASURE_RAN),
+		say_thread_percent(report, thread, MEASURE_WAITED),
+		say_thread_percent(report, thread, MEASURE_THROTTLED),
+		say_thread_percent(report, thread, MEASURE_SHARED),
+		say_thread_percent(report, thread, MEASURE_EXPOSED),
 		say_beside(report, thread, ANY_KIND) ?: "-",
 	};
 

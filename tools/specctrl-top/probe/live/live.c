@@ -257,7 +257,10 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 
 void live_follow(struct live *live, struct follower *follower)
 {
+	follower_stop(live->follower);
 	live->follower = follower;
+	if (!follower)
+		return;
 	follower_start(follower);
 	sample_free(live_sample(live));
 }

@@ -17,7 +17,7 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 			bool hardware);
 void live_stop(struct live *live);
 
-/* From now on samples have a workload. This may come at any time, once, and takes over @follower. */
+/* From now on samples have the workload of @follower, which this takes over; or with NULL none. */
 void live_follow(struct live *live, struct follower *follower);
 
 /* Whether samples have sleeps from now on. The first that does has none of them yet. */

@@ -14,12 +14,14 @@ static const struct {
 			   "exposed: busy while an idle sibling held legacy IBRS" },
 	[PART_MAYBE_EXPOSED] = { GLYPH_UNKNOWN, STYLE_HARM, NULL,
 				 "busy, and perhaps exposed: only bounds are known" },
-	[PART_BUSY] = { GLYPH_BUSY, STYLE_BUSY, "busy", "busy, and not exposed" },
-	[PART_HELD] = { GLYPH_HELD, STYLE_RISK, "idle, IBRS on",
-			"idle with IBRS on, which slows a sibling only if it is legacy IBRS" },
+	[PART_SHARED] = { GLYPH_SHARED, STYLE_SHARED, "shared",
+			  "shared: busy while a sibling ran or polled" },
+	[PART_BUSY] = { GLYPH_BUSY, STYLE_BUSY, "busy",
+			"busy, and not known to be exposed or shared" },
+	[PART_HELD] = { GLYPH_HELD, STYLE_RISK, "idle, IBRS on", "idle with legacy IBRS on" },
 	[PART_UNKNOWN] = { GLYPH_UNKNOWN, STYLE_FAINT, NULL,
 			   "idle with IBRS on or off, or not measured" },
-	[PART_IDLE] = { GLYPH_IDLE, STYLE_FAINT, "idle, IBRS off", "idle with IBRS off" },
+	[PART_IDLE] = { GLYPH_IDLE, STYLE_FAINT, "idle", "idle, with no legacy IBRS" },
 };
 
 /* Where each part ends, as a share of the interval. */
@@ -31,9 +33,13 @@ static void divide(const struct report *report, int cpu, double ends[NR_PARTS])
 	double known = account_idle_share(account, cpu, time->held);
 	struct span held = isnan(known) ? account_shares(account, time->held) : span_exactly(known);
 	struct span exposed = account_shares(account, time->exposed);
+	double shared = account_shares(account, time->shared).min;
 
+	if (!ibrs_is_in_play(report))
+		held = (struct span){ 0, account_shares(account, time->busy).max - busy };
 	ends[PART_EXPOSED] = fmin(exposed.min, busy);
 	ends[PART_MAYBE_EXPOSED] = fmin(exposed.max, busy);
+	ends[PART_SHARED] = fmin(exposed.max + shared, busy);
 	ends[PART_BUSY] = busy;
 	ends[PART_HELD] = fmin(busy + held.min, 1);
 	ends[PART_UNKNOWN] = fmin(busy + held.max, 1);
@@ -76,6 +82,8 @@ enum part bar_chief_part(const struct report *report, int cpu)
 	divide(report, cpu, ends);
 	if (result->measured_ns && exposed != NO)
 		return exposed == YES ? PART_EXPOSED : PART_MAYBE_EXPOSED;
+	if (cpu_is_shared(report, cpu) == YES)
+		return PART_SHARED;
 	if (ends[PART_BUSY] >= WORTH_SHOWING)
 		return PART_BUSY;
 	for (enum part part = PART_UNKNOWN; part < NR_PARTS; part++)
@@ -92,7 +100,9 @@ enum part bar_idle_part(enum answer ibrs_on)
 void bar_explain_briefly(struct pen *pen, const struct report *report)
 {
 	for (enum part part = 0; part < NR_PARTS; part++) {
-		if (!parts[part].name)
+		bool is_of_ibrs = part == PART_EXPOSED || part == PART_HELD;
+
+		if (!parts[part].name || (is_of_ibrs && !ibrs_is_in_play(report)))
 			continue;
 		bar_draw_part(pen, report, part, 1);
 		pen_print(pen, STYLE_FAINT, " %s  ", parts[part].name);

@@ -47,9 +47,9 @@ static void draw_figures(struct panel *panel)
 {
 	static const struct {
 		const char *id, *label, *unit;
-		bool new_line, if_known, if_guest;
+		bool new_line, if_known, if_guest, if_ibrs;
 	} figures[] = {
-		{ "exposed", "exposed", "%" },
+		{ "exposed", "exposed", "%", .if_ibrs = true },
 		{ "busy", "busy", "%" },
 		{ "kernel", "kernel", "%" },
 		{ "guest", "guest", "%", .if_guest = true },
@@ -70,7 +70,8 @@ static void draw_figures(struct panel *panel)
 		bool known = type != VALUE_UNKNOWN && type != VALUE_ABSENT;
 		char cell[CELL_SIZE];
 
-		if ((figure->if_known && !known) || (figure->if_guest && !guest))
+		if ((figure->if_known && !known) || (figure->if_guest && !guest) ||
+		    (figure->if_ibrs && !ibrs_is_in_play(panel->report)))
 			continue;
 		cell_of(column, panel->report, panel->cpu, cell);
 		text_add(cell, "", "%s", known ? figure->unit : "");
@@ -86,9 +87,13 @@ static void draw_figures(struct panel *panel)
 
 static void draw_claim(struct panel *panel, struct claim claim)
 {
-	pen_print(&panel->pen, claim.on == YES ? ibrs_style(panel->report, YES) : STYLE_PLAIN,
-		  " %-5s", column_on_off(claim.on) ?: "?");
-	pen_print(&panel->pen, STYLE_FAINT, "%s", claim.on ? evidence_name(claim.evidence) : "-");
+	if (ibrs_is_in_play(panel->report)) {
+		pen_print(&panel->pen,
+			  claim.on == YES ? ibrs_style(panel->report, YES) : STYLE_PLAIN, " %-5s",
+			  column_on_off(claim.on) ?: "?");
+		pen_print(&panel->pen, STYLE_FAINT, "%s",
+			  claim.on ? evidence_name(claim.evidence) : "-");
+	}
 	pen_newline(&panel->pen);
 }
 
@@ -97,8 +102,8 @@ static void draw_states(struct panel *panel)
 	const struct cpu_time *result = &panel->report->account.cpus[panel->cpu];
 	struct pen *pen = &panel->pen;
 
-	pen_print(pen, STYLE_STRONG, "%-*s %7s %6s %-5s%s", LABEL_WIDTH, "State", "Entries",
-		  "Time%", "IBRS", "Evidence");
+	pen_print(pen, STYLE_STRONG, "%-*s %7s %6s %s", LABEL_WIDTH, "State", "Entries", "Time%",
+		  ibrs_is_in_play(panel->report) ? "IBRS Evidence" : "");
 	pen_newline(pen);
 	if (!report_is_online(panel->report, panel->cpu)) {
 		pen_print(pen, STYLE_PLAIN, "%-*s %7s %6s", LABEL_WIDTH, "offline", "-", "-");
@@ -131,9 +136,11 @@ static void draw_bars(struct panel *panel)
 
 static void draw_graph(struct panel *panel)
 {
-	pen_print(&panel->pen, STYLE_STRONG, "Exposed, by interval");
+	bool shared = panel->scene->cores.by_sharing;
+
+	pen_print(&panel->pen, STYLE_STRONG, "%s, by interval", shared ? "Shared" : "Exposed");
 	pen_newline(&panel->pen);
-	history_draw(&panel->scene->history, &panel->pen, panel->cpu,
+	history_draw(&panel->scene->history, &panel->pen, panel->cpu, shared,
 		     panel->scene->playback->number, GRAPH_HEIGHT);
 }
 
@@ -201,10 +208,22 @@ static bool draw_threads(const struct scene *scene, struct pen *pen, int limit)
 	return true;
 }
 
+static bool concerns(const struct finding *finding, const void *subject)
+{
+	const struct core *core = subject;
+
+	for (int i = 0; i < core->nr_cpus; i++)
+		if (cpuset_has(&finding->cpus, core->cpus[i]) ||
+		    cpuset_has(&finding->holders, core->cpus[i]))
+			return true;
+	return false;
+}
+
 static void draw_findings(const struct scene *scene, struct pen *pen)
 {
 	pen_newline(pen);
-	findings_draw_for(scene->report, &scene->cores.list[scene->cores.selected], pen);
+	findings_draw_for(scene->report, concerns, &scene->cores.list[scene->cores.selected],
+			  "No finding concerns this core", pen);
 }
 
 void core_draw(struct scene *scene, struct pen *pen)

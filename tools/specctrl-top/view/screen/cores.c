@@ -5,9 +5,10 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "lib/utf8.h"
 #include "view/screen/marks.h"
 
-const struct sort sorts[] = {
+static const struct sort sorts[] = {
 	{ "exposed", "exposed", true },
 	{ "cpu", "CPU", false },
 	{ "busy", "busy", true },
@@ -18,6 +19,13 @@ const struct sort sorts[] = {
 };
 
 const int nr_sorts = ARRAY_SIZE(sorts);
+
+const struct sort *cores_sort(const struct cores *cores)
+{
+	static const struct sort by_sharing = { "shared", "shared", true };
+
+	return !cores->sort && cores->by_sharing ? &by_sharing : &sorts[cores->sort];
+}
 
 /* Shares are compared as they are shown, or rows that look alike would keep changing places. */
 static struct span magnitude(const struct value *value)
@@ -58,9 +66,16 @@ static int compare_cpus(const void *a, const void *b)
 	return *(const int *)a - *(const int *)b;
 }
 
+static struct span harm_to(const struct report *report, int cpu)
+{
+	const struct cpu_time *time = &report->account.cpus[cpu];
+
+	return ibrs_is_in_play(report) ? time->exposed : time->shared;
+}
+
 static bool is_worse(const struct report *report, int cpu, int than)
 {
-	struct span a = report->account.cpus[cpu].exposed, b = report->account.cpus[than].exposed;
+	struct span a = harm_to(report, cpu), b = harm_to(report, than);
 
 	if (!cpuset_has(&report->victims, cpu) || !cpuset_has(&report->victims, than))
 		return cpuset_has(&report->victims, cpu);
@@ -81,19 +96,24 @@ static struct core gather(const struct report *report, int first, int *cpus)
 	return core;
 }
 
-static void count_in(struct tally *tally, const struct report *report, const struct core *core)
+static void count_in(struct cores *cores, const struct report *report, const struct core *core)
 {
-	enum answer exposed = over_threshold(report, report->account.cpus[core->worst].exposed);
+	enum answer harmed = cores->by_sharing ?
+				     cpu_is_shared(report, core->worst) :
+				     over_threshold(report, harm_to(report, core->worst));
+	struct tally *tally = &cores->tally;
 
 	tally->total++;
 	if (cpuset_has(&report->victims, core->worst)) {
-		tally->exposed += exposed == YES;
-		tally->maybe_exposed += exposed == UNKNOWN;
+		tally->harmed += harmed == YES;
+		tally->maybe_harmed += harmed == UNKNOWN;
 	}
 	tally->most_threads = MAX(tally->most_threads, core->nr_cpus);
 	for (int i = 0; i < core->nr_cpus; i++) {
 		unsigned int mask = marks_of(report, core->cpus[i]);
+		const char *name = report->account.cpus[core->cpus[i]].thread.comm;
 
+		cores->longest_name = MAX(cores->longest_name, utf8_width(name));
 		tally->marks |= mask;
 		tally->most_marks = MAX(tally->most_marks, __builtin_popcount(mask));
 	}
@@ -164,6 +184,7 @@ void cores_list(struct cores *cores, const struct report *report, bool by_number
 	cores->list = must_calloc(nr_cpus, sizeof(*cores->list));
 	cores->cpus = must_calloc(nr_cpus, sizeof(*cores->cpus));
 	cores->count = 0;
+	cores->by_sharing = !ibrs_is_in_play(report);
 	cores->tally = (struct tally){};
 
 	for_each_cpu(cpu, &report->shown) {
@@ -175,8 +196,8 @@ void cores_list(struct cores *cores, const struct report *report, bool by_number
 		used += core.nr_cpus;
 		for (int i = 0; i < core.nr_cpus; i++)
 			cpuset_add(&done, core.cpus[i]);
-		count_in(&cores->tally, report, &core);
-		core.key = key_of(report, &core, &sorts[cores->sort]);
+		count_in(cores, report, &core);
+		core.key = key_of(report, &core, cores_sort(cores));
 		if (passes(report, &core, cores->filter))
 			cores->list[cores->count++] = core;
 	}

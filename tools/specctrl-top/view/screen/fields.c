@@ -14,6 +14,8 @@
 #define LEAST_THREAD 30 /* columns, with less than which siblings go one above another */
 #define STATE_WIDTH  7	/* "99-100" and a glyph */
 #define NEEDED	     3
+#define LEAST_NAME   7
+#define AS_THE_NAMES 0
 
 /*
  * From left to right. Those of the lowest rank are taken first, and those up to NEEDED even at
@@ -23,21 +25,33 @@ static const struct figure {
 	const char *id;
 	int width;
 	int rank;
+	bool of_ibrs;
 	const char *replaces;
 } figures[] = {
-	{ "busy", 5, 6 },	  { "kernel", 5, 4 },	 { "exposed", 8, 9 },
-	{ "idle_ibrs_on", 7, 8 }, { "spec_ctrl", 5, 3 }, { "bits", -15, 10, "spec_ctrl" },
-	{ "idle_rate", 6, 2 },	  { "thread", -7, 1 },	 { "thread", -15, 5, "thread" },
-	{ "pid", 7, 7 },
+	{ "busy", 5, 5 },
+	{ "kernel", 5, 4 },
+	{ "exposed", 8, 8, true },
+	{ "idle_ibrs_on", 7, 7, true },
+	{ "spec_ctrl", 5, 3, true },
+	{ "bits", -15, 9, true, "spec_ctrl" },
+	{ "idle_rate", 6, 2 },
+	{ "thread", AS_THE_NAMES, 1 },
+	{ "pid", 7, 6 },
 };
 
-static int width_of(unsigned int mask)
+/* A negative width sets the text to the left. */
+static int figure_width(const struct fields *fields, const struct figure *figure)
+{
+	return figure->width == AS_THE_NAMES ? -fields->name_width : figure->width;
+}
+
+static int width_of(const struct fields *fields, unsigned int mask)
 {
 	int width = 0;
 
 	for (int i = 0; i < ARRAY_SIZE(figures); i++)
 		if (mask & BIT(i))
-			width += 1 + abs(figures[i].width);
+			width += 1 + abs(figure_width(fields, &figures[i]));
 	return width;
 }
 
@@ -52,8 +66,10 @@ static unsigned int with_figure(unsigned int mask, const struct figure *figure)
 /* The figure that the cores are sorted by comes before all. */
 static int rank_of(const struct figure *figure, const struct scene *scene)
 {
-	bool sorted = text_is(figure->id, sorts[scene->cores.sort].column);
+	bool sorted = text_is(figure->id, cores_sort(&scene->cores)->column);
 
+	if (figure->of_ibrs && scene->cores.by_sharing && !sorted)
+		return -1;
 	return sorted && !figure->replaces && !text_is(figure->id, "exposed") ? 0 : figure->rank;
 }
 
@@ -61,16 +77,19 @@ static void choose_figures(struct fields *fields, const struct scene *scene, int
 {
 	int good_bar = MAX(room / 4, GOOD_BAR);
 
+	fields->name_width = MAX(MIN(scene->cores.longest_name, room - 1 - SMALLEST_BAR),
+				 LEAST_NAME);
 	for (int rank = 0; rank <= ARRAY_SIZE(figures); rank++) {
 		for_each_entry(figure, figures) {
 			unsigned int more = with_figure(fields->figures, figure);
 
 			if (rank_of(figure, scene) == rank &&
-			    room - width_of(more) >= (rank > NEEDED ? good_bar : SMALLEST_BAR))
+			    room - width_of(fields, more) >=
+				    (rank > NEEDED ? good_bar : SMALLEST_BAR))
 				fields->figures = more;
 		}
 	}
-	fields->bar_width = MAX(MIN(room - width_of(fields->figures), LARGEST_BAR), 1);
+	fields->bar_width = MAX(MIN(room - width_of(fields, fields->figures), LARGEST_BAR), 1);
 }
 
 static int state_width(const struct report *report, int state)
@@ -110,6 +129,7 @@ struct fields fields_choose(const struct scene *scene, int room, bool by_state)
 
 	if (by_state)
 		choose_states(&fields, report);
+	fields.has_ibrs_line = fields.states && ibrs_is_in_play(report);
 	label = fields.cpu_width + fields.marks_width + 1;
 	least = fields.states ? label + states_width(report, fields.states) - 1 : LEAST_THREAD;
 
@@ -124,7 +144,7 @@ struct fields fields_choose(const struct scene *scene, int room, bool by_state)
 
 enum style fields_heading_style(const struct scene *scene, const char *id)
 {
-	return text_is(id, sorts[scene->cores.sort].column) ? STYLE_ACCENT : STYLE_STRONG;
+	return text_is(id, cores_sort(&scene->cores)->column) ? STYLE_ACCENT : STYLE_STRONG;
 }
 
 void fields_draw_headings(const struct fields *fields, const struct scene *scene, struct pen *pen)
@@ -145,8 +165,8 @@ void fields_draw_headings(const struct fields *fields, const struct scene *scene
 		if (!(fields->figures & BIT(i)))
 			continue;
 		pen->x++;
-		pen_cell(pen, fields_heading_style(scene, figures[i].id), figures[i].width,
-			 column_find(figures[i].id)->heading);
+		pen_cell(pen, fields_heading_style(scene, figures[i].id),
+			 figure_width(fields, &figures[i]), column_find(figures[i].id)->heading);
 	}
 }
 
@@ -185,6 +205,8 @@ enum style fields_style(const struct report *report, int cpu, const char *id)
 		return STYLE_FAINT;
 	if (text_is(id, "exposed") && exposed != NO)
 		return exposed == YES ? STYLE_HARM : STYLE_RISK;
+	if (text_is(id, "shared") && cpu_is_shared(report, cpu) == YES)
+		return STYLE_SHARED;
 	if (text_is(id, "thread") && exposed == YES)
 		return STYLE_STRONG;
 	return value.type == VALUE_SHARE && value.number < 0.0005 ? STYLE_FAINT : STYLE_PLAIN;
@@ -204,7 +226,7 @@ static void draw_states(const struct fields *fields, const struct report *report
 {
 	for_each_state(state, fields->states) {
 		const struct state_time *in = &report->account.cpus[cpu].states[state];
-		enum part part = bar_idle_part(in->ibrs.on);
+		enum part part = bar_idle_part(fields->has_ibrs_line ? in->ibrs.on : NO);
 		bool has = column_states(report, cpu) & BIT(state);
 		enum style style = part == PART_HELD ? bar_style(report, part) : STYLE_PLAIN;
 		char cell[CELL_SIZE] = "-";
@@ -215,7 +237,7 @@ static void draw_states(const struct fields *fields, const struct report *report
 		pen_cell(pen,
 			 has && in->ns.max >= 0.0005 * report->account.ns ? style : STYLE_FAINT,
 			 state_width(report, state) - 1, cell);
-		if (has && !is_unanimous(fields, state, &on))
+		if (has && fields->has_ibrs_line && !is_unanimous(fields, state, &on))
 			bar_draw_part(pen, report, part, 1);
 		else
 			pen->x++;
@@ -229,7 +251,8 @@ static void draw_figures(const struct fields *fields, const struct report *repor
 		if (!(fields->figures & BIT(i)))
 			continue;
 		pen->x++;
-		fields_draw_figure(pen, report, cpu, figures[i].id, figures[i].width);
+		fields_draw_figure(pen, report, cpu, figures[i].id,
+				   figure_width(fields, &figures[i]));
 	}
 }
 
@@ -244,7 +267,9 @@ void fields_draw(const struct fields *fields, const struct report *report, int c
 		pen->x++;
 		bar_draw(pen, report, cpu, fields->bar_width);
 	}
-	if (!report_is_online(report, cpu))
+	if (!report_is_online(report, cpu) && !ibrs_is_in_play(report))
+		pen_print(pen, STYLE_FAINT, " offline");
+	else if (!report_is_online(report, cpu))
 		pen_print(pen, ibrs_style(report, offline_ibrs), " offline, IBRS %s",
 			  column_on_off(offline_ibrs) ?: "?");
 	else if (fields->states)

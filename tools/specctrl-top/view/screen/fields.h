@@ -13,7 +13,8 @@ struct fields {
 	int across; /* threads on a line */
 	int lines;  /* for a core */
 	int width;  /* for a thread */
-	int cpu_width, marks_width, bar_width;
+	int cpu_width, marks_width, bar_width, name_width;
+	bool has_ibrs_line;   /* under the states' names */
 	unsigned int figures; /* a mask, of the table in fields.c */
 	unsigned int states;
 	unsigned int states_where[3]; /* by whether some CPU has IBRS on there */
@@ -24,7 +25,7 @@ struct fields fields_choose(const struct scene *scene, int room, bool by_state);
 
 static inline int fields_heading_lines(const struct fields *fields)
 {
-	return fields->states ? 2 : 1;
+	return 1 + fields->has_ibrs_line;
 }
 
 /* These draw one thread's part of a line. */

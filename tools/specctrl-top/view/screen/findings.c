@@ -9,8 +9,18 @@
 struct writer {
 	struct reader reader;
 	struct pen *pen;
-	enum verdict verdict;
+	const struct finding *finding;
 };
+
+static void draw_badge(const struct finding *finding, struct pen *pen)
+{
+	if (finding_is_of_neighbours(finding))
+		pen_print(pen, STYLE_AT_RISK, " noisy ");
+	else
+		pen_print(pen, verdict_badge(finding->verdict), " %s ",
+			  finding->verdict == VERDICT_CLEAR ? "note" :
+							      verdict_name(finding->verdict));
+}
 
 static void write_paragraph(struct reader *reader, enum paragraph_style style, const char *label,
 			    const char *text)
@@ -21,9 +31,7 @@ static void write_paragraph(struct reader *reader, enum paragraph_style style, c
 
 	if (style == PARAGRAPH_HEADING) {
 		pen_rule(page, label);
-		pen_print(page, verdict_badge(writer->verdict), " %s ",
-			  writer->verdict == VERDICT_CLEAR ? "note" :
-							     verdict_name(writer->verdict));
+		draw_badge(writer->finding, page);
 		pen_print(page, STYLE_PLAIN, " ");
 		pen_newline(&pen);
 		pen.x++;
@@ -40,31 +48,25 @@ static void write_paragraph(struct reader *reader, enum paragraph_style style, c
 	page->y = pen.y;
 }
 
-static bool concerns(const struct finding *finding, const struct core *core)
-{
-	for (int i = 0; i < core->nr_cpus; i++)
-		if (cpuset_has(&finding->cpus, core->cpus[i]) ||
-		    cpuset_has(&finding->holders, core->cpus[i]))
-			return true;
-	return false;
-}
-
-/* With no @core, all of them. */
-void findings_draw_for(const struct report *report, const struct core *core, struct pen *pen)
+void findings_draw_for(const struct report *report,
+		       bool (*concerns)(const struct finding *finding, const void *subject),
+		       const void *subject, const char *none, struct pen *pen)
 {
 	struct writer writer = { { write_paragraph }, pen };
 	int start = pen->y;
 
 	for (size_t i = 0; i < report->nr_findings; i++) {
-		if (core && !concerns(report->findings[i], core))
+		const struct finding *finding = explain_nth_finding(report, i);
+
+		if (subject && !concerns(finding, subject))
 			continue;
 		if (pen->y != start)
 			pen_newline(pen);
-		writer.verdict = report->findings[i]->verdict;
-		explain_finding(report, report->findings[i], &writer.reader);
+		writer.finding = finding;
+		explain_finding(report, finding, &writer.reader);
 	}
 	if (pen->y == start) {
-		pen_rule(pen, core ? "No finding concerns this core" : "No findings");
+		pen_rule(pen, none);
 		pen_newline(pen);
 	}
 }
@@ -74,7 +76,7 @@ void findings_draw(struct scene *scene, struct pen *pen)
 	const struct report *report = scene->report;
 	struct writer writer = { { write_paragraph }, pen };
 
-	findings_draw_for(report, NULL, pen);
+	findings_draw_for(report, NULL, NULL, "No findings", pen);
 	pen_newline(pen);
 	pen_rule(pen, "The machine");
 	pen_newline(pen);

@@ -1,17 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/screen/frame.h"
 
-#include <ctype.h>
 #include <time.h>
 
 #include "lib/text.h"
-#include "view/explain.h"
 #include "view/screen/bar.h"
+#include "view/screen/beside.h"
 #include "view/screen/keys.h"
 #include "view/screen/marks.h"
-#include "view/workload.h"
-
-#define BADGE_WIDTH 10
 
 /* With fewer lines, each thing in the header gets only one, and there is no legend. */
 #define ROOMY_LINES 20
@@ -74,71 +70,16 @@ static void draw_title(const struct scene *scene, struct pen *pen)
 	pen_newline(pen);
 }
 
-static void draw_label(struct pen *pen, const char *label)
-{
-	pen_print(pen, STYLE_FAINT, "%*s  ", BADGE_WIDTH - 1, label);
-}
-
-static void draw_labelled(struct pen *pen, const char *label, const char *text, int most_lines)
-{
-	draw_label(pen, label);
-	pen_wrap(pen, STYLE_PLAIN, text, most_lines);
-}
-
-static void draw_fix(const struct report *report, struct pen *pen, int most_lines)
-{
-	bool is_command;
-	const char *fix = explain_first_fix(report, &is_command);
-
-	if (!fix)
-		return;
-	draw_label(pen, "Fix");
-	(is_command ? pen_wrap_command : pen_wrap)(pen, STYLE_PLAIN, fix, most_lines);
-}
-
-static void draw_verdict(const struct report *report, struct pen *pen, int most_lines)
-{
-	const char *name = verdict_name(report->verdict);
-	char text[BADGE_WIDTH + 1];
-
-	snprintf(text, sizeof(text), "%*s", (int)(BADGE_WIDTH + strlen(name)) / 2, name);
-	for (char *c = text; *c; c++)
-		*c = (char)toupper(*c);
-	pen_cell(pen, verdict_badge(report->verdict), -BADGE_WIDTH, text);
-	pen->x++;
-	pen_wrap(pen, STYLE_STRONG, summary_text(report), most_lines);
-}
-
-/* A page has the verdict only, as it needs the lines. */
-static void draw_header(const struct scene *scene, struct pen *pen, int most_lines)
-{
-	const struct report *report = scene->report;
-
-	draw_verdict(report, pen, most_lines);
-	if (views[scene_view(scene)].is_page)
-		return;
-	draw_fix(report, pen, most_lines);
-	if (report->workload)
-		draw_labelled(pen, "Workload",
-			      say("%s: %s", neighbours_name(report->workload->noisy),
-				  workload_text(report)),
-			      most_lines);
-	draw_labelled(pen, "Machine", explain_machine(report), most_lines);
-	for_each_entry(source, report->account.sources)
-		if (*source->hint)
-			draw_labelled(pen, "Missing", source->hint, most_lines);
-	if (workload_untraced_text(report))
-		draw_labelled(pen, "Missing", workload_untraced_text(report), most_lines);
-}
-
-static void draw_hints(const struct scene *scene, struct pen *pen)
+static void draw_hints(struct scene *scene, struct pen *pen)
 {
 	pen->x++;
 	if (scene->typing) {
 		pen_print(pen, STYLE_ACCENT, "Filter: ");
-		pen_print(pen, STYLE_STRONG, "%s", scene->cores.filter);
+		pen_print(pen, STYLE_STRONG, "%s", scene_filter(scene));
 		pen_print(pen, STYLE_SELECTED, " ");
-		pen_print(pen, STYLE_FAINT, "  CPUs, a thread or a mark; Enter keeps, Esc drops");
+		pen_print(pen, STYLE_FAINT, "  %s; Enter keeps, Esc drops",
+			  scene->tab == VIEW_THREADS ? "a name, an id or a cgroup" :
+						       "CPUs, a thread or a mark");
 		return;
 	}
 	for (const struct binding *key = bindings; key < bindings + nr_bindings; key++) {
@@ -154,11 +95,15 @@ static void draw_hints(const struct scene *scene, struct pen *pen)
 static void draw_legend(const struct scene *scene, struct pen *pen)
 {
 	pen->x++;
+	if (scene->tab == VIEW_THREADS) {
+		beside_explain_briefly(pen, scene->report);
+		return;
+	}
 	marks_explain(pen, scene->cores.tally.marks);
 	bar_explain_briefly(pen, scene->report);
 }
 
-void frame_draw(const struct scene *scene, struct pen *pen)
+void frame_draw(struct scene *scene, struct pen *pen)
 {
 	bool roomy = pen->bottom >= ROOMY_LINES;
 	struct pen foot = *pen;
@@ -174,43 +119,63 @@ void frame_draw(const struct scene *scene, struct pen *pen)
 	}
 	draw_title(scene, pen);
 	if (scene->report && !scene->help_open)
-		draw_header(scene, pen, roomy ? 2 : 1);
+		header_draw(scene, pen, roomy ? 2 : 1);
 	pen->top = pen->y;
 }
 
-static void draw_sort(const struct cores *cores, struct pen *pen)
+void frame_draw_tally(const struct scene *scene, struct pen *pen, const struct list_tally *tally)
 {
-	pen->x++;
-	pen_print(pen, STYLE_FAINT, " by %s ", sorts[cores->sort].name);
-	pen_repeat(pen, STYLE_FAINT, cores_falling(cores) ? GLYPH_FALLING : GLYPH_RISING, 1);
-	pen_print(pen, STYLE_FAINT, " ");
+	double seconds = account_seconds(&scene->report->account);
+
+	pen_rule(pen, tally->title);
+	pen_print(pen, STYLE_FAINT, "in %.*f s ", seconds < 0.1 ? 2 : 1, seconds);
+	if (*tally->filter) {
+		pen->x++;
+		pen_print(pen, STYLE_ACCENT, " %d match /%s ", tally->count, tally->filter);
+	}
+	if (tally->sort) {
+		pen->x++;
+		pen_print(pen, STYLE_FAINT, " by %s ", tally->sort);
+		pen_repeat(pen, STYLE_FAINT, tally->falling ? GLYPH_FALLING : GLYPH_RISING, 1);
+		pen_print(pen, STYLE_FAINT, " ");
+	}
+	if (tally->end - tally->first < tally->count) {
+		pen->x++;
+		pen_print(pen, STYLE_FAINT, " %d-%d of %d ", tally->first + 1, tally->end,
+			  tally->count);
+	}
+	pen_newline(pen);
 }
 
-void frame_draw_tally(const struct scene *scene, struct pen *pen, int first, int end)
+void frame_draw_core_tally(const struct scene *scene, struct pen *pen, int first, int end)
 {
 	const struct cores *cores = &scene->cores;
 	const struct tally *tally = &cores->tally;
-	char text[128] = "";
+	const char *title =
+		say("%d%s of %d core%s %s", tally->harmed,
+		    tally->maybe_harmed ? say("-%d", tally->harmed + tally->maybe_harmed) : "",
+		    tally->total, tally->total == 1 ? "" : "s", cores_harm(cores));
 
-	text_add(text, "", "%d", tally->exposed);
-	if (tally->maybe_exposed)
-		text_add(text, "-", "%d", tally->exposed + tally->maybe_exposed);
-	text_add(text, " ", "of %d core%s exposed", tally->total, tally->total == 1 ? "" : "s");
-	pen_rule(pen, text);
-	pen_print(pen, STYLE_FAINT, "in %.*f s ",
-		  account_seconds(&scene->report->account) < 0.1 ? 2 : 1,
-		  account_seconds(&scene->report->account));
-	if (*cores->filter) {
-		pen->x++;
-		pen_print(pen, STYLE_ACCENT, " %d match /%s ", cores->count, cores->filter);
-	}
-	if (scene->tab != VIEW_MAP)
-		draw_sort(cores, pen);
-	if (end - first < cores->count) {
-		pen->x++;
-		pen_print(pen, STYLE_FAINT, " %d-%d of %d ", first + 1, end, cores->count);
-	}
+	frame_draw_tally(scene, pen,
+			 &(struct list_tally){ title, cores->filter,
+					       scene->tab == VIEW_MAP ? NULL :
+									cores_sort(cores)->name,
+					       cores_falling(cores), first, end, cores->count });
+}
+
+void frame_draw_untraced(const struct scene *scene, struct pen *pen, unsigned int tracer)
+{
+	const char *what = tracer == TRACE_THREADS ? "threads" : "sleeps";
+	const char *text = say("Measuring %s...", what);
+
+	if (scene->playback->replay)
+		text = say("This recording has no %s. To have them, record with --%s.", what, what);
+	else if (scene->playback->paused)
+		text = say("This interval has no %s. Space goes on to one that has.", what);
+	pen_rule(pen, NULL);
 	pen_newline(pen);
+	pen->x++;
+	pen_wrap(pen, STYLE_PLAIN, text, INT_MAX);
 }
 
 void frame_draw_more(const struct pen *page, const char *words)

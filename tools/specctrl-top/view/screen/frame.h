@@ -6,10 +6,22 @@
 #include "view/screen/scene.h"
 
 /* Draws at the top and the bottom of @pen's rectangle, and leaves it what lies between. */
-void frame_draw(const struct scene *scene, struct pen *pen);
+void frame_draw(struct scene *scene, struct pen *pen);
 
-/* The line over a list of cores, of which those from @first to before @end are in sight. */
-void frame_draw_tally(const struct scene *scene, struct pen *pen, int first, int end);
+/* A list, of whose @count rows those from @first to before @end are in sight. */
+struct list_tally {
+	const char *title, *filter;
+	const char *sort; /* or NULL */
+	bool falling;
+	int first, end, count;
+};
+
+/* These draw the line over a list. */
+void frame_draw_tally(const struct scene *scene, struct pen *pen, const struct list_tally *tally);
+void frame_draw_core_tally(const struct scene *scene, struct pen *pen, int first, int end);
+
+/* Stands in for a view that needs @tracer, where the report was made without that. */
+void frame_draw_untraced(const struct scene *scene, struct pen *pen, unsigned int tracer);
 
 /* Rules off a page, on the line under it. @words, unless NULL, say that there is more. */
 void frame_draw_more(const struct pen *page, const char *words);

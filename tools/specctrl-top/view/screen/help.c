@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The help page, made from the tables of keys, of the bar's parts and of marks. */
 #include "view/screen/bar.h"
+#include "view/screen/beside.h"
 #include "view/screen/keys.h"
 #include "view/screen/marks.h"
 
@@ -21,7 +22,7 @@ static void draw_entry(struct pen *pen, enum style style, const char *name, cons
 
 void help_draw(struct scene *scene, struct pen *pen)
 {
-	static const char *const figures[] = { "exposed",   "busy",	 "kernel",
+	static const char *const figures[] = { "exposed",   "shared",	 "busy",  "kernel",
 					       "spec_ctrl", "idle_rate", "thread" };
 
 	start_section(pen, "Keys");
@@ -32,6 +33,10 @@ void help_draw(struct scene *scene, struct pen *pen)
 	pen_newline(pen);
 	start_section(pen, "A CPU's bar");
 	bar_explain(pen, scene->report);
+
+	pen_newline(pen);
+	start_section(pen, "A thread's bar");
+	beside_explain(pen);
 
 	pen_newline(pen);
 	start_section(pen, "Marks");

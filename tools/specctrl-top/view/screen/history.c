@@ -7,11 +7,12 @@
 
 #define AXIS_WIDTH 4
 
-/* Bounds in percent, which is finer than a graph can show. */
-struct exposure {
-	bool online;
-	uint8_t least, most;
-};
+static struct reach reach_of(const struct account *account, struct span ns)
+{
+	struct span share = account_shares(account, ns);
+
+	return (struct reach){ true, lround(100 * share.min), lround(100 * share.max) };
+}
 
 void history_add(struct history *history, const struct account *account, long number)
 {
@@ -22,10 +23,8 @@ void history_add(struct history *history, const struct account *account, long nu
 	*moment = (struct moment){ number, machine->nr_cpus,
 				   must_calloc(machine->nr_cpus, sizeof(*moment->cpus)) };
 	for_each_cpu(cpu, &machine->online) {
-		struct span exposed = account_shares(account, account->cpus[cpu].exposed);
-
-		moment->cpus[cpu] = (struct exposure){ true, lround(100 * exposed.min),
-						       lround(100 * exposed.max) };
+		moment->cpus[cpu][false] = reach_of(account, account->cpus[cpu].exposed);
+		moment->cpus[cpu][true] = reach_of(account, account->cpus[cpu].shared);
 	}
 }
 
@@ -35,12 +34,12 @@ void history_free(struct history *history)
 		free(moment->cpus);
 }
 
-static struct exposure recall(const struct history *history, int cpu, long number)
+static struct reach recall(const struct history *history, int cpu, bool shared, long number)
 {
 	const struct moment *moment = &history->moments[MAX(number, 0) % HISTORY_LENGTH];
 
-	return moment->number == number && cpu < moment->nr_cpus ? moment->cpus[cpu] :
-								   (struct exposure){};
+	return moment->number == number && cpu < moment->nr_cpus ? moment->cpus[cpu][shared] :
+								   (struct reach){};
 }
 
 /* Rounded up, so that some is never drawn as none. */
@@ -49,21 +48,22 @@ static int steps_of(int percent, int height)
 	return howmany(percent * height * GRAPH_STEPS, 100);
 }
 
-/* An interval that we lack is blank; one with no exposure has a dot on the floor. */
-static void draw_cell(struct pen *pen, struct exposure exposure, int row, int height)
+/* An interval that we lack is blank; one with none has a dot on the floor. */
+static void draw_cell(struct pen *pen, struct reach reach, enum style style, int row, int height)
 {
-	int least = steps_of(exposure.least, height) - row * GRAPH_STEPS;
-	int most = steps_of(exposure.most, height) - row * GRAPH_STEPS;
+	int least = steps_of(reach.least, height) - row * GRAPH_STEPS;
+	int most = steps_of(reach.most, height) - row * GRAPH_STEPS;
 
 	if (least > 0)
-		pen_repeat(pen, STYLE_HARM, GLYPH_STEP + MIN(least, GRAPH_STEPS) - 1, 1);
-	else if (most > 0 && exposure.most > exposure.least + 1)
-		pen_repeat(pen, STYLE_HARM, GLYPH_UNKNOWN, 1);
+		pen_repeat(pen, style, GLYPH_STEP + MIN(least, GRAPH_STEPS) - 1, 1);
+	else if (most > 0 && reach.most > reach.least + 1)
+		pen_repeat(pen, style, GLYPH_UNKNOWN, 1);
 	else
-		pen_repeat(pen, STYLE_FAINT, exposure.online && !row ? GLYPH_IDLE : GLYPH_BLANK, 1);
+		pen_repeat(pen, STYLE_FAINT, reach.online && !row ? GLYPH_IDLE : GLYPH_BLANK, 1);
 }
 
-void history_draw(const struct history *history, struct pen *pen, int cpu, long number, int height)
+void history_draw(const struct history *history, struct pen *pen, int cpu, bool shared, long number,
+		  int height)
 {
 	for (int row = height - 1; row >= 0; row--) {
 		pen_cell(pen, STYLE_FAINT, AXIS_WIDTH,
@@ -72,7 +72,8 @@ void history_draw(const struct history *history, struct pen *pen, int cpu, long 
 					     "0%");
 		pen_repeat(pen, STYLE_FAINT, GLYPH_DIVIDER, 1);
 		for (long n = number - MIN(pen_room(pen), HISTORY_LENGTH) + 1; n <= number; n++)
-			draw_cell(pen, recall(history, cpu, n), row, height);
+			draw_cell(pen, recall(history, cpu, shared, n),
+				  shared ? STYLE_SHARED : STYLE_HARM, row, height);
 		pen_newline(pen);
 	}
 }

@@ -7,11 +7,26 @@
 
 #define FAR (1 << 20)
 
-#define TABLES	   (BIT(VIEW_CORES) | BIT(VIEW_STATES))
-#define LISTS	   (TABLES | BIT(VIEW_MAP))
+#define CORE_LISTS (BIT(VIEW_CORES) | BIT(VIEW_STATES) | BIT(VIEW_MAP))
+#define LISTS	   (CORE_LISTS | BIT(VIEW_THREADS))
+#define TABLES	   (LISTS & ~BIT(VIEW_MAP))
 #define TABS	   (LISTS | BIT(VIEW_FINDINGS))
-#define REPORTS	   (TABS | BIT(VIEW_CORE))
+#define CORE_PAGES (BIT(VIEW_CORE) | BIT(VIEW_SLEEPS))
+#define REPORTS	   (TABS | CORE_PAGES | BIT(VIEW_NEIGHBOURS))
 #define EVERYWHERE (REPORTS | BIT(VIEW_HELP))
+
+static bool is_in(const struct scene *scene, unsigned int mask)
+{
+	return BIT(scene_view(scene)) & mask;
+}
+
+static void move_selection(struct scene *scene, int by)
+{
+	if (scene->tab == VIEW_THREADS)
+		groups_move(&scene->groups, by);
+	else
+		cores_move(&scene->cores, by);
+}
 
 static struct position *position_of(struct scene *scene)
 {
@@ -26,7 +41,7 @@ static void go(struct scene *scene, int by)
 	if (views[scene_view(scene)].is_page)
 		position->first = MAX(MIN(position->first + by, FAR), 0);
 	else
-		cores_move(&scene->cores, by);
+		move_selection(scene, by);
 }
 
 static void go_line(struct scene *scene, int direction)
@@ -44,58 +59,108 @@ static void go_end(struct scene *scene, int direction)
 	go(scene, direction * FAR);
 }
 
-static void go_core(struct scene *scene, int direction)
+static void go_across(struct scene *scene, int direction)
 {
-	if (BIT(scene_view(scene)) & (LISTS | BIT(VIEW_CORE)))
-		cores_move(&scene->cores, direction);
+	if (is_in(scene, REPORTS & ~BIT(VIEW_FINDINGS)))
+		move_selection(scene, direction);
 }
 
-static void open_core(struct scene *scene, int unused)
+/* Choosing a row keeps it open when another becomes the worst. */
+static void open_page(struct scene *scene, enum view_id page)
 {
-	if (BIT(scene_view(scene)) & LISTS && scene->cores.count) {
-		/* Choosing it keeps it open when another core becomes the worst. */
-		cores_move(&scene->cores, 0);
-		scene->core_open = true;
-		position_of(scene)->first = 0;
-	} else if (!scene->help_open) {
-		scene->core_open = false;
-	}
+	if (!(scene->tab == VIEW_THREADS ? scene->groups.count : scene->cores.count))
+		return;
+	move_selection(scene, 0);
+	scene->page = page;
+	position_of(scene)->first = 0;
+}
+
+static void open_selection(struct scene *scene, int unused)
+{
+	if (is_in(scene, LISTS))
+		open_page(scene, scene->tab == VIEW_THREADS ? VIEW_NEIGHBOURS : VIEW_CORE);
+	else if (!scene->help_open)
+		scene->page = NO_PAGE;
+}
+
+static void forget_choice(struct scene *scene)
+{
+	if (scene->tab == VIEW_THREADS)
+		scene->groups.has_chosen = false;
+	else
+		scene->cores.chosen_cpu = -1;
 }
 
 static void back_out(struct scene *scene, int unused)
 {
 	if (scene->help_open)
 		scene->help_open = false;
-	else if (scene->core_open)
-		scene->core_open = false;
-	else if (*scene->cores.filter)
-		*scene->cores.filter = '\0';
+	else if (scene->page)
+		scene->page = NO_PAGE;
+	else if (*scene_filter(scene))
+		*scene_filter(scene) = '\0';
 	else
-		scene->cores.chosen_cpu = -1;
+		forget_choice(scene);
 }
 
-static void close_pages(struct scene *scene)
+static void open_tab(struct scene *scene, enum view_id tab)
 {
 	scene->help_open = false;
-	scene->core_open = false;
+	scene->page = NO_PAGE;
+	scene->tab = tab;
 }
 
 static void change_tab(struct scene *scene, int direction)
 {
-	close_pages(scene);
-	scene->tab = (scene->tab + NR_TABS + direction) % NR_TABS;
+	open_tab(scene, (scene->tab + NR_TABS + direction) % NR_TABS);
+}
+
+static void open_threads(struct scene *scene, int unused)
+{
+	open_tab(scene, VIEW_THREADS);
+}
+
+static void toggle_sleeps(struct scene *scene, int unused)
+{
+	bool was_open = is_in(scene, BIT(VIEW_SLEEPS));
+
+	open_tab(scene, BIT(scene->tab) & CORE_LISTS ? scene->tab : VIEW_CORES);
+	if (!was_open)
+		open_page(scene, VIEW_SLEEPS);
+}
+
+/* A view that stayed open would start its tracer again. */
+static void leave_traced_views(struct scene *scene, int unused)
+{
+	unsigned int stopped = scene->playback->stoppable;
+
+	if ((stopped & TRACE_THREADS && scene->tab == VIEW_THREADS) ||
+	    (stopped & TRACE_SLEEPS && scene->page == VIEW_SLEEPS))
+		open_tab(scene, VIEW_CORES);
+}
+
+static void change_grouping(struct scene *scene, int unused)
+{
+	if (scene->tab == VIEW_THREADS)
+		scene->groups.grouping = (scene->groups.grouping + 1) % NR_GROUPINGS;
 }
 
 /* Whoever sorts wants to see what now comes first. */
 static void change_sort(struct scene *scene, int direction)
 {
+	struct groups *groups = &scene->groups;
 	struct cores *cores = &scene->cores;
 
-	if (!(BIT(scene_view(scene)) & TABLES))
+	if (!is_in(scene, TABLES))
 		return;
-	cores->sort = (cores->sort + nr_sorts + direction) % nr_sorts;
-	cores->inverted = !direction && !cores->inverted;
-	cores->chosen_cpu = -1;
+	if (scene->tab == VIEW_THREADS) {
+		groups->sort = (groups->sort + NR_GROUP_SORTS + direction) % NR_GROUP_SORTS;
+		groups->inverted = !direction && !groups->inverted;
+	} else {
+		cores->sort = (cores->sort + nr_sorts + direction) % nr_sorts;
+		cores->inverted = !direction && !cores->inverted;
+	}
+	forget_choice(scene);
 }
 
 static void invert_sort(struct scene *scene, int unused)
@@ -105,9 +170,7 @@ static void invert_sort(struct scene *scene, int unused)
 
 static void start_filter(struct scene *scene, int unused)
 {
-	close_pages(scene);
-	if (!(BIT(scene->tab) & LISTS))
-		scene->tab = VIEW_CORES;
+	open_tab(scene, BIT(scene->tab) & LISTS ? scene->tab : VIEW_CORES);
 	scene->typing = true;
 }
 
@@ -133,18 +196,28 @@ const struct binding bindings[] = {
 	{ .back = { KEY_BTAB }, .forth = { '\t' }, .act = change_tab,
 	  .names = "Tab Shift-Tab", .help = "the next view, or the one before",
 	  .hint_key = "Tab", .hint = "view", .hint_views = TABS },
-	{ .forth = { '\n' }, .act = open_core,
-	  .names = "Enter", .help = "open the selected core, or close it",
-	  .hint_key = "Enter", .hint = "core", .hint_views = LISTS },
+	{ .forth = { '\n' }, .act = open_selection,
+	  .names = "Enter", .help = "open the selected core or thread, or close it",
+	  .hint_key = "Enter", .hint = "open", .hint_views = LISTS },
+	{ .forth = { 't' }, .act = open_threads,
+	  .names = "t", .help = "the threads, and what ran beside each; this starts a tracer" },
+	{ .forth = { 'p' }, .act = change_grouping,
+	  .names = "p", .help = "group the threads by process, by cgroup, or not at all",
+	  .hint_key = "p", .hint = "group", .hint_views = BIT(VIEW_THREADS) },
+	{ .forth = { 's' }, .act = toggle_sleeps,
+	  .names = "s", .help = "the selected core's sleeps and wakers; this starts a tracer",
+	  .hint_key = "s", .hint = "sleeps", .hint_views = BIT(VIEW_CORE) },
+	{ .forth = { 'x' }, .act = leave_traced_views, .requests = { 0, SCREEN_UNTRACE },
+	  .use = USE_LIVE, .names = "x", .help = "stop the tracers that t and s started" },
 	{ .forth = { KEY_ESCAPE }, .act = back_out,
-	  .names = "Esc", .help = "close; else drop the filter; else select the first core",
+	  .names = "Esc", .help = "close; else drop the filter; else select the first row",
 	  .hint_key = "Esc", .hint = "back", .hint_views = EVERYWHERE & ~TABS },
 	{ .back = { KEY_UP, 'k' }, .forth = { KEY_DOWN, 'j' }, .act = go_line,
 	  .names = "Up Down k j", .help = "move by a line",
 	  .hint_key = "j k", .hint = "scroll", .hint_views = EVERYWHERE & ~LISTS },
-	{ .back = { KEY_LEFT }, .forth = { KEY_RIGHT }, .act = go_core,
-	  .names = "Left Right", .help = "the core before, or the next",
-	  .hint_key = "Left Right", .hint = "core", .hint_views = BIT(VIEW_CORE) },
+	{ .back = { KEY_LEFT }, .forth = { KEY_RIGHT }, .act = go_across,
+	  .names = "Left Right", .help = "the core or thread before, or the next",
+	  .hint_key = "Left Right", .hint = "core", .hint_views = CORE_PAGES },
 	{ .back = { KEY_PPAGE }, .forth = { KEY_NPAGE }, .act = go_page,
 	  .names = "PgUp PgDn", .help = "move by a page" },
 	{ .back = { KEY_HOME, 'g' }, .forth = { KEY_END, 'G' }, .act = go_end,
@@ -161,7 +234,7 @@ const struct binding bindings[] = {
 	{ .back = { '{' }, .forth = { '}' }, .requests = { SCREEN_FIRST, SCREEN_LAST },
 	  .use = USE_REPLAY, .names = "{ }", .help = "seek to its start, or its end" },
 	{ .forth = { '/' }, .act = start_filter,
-	  .names = "/", .help = "filter by a list of CPUs, a thread's name or a mark's",
+	  .names = "/", .help = "filter by CPUs, a name or a mark; threads by id or cgroup too",
 	  .hint_key = "/", .hint = "filter", .hint_views = LISTS },
 	{ .back = { '<' }, .forth = { '>' }, .act = change_sort,
 	  .names = "< >", .help = "sort by another figure",
@@ -200,11 +273,11 @@ static void erase_character(char *text)
 /* Returns false for a key that has nothing to do with typing, and so keeps its meaning. */
 static bool edit_filter(struct scene *scene, int key)
 {
-	char *filter = scene->cores.filter;
+	char *filter = scene_filter(scene);
 
 	/* A character beyond ASCII comes a byte at a time. */
 	if (key >= ' ' && key <= UCHAR_MAX)
-		text_add(scene->cores.filter, "", "%c", key);
+		text_append(filter, FILTER_SIZE, "", "%c", key);
 	else if (key == KEY_BACKSPACE)
 		erase_character(filter);
 	else if (key == KEY_ESCAPE || key == KEY_CONTROL('U'))

@@ -36,10 +36,10 @@ static void draw_cell(const struct report *report, const struct core *core, int 
 	char cell[CELL_SIZE];
 
 	for (int i = 0; i < core->nr_cpus; i++) {
-		part = MIN(part, MAX(bar_chief_part(report, core->cpus[i]), PART_BUSY));
+		part = MIN(part, MAX(bar_chief_part(report, core->cpus[i]), PART_SHARED));
 		mask |= marks_of(report, core->cpus[i]);
 	}
-	if (width == EXPOSED_WIDTH && part < PART_BUSY) {
+	if (width == EXPOSED_WIDTH && part < PART_SHARED) {
 		cell_of(column_find("exposed"), report, core->worst, cell);
 		pen_cell(pen, part == PART_EXPOSED ? STYLE_AFFECTED : STYLE_AT_RISK, width, cell);
 		return;
@@ -83,7 +83,7 @@ void map_draw(struct scene *scene, struct pen *pen)
 	first = position->first * across;
 	end = MIN(first + position->per_page, cores->count);
 
-	frame_draw_tally(scene, pen, first, end);
+	frame_draw_core_tally(scene, pen, first, end);
 	for (int i = first; i < end; i += across)
 		draw_line(scene, i, MIN(i + across, end), width, pen);
 	if (howmany(cores->count, across) < height)

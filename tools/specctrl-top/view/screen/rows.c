@@ -13,15 +13,15 @@ static struct pen start_thread(const struct fields *fields, struct pen *pen, int
 
 static void draw_headings(const struct fields *fields, const struct scene *scene, struct pen *pen)
 {
-	pen_cell(pen, fields_heading_style(scene, "exposed"), CORE_WIDTH,
-		 column_find("exposed")->heading);
+	pen_cell(pen, fields_heading_style(scene, cores_harm(&scene->cores)), CORE_WIDTH,
+		 column_find(cores_harm(&scene->cores))->heading);
 	for (int place = 0; place < fields->across; place++) {
 		struct pen thread = start_thread(fields, pen, place);
 
 		fields_draw_headings(fields, scene, &thread);
 	}
 	pen_newline(pen);
-	if (!fields->states)
+	if (!fields->has_ibrs_line)
 		return;
 
 	pen_cell(pen, STYLE_FAINT, CORE_WIDTH, "IBRS");
@@ -41,7 +41,8 @@ static void draw_core(const struct fields *fields, const struct scene *scene, in
 
 	pen_repeat(pen, STYLE_ACCENT, selected ? GLYPH_CURSOR : GLYPH_BLANK, 1);
 	pen->x++;
-	fields_draw_figure(pen, scene->report, core->worst, "exposed", EXPOSED_WIDTH);
+	fields_draw_figure(pen, scene->report, core->worst, cores_harm(&scene->cores),
+			   EXPOSED_WIDTH);
 	for (int i = 0; i < fields->lines * fields->across; i++) {
 		struct pen thread = start_thread(fields, pen, i % fields->across);
 
@@ -64,7 +65,7 @@ static void draw_table(struct scene *scene, struct pen *pen, bool by_state)
 	position_reveal(position, cores->selected, cores->count, position->per_page);
 	end = MIN(position->first + position->per_page, cores->count);
 
-	frame_draw_tally(scene, pen, position->first, end);
+	frame_draw_core_tally(scene, pen, position->first, end);
 	draw_headings(&fields, scene, pen);
 	for (int i = position->first; i < end; i++)
 		draw_core(&fields, scene, i, pen);

@@ -6,6 +6,9 @@ const struct view views[NR_VIEWS] = {
 	[VIEW_STATES] = { "States" },
 	[VIEW_MAP] = { "Map" },
 	[VIEW_FINDINGS] = { "Findings", .is_page = true },
+	[VIEW_THREADS] = { "Threads" },
 	[VIEW_CORE] = { "Core", .is_page = true },
+	[VIEW_NEIGHBOURS] = { "Neighbours", .is_page = true },
+	[VIEW_SLEEPS] = { "Sleeps", .is_page = true },
 	[VIEW_HELP] = { "Help", .is_page = true },
 };

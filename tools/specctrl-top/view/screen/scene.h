@@ -4,35 +4,45 @@
 #define VIEW_SCREEN_SCENE_H
 
 #include "view/screen/cores.h"
+#include "view/screen/groups.h"
 #include "view/screen/history.h"
 #include "view/screen/screen.h"
+#include "view/screen/steady_fix.h"
 
 enum view_id {
 	VIEW_CORES,
 	VIEW_STATES,
 	VIEW_MAP,
 	VIEW_FINDINGS,
+	VIEW_THREADS,
 	NR_TABS,
-	VIEW_CORE = NR_TABS, /* these two open over a tab */
+	VIEW_CORE = NR_TABS, /* these open over a tab */
+	VIEW_NEIGHBOURS,
+	VIEW_SLEEPS,
 	VIEW_HELP,
 	NR_VIEWS
 };
+
+#define NO_PAGE VIEW_CORES
 
 /* Where a view has scrolled to, and how far the keys go in it, as it was last drawn. */
 struct position {
 	int first;    /* the first line in sight */
 	int per_line; /* cores */
-	int per_page; /* cores, or the lines of a page */
+	int per_page; /* cores, threads, or the lines of a page */
 };
 
 struct scene {
 	const struct playback *playback;
 	const struct report *report; /* NULL until the first interval is over */
 	struct cores cores;
+	struct groups groups;
 	struct history history;
+	struct steady_fix fix;
+	int thread_widths[NR_GROUPINGS][10]; /* of the columns of the threads' table */
 
-	enum view_id tab;
-	bool core_open, help_open;
+	enum view_id tab, page;
+	bool help_open;
 	bool typing; /* the filter */
 	struct position positions[NR_VIEWS];
 };
@@ -46,7 +56,12 @@ extern const struct view views[NR_VIEWS];
 
 static inline enum view_id scene_view(const struct scene *scene)
 {
-	return scene->help_open ? VIEW_HELP : scene->core_open ? VIEW_CORE : scene->tab;
+	return scene->help_open ? VIEW_HELP : scene->page ?: scene->tab;
+}
+
+static inline char *scene_filter(struct scene *scene)
+{
+	return scene->tab == VIEW_THREADS ? scene->groups.filter : scene->cores.filter;
 }
 
 /* Scrolls no further than it must for @line, of @count, to be among the @height in sight. */
@@ -63,12 +78,21 @@ void rows_draw_states(struct scene *scene, struct pen *pen);
 void map_draw(struct scene *scene, struct pen *pen);
 void findings_draw(struct scene *scene, struct pen *pen);
 void core_draw(struct scene *scene, struct pen *pen);
+void threads_draw(struct scene *scene, struct pen *pen);
+void neighbours_draw(struct scene *scene, struct pen *pen);
+void sleeps_draw(struct scene *scene, struct pen *pen);
 void help_draw(struct scene *scene, struct pen *pen);
 
 /* Parts that one view lends another. */
 void core_draw_preview(struct scene *scene, struct pen *pen);
 void rows_draw_selected(struct scene *scene, struct pen *pen);
 int rows_selected_height(const struct scene *scene, const struct pen *pen);
-void findings_draw_for(const struct report *report, const struct core *core, struct pen *pen);
+void neighbours_draw_preview(struct scene *scene, struct pen *pen);
+void header_draw(const struct scene *scene, struct pen *pen, int most_lines);
+
+/* The findings that concern @subject, or all of them if that is NULL; and else the words @none. */
+void findings_draw_for(const struct report *report,
+		       bool (*concerns)(const struct finding *finding, const void *subject),
+		       const void *subject, const char *none, struct pen *pen);
 
 #endif

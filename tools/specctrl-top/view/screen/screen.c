@@ -14,8 +14,15 @@ struct screen {
 };
 
 static void (*const draw_view[NR_VIEWS])(struct scene *scene, struct pen *pen) = {
-	[VIEW_CORES] = rows_draw_cores,	 [VIEW_STATES] = rows_draw_states, [VIEW_MAP] = map_draw,
-	[VIEW_FINDINGS] = findings_draw, [VIEW_CORE] = core_draw,	   [VIEW_HELP] = help_draw,
+	[VIEW_CORES] = rows_draw_cores,
+	[VIEW_STATES] = rows_draw_states,
+	[VIEW_MAP] = map_draw,
+	[VIEW_FINDINGS] = findings_draw,
+	[VIEW_THREADS] = threads_draw,
+	[VIEW_CORE] = core_draw,
+	[VIEW_NEIGHBOURS] = neighbours_draw,
+	[VIEW_SLEEPS] = sleeps_draw,
+	[VIEW_HELP] = help_draw,
 };
 
 struct screen *screen_open(const struct playback *playback)
@@ -36,6 +43,8 @@ void screen_close(struct screen *screen)
 	terminal_close();
 	history_free(&screen->scene.history);
 	cores_free(&screen->scene.cores);
+	groups_free(&screen->scene.groups);
+	steady_fix_free(&screen->scene.fix);
 	free(screen);
 }
 
@@ -44,9 +53,16 @@ void screen_remember(struct screen *screen, const struct account *account, long 
 	history_add(&screen->scene.history, account, number);
 }
 
-void screen_show(struct screen *screen, const struct report *report)
+void screen_show(struct screen *screen, const struct report *report, long number)
 {
-	screen->scene.report = report;
+	struct scene *scene = &screen->scene;
+
+	/* Whoever names a workload has come for its threads. */
+	if (!scene->report && report->workload && scene->tab == VIEW_CORES && !scene->typing)
+		scene->tab = VIEW_THREADS;
+	scene->report = report;
+	steady_fix_update(&scene->fix, report,
+			  number == scene->playback->number + 1 && !scene->playback->paused);
 }
 
 /* How long a page is shows only by writing it, so that is first done with no ink. */
@@ -68,6 +84,17 @@ static void draw_page(struct scene *scene, enum view_id view, struct pen *pen)
 	frame_draw_more(pen, more[position->first > 0][position->first < last_first]);
 }
 
+static void list_afresh(struct scene *scene)
+{
+	const struct report *report = scene->report;
+
+	cores_list(&scene->cores, report, scene->tab == VIEW_MAP);
+	groups_list(&scene->groups, scene->tab == VIEW_THREADS ? report->workload : NULL,
+		    report->account.ns);
+	if (scene->page == VIEW_NEIGHBOURS ? !report->workload : !scene->cores.count)
+		scene->page = NO_PAGE;
+}
+
 /* Draws in ncurses's memory only. */
 static void compose(struct scene *scene)
 {
@@ -75,8 +102,7 @@ static void compose(struct scene *scene)
 	enum view_id view;
 
 	if (scene->report)
-		cores_list(&scene->cores, scene->report, scene->tab == VIEW_MAP);
-	scene->core_open &= scene->cores.count > 0;
+		list_afresh(scene);
 	view = scene_view(scene);
 
 	theme_use(STYLE_PLAIN);
@@ -103,6 +129,19 @@ int screen_fd(const struct screen *screen)
 	return terminal_fd();
 }
 
+static enum screen_request tracer_wanted(const struct scene *scene)
+{
+	const struct playback *playback = scene->playback;
+
+	if (playback->replay)
+		return SCREEN_NOTHING;
+	if (scene->tab == VIEW_THREADS && !(playback->tracers & TRACE_THREADS))
+		return SCREEN_TRACE_THREADS;
+	if (scene->page == VIEW_SLEEPS && !(playback->tracers & TRACE_SLEEPS))
+		return SCREEN_TRACE_SLEEPS;
+	return SCREEN_NOTHING;
+}
+
 enum screen_request screen_next_request(struct screen *screen)
 {
 	enum screen_request request = SCREEN_NOTHING;
@@ -112,8 +151,9 @@ enum screen_request screen_next_request(struct screen *screen)
 
 		if (key == TERMINAL_GONE)
 			return SCREEN_QUIT;
+		/* A view that is only passed through, by keys typed ahead, starts no tracer. */
 		if (key == TERMINAL_NO_KEY)
-			break;
+			return tracer_wanted(&screen->scene);
 		/* A key acts on what the one before it left, though that was never sent. */
 		compose(&screen->scene);
 		request = keys_press(&screen->scene, key);

@@ -18,16 +18,25 @@ enum screen_request {
 	SCREEN_SEEK_BACK,
 	SCREEN_FIRST,
 	SCREEN_LAST,
+	SCREEN_TRACE_THREADS,
+	SCREEN_TRACE_SLEEPS,
+	SCREEN_UNTRACE,
 };
+
+/* The tracers that cost more than the default view does. */
+#define TRACE_THREADS BIT(0)
+#define TRACE_SLEEPS  BIT(1)
 
 /* How the reports are coming. Intervals are numbered from 1. */
 struct playback {
 	bool replay;
 	bool paused;
-	long number;	      /* of the interval on show */
-	uint64_t interval_ns; /* live */
-	long length;	      /* of a replay, in intervals; 0 until a pipe has ended */
-	double speed;	      /* how much faster than life a replay runs */
+	long number;		/* of the interval on show */
+	uint64_t interval_ns;	/* live */
+	long length;		/* of a replay, in intervals; 0 until a pipe has ended */
+	double speed;		/* how much faster than life a replay runs */
+	unsigned int tracers;	/* that are running */
+	unsigned int stoppable; /* those of them that a view asked for, and not an option */
 };
 
 static inline bool playback_at_end(const struct playback *playback)
@@ -47,8 +56,8 @@ void screen_close(struct screen *screen);
 /* Adds an interval to the graphs, whether or not it is ever shown. */
 void screen_remember(struct screen *screen, const struct account *account, long number);
 
-/* @report must last until another is shown. */
-void screen_show(struct screen *screen, const struct report *report);
+/* @report must last until another is shown. @number is that of its interval. */
+void screen_show(struct screen *screen, const struct report *report, long number);
 void screen_draw(struct screen *screen);
 
 /* Readable when there is a key, a signal or a new size to deal with. */

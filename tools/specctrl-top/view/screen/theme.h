@@ -8,7 +8,7 @@
 
 #include <curses.h>
 
-#include "model/report.h"
+#include "view/sharing_text.h"
 
 enum style {
 	STYLE_PLAIN,
@@ -19,6 +19,7 @@ enum style {
 	STYLE_HARM,
 	STYLE_RISK,
 	STYLE_BUSY,
+	STYLE_SHARED,
 	STYLE_CLEAR, /* the verdicts' badges, in the verdicts' order */
 	STYLE_UNKNOWN,
 	STYLE_AT_RISK,
@@ -31,6 +32,10 @@ enum style {
 enum glyph {
 	GLYPH_EXPOSED,
 	GLYPH_BUSY,
+	GLYPH_SHARED,
+	GLYPH_IRQ,
+	GLYPH_POLL,
+	GLYPH_WAITING,
 	GLYPH_HELD,
 	GLYPH_IDLE,
 	GLYPH_UNKNOWN,

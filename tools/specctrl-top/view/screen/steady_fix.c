@@ -1,0 +1,55 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/screen/steady_fix.h"
+
+#include <stdlib.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "view/explain.h"
+
+/* A fix that still applies gives way once so many reports in a row have had another. */
+#define MOST_MISSES 3
+
+static bool still_applies(const struct steady_fix *fix, const struct report *report)
+{
+	for (size_t i = 0; i < report->nr_findings; i++) {
+		const struct finding *finding = report->findings[i];
+
+		if (finding->id == fix->finding && finding->nr_fixes &&
+		    finding->fixes->id == fix->id &&
+		    (fix->victim < 0 || cpuset_has(&finding->cpus, fix->victim)))
+			return true;
+	}
+	return false;
+}
+
+static const struct finding *first_with_fix(const struct report *report)
+{
+	for (size_t i = 0; i < report->nr_findings; i++)
+		if (explain_nth_finding(report, i)->nr_fixes)
+			return explain_nth_finding(report, i);
+	return NULL;
+}
+
+void steady_fix_update(struct steady_fix *fix, const struct report *report, bool follows)
+{
+	const struct finding *finding = first_with_fix(report);
+	bool is_command;
+	const char *text = explain_first_fix(report, &is_command);
+
+	if (follows && fix->text && text && !text_is(text, fix->text) &&
+	    still_applies(fix, report) && ++fix->misses < MOST_MISSES)
+		return;
+	steady_fix_free(fix);
+	if (finding)
+		*fix = (struct steady_fix){
+			must(strdup(text)), is_command,		finding_is_of_neighbours(finding),
+			finding->id,	    finding->fixes->id, finding->victim,
+		};
+}
+
+void steady_fix_free(struct steady_fix *fix)
+{
+	free(fix->text);
+	*fix = (struct steady_fix){};
+}
