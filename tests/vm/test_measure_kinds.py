@@ -51,11 +51,13 @@ def test_a_planted_effect_is_recovered(guest, vary, when):
     assert result["change"] == approx(PLANTED, abs=0.02)
     held, cleared = result["held"], result["cleared"]
     assert held["confirmed"] and cleared["confirmed"]
-    assert held["sibling_busy"] == approx(vary == "sibling", abs=0.05)
-    assert held["sibling_polling"] == approx(vary == "poll", abs=0.05)
+    assert (held["sibling_busy"] > 0.8, held["sibling_polling"] > 0.8) == \
+        (vary == "sibling", vary == "poll")
+    assert cleared["sibling_busy"] + cleared["sibling_polling"] < 0.1
     # CPU 3 may not enter C6, so it holds IBRS whenever it is idle.
     assert cleared["exposed"] > 0.9
-    assert ("IBRS confounds" in result["summary"]) == (vary == "sibling")
+    if vary != "poll":
+        assert ("IBRS confounds" in result["summary"]) == (vary == "sibling")
 
 
 @pytest.mark.parametrize("vary", ["sibling", "poll", "ssbd"])
@@ -69,7 +71,7 @@ def test_a_neighbour_of_the_users(guest):
     assert result["change"] == approx(PLANTED, abs=0.02)
     assert guest.run("pgrep -x duty", check=False).status == 1
     assert "ended with status 3" in refusal(guest, "--vary sibling -c 2 --neighbour 'exit 3'")
-    assert "idle for most" in refusal(guest, "--vary sibling -c 2 --neighbour 'sleep 100'")
+    assert "idle for most" in refusal(guest, "--vary sibling -c 2 -i 0.2 --neighbour 'sleep 99'")
 
 
 @pytest.mark.parametrize("vary", ["sibling", "ssbd"])

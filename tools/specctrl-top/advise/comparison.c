@@ -51,7 +51,8 @@ enum answer round_is_confirmed(const struct measurement *measurement, const stru
 		return at_least(round->beside_busy,
 				measurement->own_neighbour ? NEIGHBOUR_AT_LEAST : HELD_AT_LEAST);
 	case VARY_POLL:
-		return both(idle, suits(round->beside_polling, arm));
+		/* A CPU leaves POLL several times a tick, and counts as busy until it is back. */
+		return both(arm == HELD ? YES : idle, suits(round->beside_polling, arm));
 	default:
 		return both(idle,
 			    round->ssbd ? answer(round->ssbd == answer(arm == HELD)) : UNKNOWN);

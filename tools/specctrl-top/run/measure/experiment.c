@@ -93,7 +93,7 @@ static void check_trial(const struct experiment *experiment, enum arm arm,
 {
 	const struct measurement *measurement = &experiment->measurement;
 
-	if (measurement->vary != VARY_SIBLING || arm == CLEARED) {
+	if (arm == CLEARED || measurement->vary == VARY_IBRS) {
 		cores_refuse_busy_sibling(measurement, account);
 		if (round->beside_busy.min > IDLE_SIBLING_AT_MOST)
 			fail(EX_OSERR,
@@ -128,6 +128,19 @@ static bool run_round(struct experiment *experiment, enum arm arm, bool trial, s
 	return true;
 }
 
+/* A neighbour may pass the trial while it starts, and then sleep through every round. */
+static void check_first_pairs(const struct experiment *experiment)
+{
+	const struct measurement *measurement = &experiment->measurement;
+
+	if (!measurement->own_neighbour || measurement->done + 1 != FEWEST_PAIRS)
+		return;
+	for (size_t i = 1; i < FEWEST_PAIRS; i++)
+		if (measurement->pairs[i].rounds[HELD].confirmed != NO)
+			return;
+	experiment->variation->refuse(measurement, HELD);
+}
+
 static bool run_pairs(struct experiment *experiment)
 {
 	struct measurement *measurement = &experiment->measurement;
@@ -147,6 +160,7 @@ static bool run_pairs(struct experiment *experiment)
 				return false;
 			measurement_print_round(measurement, arm, stderr);
 		}
+		check_first_pairs(experiment);
 	}
 	return true;
 }

@@ -97,7 +97,8 @@ void beside_draw_bar(struct pen *pen, const struct thread_report *thread, double
 	int drawn = 0;
 
 	divide(thread, ends);
-	for (enum beside part = 0; whole_ns && part <= (waits ? BESIDE_WAITING : BESIDE_NOTHING); part++) {
+	for (enum beside part = 0; whole_ns && part <= (waits ? BESIDE_WAITING : BESIDE_NOTHING);
+	     part++) {
 		int end = MAX((int)lround(fmin(ends[part] / whole_ns, 1) * width), drawn);
 
 		pen_repeat(pen, parts[part].style, parts[part].glyph, end - drawn);
