@@ -36,9 +36,9 @@ def test_a_bar_is_divided_as_the_time_was():
     loads = {0: Load(busy=0.75), 1: Load(busy=0.25), 2: Load(busy=0.5, state="C6"),
              3: Load(busy=0.5, state="C6")}
     with replay(Recording().run(1, loads), columns=84) as terminal:
-        assert f" {'▇' * 20}{'■' * 10}{'▒' * 10}  {'■' * 10}{'▒' * 30}\n" in open_core(terminal)
+        assert f" {'▇' * 20}{'▚' * 10}{'▒' * 10}  {'▚' * 10}{'▒' * 30}\n" in open_core(terminal)
         terminal.press("Right")
-        assert f" {'■' * 20}{'·' * 20} " in terminal.wait("CPUs 2, 3")
+        assert f" {'▚' * 20}{'·' * 20} " in terminal.wait("CPUs 2, 3")
 
 
 def test_exposure_over_the_threshold_shows_in_the_narrowest_bar():
@@ -51,7 +51,7 @@ def test_a_wider_terminal_shows_more():
     for sample in samples(recording):
         sample["cpus"].update(has_cache=True, cache=[0, 0, 4, 1])
     with replay(recording) as terminal:
-        assert re.search(r"│ +2 \S+ +0x4 +10 a-rath… +│ +3 \S+ +0x1 ", terminal.text())
+        assert re.search(r"│ +2 \S+ +10 a-rather-long-1 +│ +3 \S+ +10 ", terminal.text())
         terminal.resize(260, 24)
         terminal.wait(r"│ +2 \S+ +80.0 +20.0 +80.0 +20.0 SSBD +10 a-rather-long-1 +812 +│")
 
@@ -98,8 +98,8 @@ def test_a_core_says_why_deeper_states_are_barred(of_machine, of_cpus, words):
 def test_a_command_too_long_for_a_line_can_still_be_copied_into_a_shell():
     recording = Recording(cpus=128).run(1, {cpu: Load(busy=1) for cpu in range(0, 128, 2)})
     with replay(recording, lines=40) as terminal:
-        terminal.press("BTab")
-        copied = re.search(r"run +(modprobe(?s:.*?))\n +price", terminal.wait("Victim"))[1]
+        terminal.press("BTab", "BTab")
+        copied = re.search(r"run +(modprobe(?s:.*?))\n +lasts", terminal.wait("Victim"))[1]
     assert copied.count("\n") > 1
     assert subprocess.check_output(f"echo {copied}", shell=True, text=True).split() == [
         "modprobe", "ibrs_off", "cpus=" + ",".join(map(str, range(1, 128, 2)))]
@@ -159,7 +159,7 @@ def test_marks_stand_beside_their_cpus_and_in_the_legend():
     assert dict(re.findall(r"│ *(\d+)([A-Za-z]+) ", text)) == {
         "2": "Di", "5": "o", "7": "K", "9": "G", "11": "g"}
     assert "D drift  G guest IBRS  K kernel  o offline  g guest  i isolated" in text
-    assert re.search(r"7K +■+ +100.0 +90.0 ", text)
+    assert re.search(r"7K +▚+ +100.0 +90.0 ", text)
 
 
 def test_hotplug_keeps_the_core_open_and_shows_no_figure_that_was_not_measured():
@@ -224,9 +224,9 @@ def test_a_threads_name_is_only_ever_text(name, shown):
 
 
 @pytest.mark.parametrize("settings, in_colour, bars", [
-    ("", True, "▇■▒"), ("TERM=xterm", True, "▇■▒"), ("NO_COLOR=", True, "▇■▒"),
-    ("NO_COLOR=1", False, "▇■▒"), ("LC_ALL=C", True, "#+="), ("TERM=linux", True, "#+="),
-    ("TERM=vt100", False, "#+=")])
+    ("", True, "▇▚▒"), ("TERM=xterm", True, "▇▚▒"), ("NO_COLOR=", True, "▇▚▒"),
+    ("NO_COLOR=1", False, "▇▚▒"), ("LC_ALL=C", True, "#%="), ("TERM=linux", True, "#%="),
+    ("TERM=vt100", False, "#%=")])
 def test_it_is_legible_with_what_the_terminal_has(settings, in_colour, bars):
     with replay(four_cores(), settings=settings) as terminal:
         text = terminal.wait("h help")
@@ -238,11 +238,12 @@ def test_it_is_legible_with_what_the_terminal_has(settings, in_colour, bars):
 
 def test_the_background_is_the_users_own():
     with replay(four_cores()) as terminal:
-        body = terminal.text(styled=True).split("Fix")[1]
+        body = terminal.text(styled=True).split("Machine")[1]
     assert not re.search(r"\033\[4[0-8]", body)
 
 
-@pytest.mark.parametrize("keys", ["", "Tab", "Tab Tab", "BTab", "Enter", "h", "/"])
+@pytest.mark.parametrize("keys", ["", "Tab", "Tab Tab", "BTab", "BTab BTab", "Enter", "s", "h",
+                                  "/"])
 def test_every_view_survives_any_size(keys):
     with replay(four_cores()) as terminal:
         terminal.press(*keys.split())

@@ -88,14 +88,15 @@ def test_filtering():
 def test_keys_are_harmless_when_no_core_matches():
     with replay(four_cores()) as terminal:
         terminal.press("/", "x" * 100, "Enter")
-        terminal.press(*["Enter", "Down", "End", "Left", "Tab"] * 4)
+        terminal.press(*["Enter", "Down", "End", "Left", "s", "Tab"] * 5)
         expect_order(terminal, ["Escape"], [2, 6, 0, 4])
 
 
 def test_tab_goes_round_the_views():
-    signs = [r"│CPU +POLL", r"\[ *100.0\]", r"\A.*\n.*\n.*\n. idle-ibrs", r"│CPU +Time"]
+    signs = [r"│CPU +POLL", r"\[ *100.0\]", r"\A.*\n.*\n.*\n. idle-ibrs", "has no threads",
+             r"│CPU +Time"]
     with replay(four_cores()) as terminal:
-        for key, sign in [*zip(["Tab"] * 4, signs), *zip(["BTab"] * 3, signs[2::-1])]:
+        for key, sign in [*zip(["Tab"] * 5, signs), *zip(["BTab"] * 4, signs[3::-1])]:
             terminal.press(key)
             terminal.wait(sign)
 
@@ -116,7 +117,7 @@ def test_help(key, closer):
     with replay(four_cores()) as terminal:
         terminal.press(key)
         assert "shorter or a longer interval" not in terminal.wait(r"\[ \] +seek")
-        terminal.press("NPage")
+        terminal.press("NPage", "NPage")
         terminal.wait("D drift +the register differs")
         expect_order(terminal, [closer], [2, 6, 0, 4])
 
@@ -165,13 +166,13 @@ def test_a_pipe_replays_forwards_only(tmp_path):
 
 def test_the_first_report_does_not_wait_for_a_long_interval_nor_do_keys():
     with Terminal(f"{TOOL} -i 3600") as terminal:
-        terminal.wait(r"every 3600 s(?s:.*)exposed in 0\.\d s")
+        terminal.wait(r"every 3600 s(?s:.*) cores? \w+ in 0\.\d s")
         terminal.press("-")
         terminal.wait("every 60 s")
         terminal.press(*"-" * 12)
-        terminal.wait(r"every 0.1 s(?s:.*)exposed in 0\.1\d? s")
+        terminal.wait(r"every 0.1 s(?s:.*) cores? \w+ in 0\.1\d? s")
         terminal.press("+", "=")
-        terminal.wait(r"every 0.5 s(?s:.*)exposed in 0\.5 s")
+        terminal.wait(r"every 0.5 s(?s:.*) cores? \w+ in 0\.5 s")
 
 
 def test_a_pause_holds_the_picture_while_sampling_goes_on():
@@ -180,7 +181,7 @@ def test_a_pause_holds_the_picture_while_sampling_goes_on():
 
     with Terminal(f"{TOOL} -i 0.05", 100, 40) as terminal, \
             Terminal(f"{TOOL} -i 0.05", 100, 40) as clock:
-        terminal.wait("cores? exposed")
+        terminal.wait("cores? (exposed|shared)")
         terminal.press("Enter", "Space")
         held = terminal.wait("PAUSED")
         clock.wait(lambda text: " 0%│" in text and graphed(text) >= min(graphed(held) + 20, 40))

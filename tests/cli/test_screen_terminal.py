@@ -30,7 +30,7 @@ class Shell(Terminal):
 
     def start(self, arguments=""):
         self.press(f"{TOOL} {arguments}", "Enter")
-        self.wait("cores? exposed(?s:.*)q quit")
+        self.wait("cores? (exposed|shared)(?s:.*)q quit")
         shell = self.ask("pane_pid")
         return int(Path(f"/proc/{shell}/task/{shell}/children").read_text())
 
@@ -123,7 +123,7 @@ def test_a_terminal_that_hangs_up_ends_it_even_if_no_signal_comes(replay, live):
     try:
         os.close(its)
         seen = b""
-        while b"exposed" not in seen:
+        while b"Machine" not in seen:
             assert select.select([ours], [], [], PATIENCE)[0]
             seen += os.read(ours, 65536)
         os.close(ours)

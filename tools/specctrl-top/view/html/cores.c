@@ -7,15 +7,19 @@
 #include "view/html/chart.h"
 #include "view/html/markup.h"
 #include "view/html/sections.h"
+#include "view/sharing_text.h"
 
 #define MOST_LINES 16
 
 /* With more CPUs than this, the map's cores are drawn small. */
 #define MOST_LARGE 64
 
+/* The last few are about IBRS. */
 static const char *const table_columns[] = {
-	"cpu", "siblings", "busy", "exposed", "shared", "thread", "states", "evidence",
+	"cpu", "siblings", "thread", "busy", "shared", "exposed", "states", "evidence",
 };
+
+#define NR_IBRS_COLUMNS 3
 
 static const char *say_cell(const struct report *report, int cpu, const char *id)
 {
@@ -128,6 +132,7 @@ static void put_table(const struct report *report, FILE *out)
 {
 	int *cpus = must_calloc(report->machine->nr_cpus, sizeof(*cpus)), count = 0;
 	const char *cells[ARRAY_SIZE(table_columns)];
+	int width = ARRAY_SIZE(cells) - (ibrs_is_in_play(report) ? 0 : NR_IBRS_COLUMNS);
 
 	for_each_cpu(cpu, &report->shown)
 		cpus[count++] = cpu;
@@ -141,11 +146,11 @@ static void put_table(const struct report *report, FILE *out)
 
 	for (int i = 0; i < ARRAY_SIZE(cells); i++)
 		cells[i] = column_find(table_columns[i])->heading;
-	html_table(out, cells, ARRAY_SIZE(cells));
+	html_table(out, cells, width);
 	for (int line = 0; line < MIN(count, MOST_LINES); line++) {
 		for (int i = 0; i < ARRAY_SIZE(cells); i++)
 			cells[i] = say_cell(report, cpus[line], table_columns[i]);
-		html_table_line(out, cells, ARRAY_SIZE(cells));
+		html_table_line(out, cells, width);
 	}
 	html_table_end(out);
 	free(cpus);

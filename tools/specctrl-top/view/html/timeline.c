@@ -4,6 +4,7 @@
 #include "view/html/markup.h"
 #include "view/html/sections.h"
 #include "view/say_time.h"
+#include "view/sharing_text.h"
 #include "view/story.h"
 
 /* The page lists so many episodes of each verdict, and so many other changes. */
@@ -85,7 +86,8 @@ static void put_plots(const struct report *report, FILE *out)
 			   say_duration(story->points[1].moment.ns - story_start(story).ns),
 			   say_time("%z", last->moment.wall_ns),
 			   story->nr_changes ? " A dashed line marks a change of a setting." : ""));
-	for (int series = 0; series < (waits ? NR_SERIES : SERIES_WAITED); series++) {
+	for (int series = ibrs_is_in_play(report) ? SERIES_EXPOSED : SERIES_SHARED;
+	     series < (waits ? NR_SERIES : SERIES_WAITED); series++) {
 		chart_plot(out, plots[series].title);
 		put_axes(story, out);
 		for (int i = 1; i < story->nr_points; i++)
