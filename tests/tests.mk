@@ -12,11 +12,10 @@ run: ## build and open specctrl-top ARGS, with the module if it can be loaded (u
 	+@scripts/as-owner $(SUBMAKE) all
 	@exec scripts/run $(O)/specctrl-top $(ARGS)
 
-demo: ## open specctrl-top on an emulated machine that is affected
+demo: ## open specctrl-top on an emulated machine: scene=ibrs (the default) or neighbour
 	@scripts/install-packages build kernels rig
 	+@$(SUBMAKE) all
-	@exec scripts/in-guest --cmdline intel_idle.max_cstate=1 'modprobe spec_ctrl_msrs || exit; \
-		taskset -c 2 duty 1000 0 2>/dev/null & exec specctrl-top $(ARGS)'
+	@exec scripts/demo $(or $(scene),ibrs) $(ARGS)
 
 # Most of them wait for a terminal or a timer, so twice as many run at once as there are CPUs.
 check: ## run the unit and command-line tests, which need no root, network or emulator

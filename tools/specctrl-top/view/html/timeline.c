@@ -10,7 +10,7 @@
 /* The page lists so many episodes of each verdict, and so many other changes. */
 #define MOST_TOLD 40
 
-#define NR_TICKS 4
+#define NR_TICKS 3
 
 static const struct {
 	const char *title, *word;
