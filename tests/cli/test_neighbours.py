@@ -263,3 +263,18 @@ def test_without_a_workload_a_shared_core_is_one_note(report):
         "CPU 2, running l2fwd (pid 812), and CPU 3, running gzip (pid 901), share a core, and were "
         "busy together for 60% of the time. 1 more core was shared for 20% or more. That can slow "
         "both; -p PID or --threads names a thread's neighbours."]
+
+
+@pytest.mark.parametrize("shares", [(1, 0.98), (0.98, 1)])
+def test_of_two_that_suffer_alike_the_older_is_the_victim(report, shares):
+    old, new = {**GZIP, "born": 5}, {**WORKER, "born": 9}
+    rows = [(old, 2, "beside", new, shares[0]), (new, 3, "beside", old, shares[1])]
+    result = report(machine(CORE, rows))
+    assert result["workload"]["summary"].startswith("gzip ")
+    assert result["findings"][0]["text"].startswith("gzip ")
+
+
+def test_no_cpu_gives_more_than_the_interval(report):
+    rows = [(WORKER, 2, "beside", GZIP, 0.808), (WORKER, 2, "beside", C6, 0.202)]
+    [worker] = report(machine(CORE, rows))["threads"]
+    assert [worker["ran"], *(part["share"] for part in worker["beside"])] == [1, 0.8, 0.2]

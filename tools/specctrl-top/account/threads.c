@@ -11,6 +11,7 @@
 struct cpu_sums {
 	struct span busy;
 	struct span ns[NR_MEASURES];
+	double booked_ns; /* that the workload's rows have it running */
 };
 
 static const enum measure overlaps[] = { MEASURE_SHARED, MEASURE_EXPOSED, MEASURE_IDLE_IBRS,
@@ -157,9 +158,25 @@ static void add_seen(struct tally *tally, const struct thread_row *row, const st
 	add(tally, row, MEASURE_BESIDE, actor, row->ns);
 }
 
+static bool is_running_time(const struct thread_row *row)
+{
+	return row->measure == MEASURE_RAN || row->measure == MEASURE_BESIDE;
+}
+
+/* The tracer's books close a moment after a sample's clock is read, so a CPU may seem overfull. */
+static struct thread_row fit_in_interval(const struct tally *tally, struct thread_row row)
+{
+	double booked_ns = row.cpu == ANY_CPU ? 0 : tally->cpus[row.cpu].booked_ns;
+
+	if (is_running_time(&row) && booked_ns > tally->interval->ns)
+		row.ns = (struct span){ floor(row.ns.min * tally->interval->ns / booked_ns),
+					floor(row.ns.max * tally->interval->ns / booked_ns) };
+	return row;
+}
+
 static void add_row(struct tally *tally, const struct thread_row *row, const struct actor *actors)
 {
-	if (row->measure != MEASURE_RAN && row->measure != MEASURE_BESIDE) {
+	if (!is_running_time(row)) {
 		times_add_row(tally->times, *row);
 		return;
 	}
@@ -196,7 +213,13 @@ struct workload_time *threads_between(const struct interval *interval)
 					 tally.cpus[cpu].ns[*measure]);
 	}
 	for_each_thread_row(row, &sampled->times)
-		add_row(&tally, row, sampled->times.actors);
+		if (is_running_time(row) && row->cpu != ANY_CPU)
+			tally.cpus[row->cpu].booked_ns += row->ns.min;
+	for_each_thread_row(row, &sampled->times) {
+		struct thread_row fitted = fit_in_interval(&tally, *row);
+
+		add_row(&tally, &fitted, sampled->times.actors);
+	}
 	times_tidy(tally.times);
 	free(tally.cpus);
 	return workload;

@@ -114,7 +114,9 @@ static void keep_thread(struct crowding *crowding, double *kept_ns,
 
 	if (crowding->nr_kept < MOST_CROWDED)
 		crowding->nr_kept++;
-	for (; place && kept_ns[place - 1] < ns; place--) {
+	for (; place &&
+	       thread_is_worse_off(thread, ns, crowding->threads[place - 1], kept_ns[place - 1]);
+	     place--) {
 		if (place == MOST_CROWDED)
 			continue;
 		crowding->threads[place] = crowding->threads[place - 1];

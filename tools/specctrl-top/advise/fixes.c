@@ -31,11 +31,10 @@ void add_mitigation_fix(const struct report *report, struct finding *finding)
 void add_move_fix(const struct report *report, struct finding *finding, int tid)
 {
 	struct fix fix = { FIX_MOVE_WORK, .cpus = report->machine->online };
-	struct cpuset core = {};
+	struct cpuset cores = finding->cpus;
 
-	cpuset_add(&core, finding->victim);
-	machine_add_siblings(report->machine, &core);
-	cpuset_remove(&fix.cpus, &core);
+	machine_add_siblings(report->machine, &cores);
+	cpuset_remove(&fix.cpus, &cores);
 	cpuset_remove(&fix.cpus, &report->machine->isolated);
 	if (tid)
 		fix_add_step(&fix, SETTING_AFFINITY, tid, 0, 0);

@@ -4,6 +4,9 @@
 #include "advise/workload_sums.h"
 #include "model/story.h"
 
+/* Two times that differ by no more than this part of the greater are much alike. */
+#define MUCH_ALIKE 0.05
+
 /* A CPU with less than this part of the worst one's exposure is not named beside it. */
 #define NOTABLE_PART 0.1
 
@@ -108,6 +111,16 @@ enum answer thread_is_noisy(const struct report *report, const struct thread_rep
 		      thread_is_crowded(report, thread, MEASURE_WAITED));
 }
 
+bool thread_is_worse_off(const struct thread_report *a, double a_ns, const struct thread_report *b,
+			 double b_ns)
+{
+	if (fabs(a_ns - b_ns) > MUCH_ALIKE * fmax(a_ns, b_ns))
+		return a_ns > b_ns;
+	if (a->actor->born != b->actor->born)
+		return a->actor->born < b->actor->born;
+	return a->actor->thread.tid < b->actor->thread.tid;
+}
+
 static void judge_neighbours(const struct report *report)
 {
 	struct workload_report *workload = report->workload;
@@ -119,7 +132,9 @@ static void judge_neighbours(const struct report *report)
 		workload->noisy = either(workload->noisy, thread_is_noisy(report, thread));
 		if (thread_is_noisy(report, thread) != YES)
 			continue;
-		if (!workload->nr_crowded++ || crowded_ns(thread) > crowded_ns(workload->worst))
+		if (!workload->nr_crowded++ ||
+		    thread_is_worse_off(thread, crowded_ns(thread), workload->worst,
+					crowded_ns(workload->worst)))
 			workload->worst = thread;
 	}
 	if (workload->noisy == YES && !workload->worst)

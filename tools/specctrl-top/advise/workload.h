@@ -18,6 +18,13 @@ enum answer thread_is_crowded(const struct report *report, const struct thread_r
 /* Whether it had enough of either. */
 enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread);
 
+/*
+ * Whether @a, which suffered for @a_ns, is more of a victim than @b. Of two that suffered much
+ * alike it is the older, so that they do not change places from one interval to the next.
+ */
+bool thread_is_worse_off(const struct thread_report *a, double a_ns, const struct thread_report *b,
+			 double b_ns);
+
 /* @measure is MEASURE_RAN, MEASURE_SHARED, or one of those that follow it. */
 struct span victim_time(const struct report *report, int cpu, enum measure measure);
 

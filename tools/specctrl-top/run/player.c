@@ -37,6 +37,9 @@ static bool obey_keys(struct player *player)
 	for (enum screen_request request; (request = screen_next_request(player->screen));) {
 		if (request == SCREEN_QUIT)
 			return false;
+		/* A tracer takes a while to load, and the key should show its effect at once. */
+		if (request >= SCREEN_TRACE_THREADS)
+			screen_draw(player->screen);
 		player->obey(player, request);
 	}
 	return true;

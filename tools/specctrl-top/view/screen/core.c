@@ -57,7 +57,7 @@ static void draw_figures(struct panel *panel)
 		{ "guest_ibrs_exits", "IBRS at", "% of exits", .if_guest = true },
 		{ "shared", "shared", "%", .new_line = true },
 		{ "spec_ctrl", "kernel's value", "" },
-		{ "bits", "bits", "", .if_known = true },
+		{ "bits", "bits", "", .if_known = true, .if_ibrs = true },
 		{ "hardware", "register", "", .if_known = true },
 		{ "drift", "drift", "" },
 	};

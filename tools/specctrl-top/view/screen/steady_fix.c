@@ -10,14 +10,20 @@
 /* A fix that still applies gives way once so many reports in a row have had another. */
 #define MOST_MISSES 3
 
+/* A fix for idle siblings covers all its victims. One that moves work suits only the worst. */
+static bool has_victim(const struct finding *finding, int victim)
+{
+	return finding->victim == victim || (finding->id == FINDING_IDLE_IBRS && victim >= 0 &&
+					     cpuset_has(&finding->cpus, victim));
+}
+
 static bool still_applies(const struct steady_fix *fix, const struct report *report)
 {
 	for (size_t i = 0; i < report->nr_findings; i++) {
 		const struct finding *finding = report->findings[i];
 
 		if (finding->id == fix->finding && finding->nr_fixes &&
-		    finding->fixes->id == fix->id &&
-		    (fix->victim < 0 || cpuset_has(&finding->cpus, fix->victim)))
+		    finding->fixes->id == fix->id && has_victim(finding, fix->victim))
 			return true;
 	}
 	return false;
