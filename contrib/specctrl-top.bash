@@ -14,10 +14,10 @@ _specctrl_top_options() {
 	check)   echo "$judging $sampling --root --from --to --json --html --output --sleeps" ;;
 	measure) echo --cpus --interval --housekeeping --count --metric --json --html --output \
 		--vary --neighbour --pid --counter ;;
-	record)  echo "$judging $sampling $viewing --force" ;;
+	record)  echo "$judging $sampling $viewing --force --compact" ;;
 	replay)  echo "$judging $viewing --html" ;;
 	diff)    echo "$judging --json --html --output" ;;
-	export)  echo "$judging $sampling --count --prometheus --per-cpu" ;;
+	export)  echo "$judging $sampling --count --prometheus --per-cpu --flight --flight-size" ;;
 	*)       echo "$judging $sampling $viewing --html" ;;
 	esac
 }
@@ -41,7 +41,7 @@ _specctrl_top() {
 	done
 
 	case $prev in
-	--root | --output | --prometheus | -o)
+	--root | --output | --prometheus | --flight | -o)
 		_filedir
 		return ;;
 	--pid | -p)
@@ -63,7 +63,7 @@ _specctrl_top() {
 	--vary)
 		_specctrl_top_offer 'ibrs sibling poll ssbd'
 		return ;;
-	--from | --to | --neighbour | --counter)
+	--from | --to | --neighbour | --counter | --flight-size)
 		return ;;
 	esac
 	[[ $split == false ]] || return

@@ -4,10 +4,15 @@
 
 #include "cli/commands.h"
 #include "lib/fail.h"
+#include "lib/text.h"
 
 int export_run(const struct options *options)
 {
 	if (!options->prometheus)
 		fail(EX_USAGE, "export needs --prometheus FILE");
+	if (options->flight_bytes && !options->flight)
+		fail(EX_USAGE, "--flight-size needs --flight FILE");
+	if (options->flight && text_is(options->flight, options->prometheus))
+		fail(EX_USAGE, "--flight and --prometheus need a file each");
 	return export_metrics(options) ? 0 : EX_OSERR;
 }

@@ -150,6 +150,24 @@ static const char *set_force(struct options *options, char *unused)
 	return NULL;
 }
 
+static const char *set_compact(struct options *options, char *unused)
+{
+	options->compact = true;
+	return NULL;
+}
+
+static const char *set_flight(struct options *options, char *argument)
+{
+	options->flight = argument;
+	options->compact = true;
+	return *argument && !text_is(argument, "-") ? NULL : "the name of a file";
+}
+
+static const char *set_flight_size(struct options *options, char *argument)
+{
+	return value_size(argument, &options->flight_bytes);
+}
+
 static const char *set_prometheus(struct options *options, char *argument)
 {
 	options->prometheus = argument;
@@ -293,9 +311,14 @@ const struct option_entry option_table[] = {
 	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE | DIFF, set_output,
 	  "write to this file" },
 	{ "force", 0, NULL, RECORD, set_force, "let record overwrite its file" },
+	{ "compact", 0, NULL, RECORD, set_compact,
+	  "write a much smaller recording, which is not text" },
 	{ "prometheus", 0, "FILE", EXPORT, set_prometheus,
 	  "the file of metrics to keep, such as specctrl.prom" },
 	{ "per-cpu", 0, NULL, EXPORT, set_per_cpu, "export the counters of each CPU too" },
+	{ "flight", 0, "FILE", EXPORT, set_flight,
+	  "keep a compact recording of the latest samples too" },
+	{ "flight-size", 0, "SIZE", EXPORT, set_flight_size, "the most that it may take (256M)" },
 	{ "show", 0, "COLUMNS", VIEWING, set_show, "print only these columns" },
 	{ "hide", 0, "COLUMNS", VIEWING, set_hide, "leave these columns out" },
 	{ "list", 0, NULL, VIEWING, show_columns, "list the columns" },

@@ -39,13 +39,7 @@ static void check_usage(const struct options *options)
 
 int record_run(const struct options *options)
 {
-	const struct recording_header header = {
-		.version = VERSION,
-		.interval_ns = options->interval_ns,
-		.cpus = options->scope.cpus,
-		.threshold = options->scope.threshold,
-		.command = options->program,
-	};
+	const struct recording_header header = recording_header_for(options);
 	struct recorder *recorder;
 	struct account account;
 	struct live_feed live;

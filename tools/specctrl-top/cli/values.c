@@ -157,6 +157,26 @@ const char *value_percent(const char *text, double *share)
 	return *share >= 0 && *share <= 1 ? NULL : "a percentage, from 0 to 100";
 }
 
+const char *value_size(const char *text, uint64_t *bytes)
+{
+	static const char prefixes[] = "KMGT";
+	const char *prefix;
+	char *rest;
+	double size = strtod(text, &rest);
+
+	rest += strspn(rest, " ");
+	prefix = *rest ? strchr(prefixes, toupper((unsigned char)*rest)) : NULL;
+	if (prefix) {
+		size *= pow(1024, (double)(prefix - prefixes + 1));
+		rest += 1 + (rest[1] == 'i');
+	}
+	rest += *rest == 'B' || *rest == 'b';
+	if (*rest || !(size >= 16 * 1024 && size <= pow(1024, 4)))
+		return "a size from 16K to 1T, such as 500M";
+	*bytes = (uint64_t)size;
+	return NULL;
+}
+
 const char *value_count(const char *text, long *count)
 {
 	errno = 0;

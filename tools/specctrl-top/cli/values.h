@@ -17,6 +17,9 @@ const char *value_interval(const char *text, uint64_t *ns);
 /* Takes "5" and "5%", and gives 0.05. */
 const char *value_percent(const char *text, double *share);
 
+/* Takes "500M", "1.5 GiB" and "64kB". Every unit is a power of 1,024. */
+const char *value_size(const char *text, uint64_t *bytes);
+
 const char *value_count(const char *text, long *count);
 
 /* Adds the process or thread ids of "1,2" or "1 2" to an array, unless they are there. */

@@ -46,6 +46,25 @@ void sample_free(struct sample *sample)
 	free(sample);
 }
 
+static void round_down(uint64_t *ns)
+{
+	*ns -= *ns % NSEC_PER_USEC;
+}
+
+void sample_round(struct sample *sample)
+{
+	for (struct cpu_sample *cpu = sample->cpus; cpu < sample->cpus + sample->machine.nr_cpus;
+	     cpu++) {
+		round_down(&cpu->time_ns);
+		for_each_entry(state, cpu->states) {
+			round_down(&state->asleep_ns);
+			round_down(&state->partner_ran_ns);
+		}
+		if (cpu->open_ns != NS_UNKNOWN)
+			cpu->open_ns = roundup(cpu->open_ns, NSEC_PER_USEC);
+	}
+}
+
 const char *source_name(enum source_id id)
 {
 	static const char *const names[NR_SOURCES] = { "sysfs", "bpf", "module", "kvm" };

@@ -19,8 +19,17 @@ enum source_id {
 	NR_SOURCES
 };
 
+/* Who attached the idle tracer. */
+enum attachment {
+	ATTACHMENT_UNKNOWN,
+	ATTACHED_ALONE,
+	ATTACHED_BESIDE_ANOTHER, /* we did, since another specctrl-top's would not do */
+	ATTACHED_BY_ANOTHER,
+};
+
 struct source_status {
 	bool on;
+	enum attachment attachment;
 	char hint[240]; /* what is missing, and how to get it */
 };
 
@@ -102,6 +111,9 @@ static inline double rise(uint64_t before, uint64_t after)
 struct sample *sample_new(const struct machine *machine);
 struct sample *sample_copy(const struct sample *sample);
 void sample_free(struct sample *sample);
+
+/* Rounds the CPUs' times to microseconds. They are totals, so the error does not build up. */
+void sample_round(struct sample *sample);
 
 const char *source_name(enum source_id id);
 

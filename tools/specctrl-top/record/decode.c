@@ -41,22 +41,34 @@ static const char *string_of(struct json_object *value)
 	return json_object_is_type(value, json_type_string) ? json_object_get_string(value) : NULL;
 }
 
-static bool store(const struct field *field, void *member, int64_t number)
+static uint64_t most_of(const struct field *field)
 {
-	if (field->size == sizeof(bool))
-		*(bool *)member = number;
-	else if (field->size == sizeof(int32_t))
-		*(int32_t *)member = (int32_t)number;
-	else
-		*(int64_t *)member = number;
-	return true;
+	int spare_bits = 64 - 8 * (int)field->size + (field->type != FIELD_UNSIGNED);
+
+	return field->most ? (uint64_t)field->most : UINT64_MAX >> spare_bits;
+}
+
+bool field_allows(const struct field *field, int64_t number)
+{
+	switch (field->type) {
+	case FIELD_UNSIGNED:
+		return (uint64_t)number <= most_of(field);
+	case FIELD_BOOLEAN:
+		return (uint64_t)number <= 1;
+	case FIELD_CHOICE:
+		for (int i = 0; field->choices[i]; i++)
+			if (number == i)
+				return true;
+		return false;
+	default:
+		return number >= field->least && number <= (int64_t)most_of(field);
+	}
 }
 
 static bool read_number(const struct field *field, void *member, struct json_object *value,
 			struct damage *damage)
 {
-	int spare_bits = 64 - 8 * (int)field->size + (field->type != FIELD_UNSIGNED);
-	uint64_t most = field->most ? (uint64_t)field->most : UINT64_MAX >> spare_bits;
+	uint64_t most = most_of(field);
 	char range[80];
 
 	if (json_object_is_type(value, json_type_int)) {
@@ -65,18 +77,19 @@ static bool read_number(const struct field *field, void *member, struct json_obj
 		uint64_t high = json_object_get_uint64(value);
 
 		if (low >= field->least && high <= most)
-			return store(field, member, low < 0 ? low : (int64_t)high);
+			return field_store(field, member, low < 0 ? low : (int64_t)high);
 	}
 	/* jq writes large numbers as 1.7e+18. A long double holds any 64-bit one exactly. */
 	if (json_object_is_type(value, json_type_double)) {
 		long double number = strtold(json_object_get_string(value), NULL);
 
 		if (number >= field->least && number <= most && number == truncl(number))
-			return store(field, member,
-				     number < 0 ? (int64_t)number : (int64_t)(uint64_t)number);
+			return field_store(field, member,
+					   number < 0 ? (int64_t)number :
+							(int64_t)(uint64_t)number);
 	}
 	if (field->type == FIELD_LATENCY && text_is(string_of(value) ?: "", "any"))
-		return store(field, member, LATENCY_ANY);
+		return field_store(field, member, LATENCY_ANY);
 
 	snprintf(range, sizeof(range), "a whole number from %" PRId64 " to %" PRIu64, field->least,
 		 most);
@@ -90,7 +103,7 @@ static bool read_choice(const struct field *field, void *member, struct json_obj
 
 	for (int i = 0; field->choices[i]; i++)
 		if (text_is(string_of(value) ?: "", field->choices[i]))
-			return store(field, member, i);
+			return field_store(field, member, i);
 	for (int i = 0; field->choices[i]; i++)
 		text_add(words, field->choices[i + 1] ? ", " : " or ", "%s", field->choices[i]);
 	return expected(damage, words, value);
@@ -112,7 +125,7 @@ static void forget(const struct field *field, struct rows rows)
 		if (field->type == FIELD_TEXT || field->type == FIELD_CPUS)
 			memset(row(rows, i), 0, field->size);
 		else
-			store(field, row(rows, i), field->unknown);
+			field_store(field, row(rows, i), field->unknown);
 	}
 }
 
@@ -128,7 +141,7 @@ static bool read_value(const struct field *field, void *member, struct json_obje
 	case FIELD_BOOLEAN:
 		if (!json_object_is_type(value, json_type_boolean))
 			return expected(damage, "true or false", value);
-		return store(field, member, json_object_get_boolean(value));
+		return field_store(field, member, json_object_get_boolean(value));
 	case FIELD_CHOICE:
 		return read_choice(field, member, value, damage);
 	case FIELD_SHARE:

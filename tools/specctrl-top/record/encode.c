@@ -6,17 +6,6 @@
 #include "lib/text.h"
 #include "record/fields.h"
 
-static int64_t load(const struct field *field, const void *member)
-{
-	if (field->size == sizeof(bool))
-		return *(const bool *)member;
-	if (field->size == sizeof(int64_t))
-		return *(const int64_t *)member;
-	if (field->type == FIELD_SIGNED)
-		return *(const int32_t *)member;
-	return *(const uint32_t *)member;
-}
-
 static bool is_unknown(const struct field *field, const void *member)
 {
 	switch (field->type) {
@@ -25,7 +14,7 @@ static bool is_unknown(const struct field *field, const void *member)
 	case FIELD_CPUS:
 		return cpuset_empty(member);
 	default:
-		return load(field, member) == field->unknown;
+		return field_load(field, member) == field->unknown;
 	}
 }
 
@@ -98,9 +87,9 @@ static struct json_object *write_value(const struct field *field, const void *me
 	case FIELD_BOOLEAN:
 		return must(json_object_new_boolean(*(const bool *)member));
 	case FIELD_UNSIGNED:
-		return must(json_object_new_uint64(load(field, member)));
+		return must(json_object_new_uint64(field_load(field, member)));
 	case FIELD_CHOICE:
-		return json_text(field->choices[load(field, member)]);
+		return json_text(field->choices[field_load(field, member)]);
 	case FIELD_SHARE:
 		return must(write_share(*(const double *)member));
 	case FIELD_TEXT:
@@ -108,9 +97,9 @@ static struct json_object *write_value(const struct field *field, const void *me
 	case FIELD_CPUS:
 		return write_cpus(member);
 	default:
-		if (field->type == FIELD_LATENCY && load(field, member) == LATENCY_ANY)
+		if (field->type == FIELD_LATENCY && field_load(field, member) == LATENCY_ANY)
 			return json_text("any");
-		return must(json_object_new_int64(load(field, member)));
+		return must(json_object_new_int64(field_load(field, member)));
 	}
 }
 

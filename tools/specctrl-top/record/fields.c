@@ -30,6 +30,14 @@ static const char *const latency_devices[] = {
 	NULL,
 };
 
+static const char *const attachments[] = {
+	[ATTACHMENT_UNKNOWN] = "unknown",
+	[ATTACHED_ALONE] = "alone",
+	[ATTACHED_BESIDE_ANOTHER] = "beside-another",
+	[ATTACHED_BY_ANOTHER] = "by-another",
+	NULL,
+};
+
 static const char *const owners[] = {
 	[OWNER_NONE] = "none",
 	[OWNER_TUNED] = "tuned",
@@ -228,6 +236,7 @@ const struct field cpu_fields[] = {
 static const struct field source_status_fields[] = {
 	FIELD(on, BOOLEAN),
 	FIELD(hint, TEXT),
+	CHOICE(attachment, attachments),
 	{},
 };
 

@@ -58,6 +58,31 @@ static inline void *row(struct rows rows, int index)
 	return rows.first + index * rows.stride;
 }
 
+/* These are for fields that are numbers, choices or booleans. The second returns true. */
+static inline int64_t field_load(const struct field *field, const void *member)
+{
+	if (field->size == sizeof(bool))
+		return *(const bool *)member;
+	if (field->size == sizeof(int64_t))
+		return *(const int64_t *)member;
+	if (field->type == FIELD_SIGNED)
+		return *(const int32_t *)member;
+	return *(const uint32_t *)member;
+}
+
+static inline bool field_store(const struct field *field, void *member, int64_t number)
+{
+	if (field->size == sizeof(bool))
+		*(bool *)member = number;
+	else if (field->size == sizeof(int32_t))
+		*(int32_t *)member = (int32_t)number;
+	else
+		*(int64_t *)member = number;
+	return true;
+}
+
+bool field_allows(const struct field *field, int64_t number);
+
 /* This says why a line cannot be read. */
 struct damage {
 	char where[96]; /* It is a path such as "cpus.thread.pid". */

@@ -77,6 +77,16 @@ static bool take_line(struct lines *lines, struct line *line)
 	return length;
 }
 
+const char *lines_take(struct lines *lines, size_t size)
+{
+	while (lines->end - lines->start < size)
+		if (!read_more(lines))
+			return NULL;
+	lines->start += size;
+	lines->next.offset += (off_t)size;
+	return lines->buffer + lines->start - size;
+}
+
 /* A power cut leaves NULs where the end of the file was to be. */
 static bool is_padding(char c)
 {

@@ -37,6 +37,9 @@ void lines_seek(struct lines *lines, struct place place);
 /* Gives the next line that is not blank, until the next call. Returns false at the end. */
 bool lines_next(struct lines *lines, struct line *line);
 
+/* Gives the next @size bytes as they are, until the next call; or NULL if fewer are left. */
+const char *lines_take(struct lines *lines, size_t size);
+
 /* Returns whether another line is known to follow, without reading any more. */
 bool lines_more_in_hand(const struct lines *lines);
 

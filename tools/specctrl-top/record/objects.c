@@ -21,6 +21,7 @@ struct object_size {
 void objects_open(struct objects *objects, const char *path)
 {
 	lines_open(&objects->lines, path);
+	objects->unit = "line";
 	objects->tokener = must(json_tokener_new());
 	json_tokener_set_flags(objects->tokener, JSON_TOKENER_STRICT);
 }
@@ -39,8 +40,14 @@ void objects_reject(const struct objects *objects, const char *format, ...)
 	va_start(args, format);
 	vsnprintf(why, sizeof(why), format, args);
 	va_end(args);
-	fail(EX_DATAERR, "%s, line %ld: %s", objects->lines.source.name, objects->line.place.line,
-	     why);
+	fail(EX_DATAERR, "%s, %s %ld: %s", objects->lines.source.name, objects->unit,
+	     objects->line.place.line, why);
+}
+
+void objects_reject_damage(const struct objects *objects, const char *kind, struct damage *damage)
+{
+	damaged_in(damage, kind);
+	objects_reject(objects, "damaged: %s %s", damage->where, damage->what);
 }
 
 bool objects_next(struct objects *objects)
@@ -103,4 +110,10 @@ struct json_object *objects_parse(struct objects *objects)
 	}
 	objects->cut = !object && ended;
 	return object;
+}
+
+struct json_object *objects_parse_text(struct objects *objects, const char *text, size_t length)
+{
+	objects->line = (struct line){ objects->line.place, text, length, .has_newline = false };
+	return objects_parse(objects);
 }

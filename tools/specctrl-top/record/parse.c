@@ -3,6 +3,8 @@
 
 #include "lib/fail.h"
 #include "record/holders.h"
+#include "record/sleeps.h"
+#include "record/workload.h"
 
 static bool read_cpus(const struct field *fields, struct rows rows, struct json_object *parent,
 		      struct damage *damage)
@@ -105,18 +107,28 @@ static bool check_order(const struct sample *sample, const struct sample *earlie
 	return true;
 }
 
-bool parse_sample(struct sample *sample, const struct sample *earlier, struct json_object *object,
-		  struct damage *damage)
+bool parse_rest_of_sample(struct sample *sample, const struct sample *earlier,
+			  struct json_object *object, struct damage *damage)
 {
 	int nr_cpus = sample->machine.nr_cpus;
 
-	if (!fields_read(sample_fields, ROWS(sample, 1), object, damage) ||
-	    !read_cpus(cpu_sample_fields, ROWS(sample->cpus, nr_cpus), object, damage))
+	if (!fields_read(sample_fields, ROWS(sample, 1), object, damage))
 		return false;
-
 	for (int cpu = 0; cpu < nr_cpus; cpu++)
 		if (sample->cpus[cpu].partner >= nr_cpus)
 			return damaged(damage, "has an impossible partner, %d, for CPU %d",
 				       sample->cpus[cpu].partner, cpu);
-	return !earlier || check_order(sample, earlier, damage);
+	return (!earlier || check_order(sample, earlier, damage)) &&
+	       workload_read(sample, json_object_object_get(object, "workload"), damage) &&
+	       sleeps_read(sample, json_object_object_get(object, "sleeps"), damage);
+}
+
+bool parse_sample(struct sample *sample, const struct sample *earlier, struct json_object *object,
+		  struct damage *damage)
+{
+	/* What is wrong with the sample as a whole is told first. */
+	return fields_read(sample_fields, ROWS(sample, 1), object, damage) &&
+	       read_cpus(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus), object,
+			 damage) &&
+	       parse_rest_of_sample(sample, earlier, object, damage);
 }

@@ -12,4 +12,8 @@ bool parse_machine(struct machine *machine, struct json_object *object, struct d
 bool parse_sample(struct sample *sample, const struct sample *earlier, struct json_object *object,
 		  struct damage *damage);
 
+/* The same for a sample whose CPUs have come from elsewhere. It checks them too. */
+bool parse_rest_of_sample(struct sample *sample, const struct sample *earlier,
+			  struct json_object *object, struct damage *damage);
+
 #endif

@@ -4,11 +4,9 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "record/objects.h"
+#include "record/compact_reader.h"
 #include "record/parse.h"
 #include "record/recording.h"
-#include "record/sleeps.h"
-#include "record/workload.h"
 
 #define NR_MARKS 4096
 
@@ -21,6 +19,7 @@ struct mark {
 struct recording {
 	struct objects objects;
 	struct recording_header header;
+	struct compact_reader *compact; /* The rest is for a recording that is in lines. */
 
 	struct machine machine;
 	struct place machine_place;
@@ -34,13 +33,6 @@ struct recording {
 };
 
 #define reject(recording, ...) objects_reject(&(recording)->objects, __VA_ARGS__)
-
-static __noreturn void reject_damage(const struct recording *recording, const char *kind,
-				     struct damage *damage)
-{
-	damaged_in(damage, kind);
-	reject(recording, "damaged: %s %s", damage->where, damage->what);
-}
 
 static __noreturn void reject_foreign(const struct recording *recording, struct json_object *first,
 				      bool has_nul)
@@ -72,13 +64,15 @@ static void read_header(struct recording *recording)
 		    json_object_is_type(format, json_type_double);
 	if (!body || !is_number || json_object_get_int(format) < 1)
 		reject_foreign(recording, line, has_nul);
-	if (json_object_get_double(format) > RECORDING_FORMAT)
+	if (json_object_get_double(format) > COMPACT_FORMAT)
 		reject(recording,
 		       "format %s is newer than this specctrl-top, which reads up to %d; upgrade "
 		       "it",
-		       json_object_get_string(format), RECORDING_FORMAT);
+		       json_object_get_string(format), COMPACT_FORMAT);
 	if (!fields_read(header_fields, ROWS(&recording->header, 1), body, &damage))
-		reject_damage(recording, "specctrl", &damage);
+		objects_reject_damage(&recording->objects, "specctrl", &damage);
+	if (json_object_get_int(format) == COMPACT_FORMAT)
+		recording->compact = compact_open(objects);
 	json_object_put(line);
 }
 
@@ -87,7 +81,7 @@ static void take_machine(struct recording *recording, struct json_object *body)
 	struct damage damage;
 
 	if (!parse_machine(&recording->machine, body, &damage))
-		reject_damage(recording, "machine", &damage);
+		objects_reject_damage(&recording->objects, "machine", &damage);
 	recording->machine_place = recording->objects.line.place;
 }
 
@@ -99,10 +93,8 @@ static void take_sample(struct recording *recording, struct json_object *body)
 	if (!recording->machine_place.line)
 		reject(recording, "damaged: a sample comes before any machine");
 	sample = sample_new(&recording->machine);
-	if (!parse_sample(sample, recording->last, body, &damage) ||
-	    !workload_read(sample, json_object_object_get(body, "workload"), &damage) ||
-	    !sleeps_read(sample, json_object_object_get(body, "sleeps"), &damage))
-		reject_damage(recording, "sample", &damage);
+	if (!parse_sample(sample, recording->last, body, &damage))
+		objects_reject_damage(&recording->objects, "sample", &damage);
 	sample_free(recording->last);
 	recording->last = sample;
 }
@@ -197,6 +189,8 @@ long recording_seek(struct recording *recording, long number)
 {
 	long index = MIN(MAX(number, 0) / recording->stride, recording->nr_marks - 1);
 
+	if (recording->compact)
+		return compact_seek(recording->compact, number);
 	if (number == recording->number)
 		return number;
 	forget_last(recording);
@@ -210,12 +204,14 @@ long recording_seek(struct recording *recording, long number)
 
 struct sample *recording_next(struct recording *recording)
 {
+	if (recording->compact)
+		return compact_next(recording->compact);
 	return advance(recording, false) ? sample_copy(recording->last) : NULL;
 }
 
 long recording_tell(const struct recording *recording)
 {
-	return recording->number;
+	return recording->compact ? compact_tell(recording->compact) : recording->number;
 }
 
 bool recording_can_rewind(const struct recording *recording)
@@ -241,9 +237,11 @@ struct recording *recording_open(const char *path)
 
 void recording_close(struct recording *recording)
 {
+	if (recording->compact)
+		recording->cut_line = compact_close(recording->compact);
 	if (recording->cut_line)
-		warning("%s, line %ld: cut short, and left out",
-			recording->objects.lines.source.name, recording->cut_line);
+		warning("%s, %s %ld: cut short, and left out", recording->objects.lines.source.name,
+			recording->objects.unit, recording->cut_line);
 	forget_last(recording);
 	machine_free(&recording->machine);
 	objects_close(&recording->objects);

@@ -1,12 +1,13 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Writes samples to a file, and reads them back. Documentation/recordings.rst has the format. */
+/* Writes samples to a file, and reads them back. Documentation/format.rst has the formats. */
 #ifndef RECORD_RECORDING_H
 #define RECORD_RECORDING_H
 
 #include "model/sample.h"
 
-/* This rises only when an older reader would be misled. A new field leaves it as it is. */
-#define RECORDING_FORMAT 1
+/* A format is added only when an older reader would be misled. A new field needs none. */
+#define PLAIN_FORMAT   1
+#define COMPACT_FORMAT 2
 
 /* This says what a run was asked to do, so that a replay can do the same. */
 struct recording_header {
@@ -15,6 +16,7 @@ struct recording_header {
 	struct cpuset cpus; /* These are from -c. Empty means all. */
 	double threshold;
 	bool command; /* It spans the life of a command, and gave one report. */
+	bool compact; /* This is for the writer. */
 };
 
 struct recorder;
@@ -22,6 +24,16 @@ struct recorder;
 /* "-" is the standard output. A file that exists is a failure, unless we may @overwrite it. */
 struct recorder *recorder_open(const char *path, bool overwrite,
 			       const struct recording_header *header);
+
+/* The same for a new file, but a failure is a warning, and gives NULL. */
+struct recorder *recorder_try_open(const char *path, const struct recording_header *header);
+
+/* Whether @path is a file that holds a compact recording, or nothing. */
+bool recorder_may_replace(const char *path);
+
+/* These count the bytes that have been written: in all, and for any one sample. */
+uint64_t recorder_size(const struct recorder *recorder);
+uint64_t recorder_largest_sample(const struct recorder *recorder);
 
 /* Once this returns true, a kill cannot lose @sample. False means that no more can be written. */
 bool recorder_add(struct recorder *recorder, const struct sample *sample);

@@ -9,20 +9,43 @@
 #include "lib/fail.h"
 #include "lib/stream.h"
 #include "lib/text.h"
-#include "record/fields.h"
+#include "record/columns.h"
+#include "record/frames.h"
 #include "record/holders.h"
 #include "record/recording.h"
 #include "record/sleeps.h"
 #include "record/workload.h"
 
+/* A seek has to read from the last key frame on. */
+#define KEY_FRAME_EVERY 64
+
 struct recorder {
 	const char *name;
-	struct stream
-		stream; /* It takes nothing after an error, so only the last line can be cut. */
-	FILE *file;
+	bool compact;
+	struct stream stream; /* After an error it takes nothing, so only the end can be cut. */
 	struct json_object *machine; /* This is the one last written. */
+	struct sample *last;	     /* Only a compact recording keeps this. */
 	long samples;
+	uint64_t size, largest_sample;
 };
+
+/* What is gathered here goes out in one write. */
+struct batch {
+	FILE *file;
+	char *data;
+	size_t size;
+};
+
+static void batch_open(struct batch *batch)
+{
+	batch->file = must(open_memstream(&batch->data, &batch->size));
+}
+
+static void batch_close(struct batch *batch)
+{
+	if (fclose(batch->file))
+		must(NULL);
+}
 
 static int create(const char *path, bool overwrite)
 {
@@ -55,34 +78,86 @@ static void report_error(struct recorder *recorder)
 		kept);
 }
 
-/* Takes over @line and @body. */
-static bool write_line(struct recorder *recorder, struct json_object *line, const char *kind,
-		       struct json_object *body)
+static bool batch_write(struct batch *batch, struct recorder *recorder)
 {
-	json_put(line, kind, body);
-	json_print_line(line, recorder->file);
-	fflush(recorder->file);
-	if (recorder->stream.error)
+	batch_close(batch);
+	if (!stream_write(&recorder->stream, batch->data, batch->size))
 		report_error(recorder);
+	recorder->size += batch->size;
+	free(batch->data);
 	return !recorder->stream.error;
+}
+
+static struct json_object *object_with(const char *key, struct json_object *value)
+{
+	struct json_object *object = must(json_object_new_object());
+
+	json_put(object, key, value);
+	return object;
+}
+
+static struct recorder *start(const char *name, int fd, const struct recording_header *header)
+{
+	struct json_object *line =
+		object_with("format", json_count(header->compact ? COMPACT_FORMAT : PLAIN_FORMAT));
+	struct recorder *recorder = must_calloc(1, sizeof(*recorder));
+	struct batch batch;
+
+	*recorder = (struct recorder){ name, header->compact, stream_of(fd) };
+	json_put(line, "specctrl", fields_write(header_fields, ROWS(header, 1)));
+	batch_open(&batch);
+	json_print_line(line, batch.file);
+	batch_write(&batch, recorder);
+	return recorder;
 }
 
 struct recorder *recorder_open(const char *path, bool overwrite,
 			       const struct recording_header *header)
 {
-	struct recorder *recorder = must_calloc(1, sizeof(*recorder));
-	struct json_object *line = must(json_object_new_object());
-	bool standard = text_is(path, "-");
-
-	recorder->name = standard ? "the output" : path;
-	recorder->stream = stream_of(standard ? STDOUT_FILENO : create(path, overwrite));
-	recorder->file = must(stream_file(&recorder->stream));
-	json_put(line, "format", json_count(RECORDING_FORMAT));
-	write_line(recorder, line, "specctrl", fields_write(header_fields, ROWS(header, 1)));
-	return recorder;
+	if (text_is(path, "-"))
+		return start("the output", STDOUT_FILENO, header);
+	return start(path, create(path, overwrite), header);
 }
 
-static bool add_machine(struct recorder *recorder, const struct machine *machine)
+struct recorder *recorder_try_open(const char *path, const struct recording_header *header)
+{
+	int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_EXCL, 0666);
+
+	if (fd < 0)
+		warning("cannot write to %s: %m", path);
+	return fd < 0 ? NULL : start(path, fd, header);
+}
+
+bool recorder_may_replace(const char *path)
+{
+	static const char beginning[] = "{\"format\":2,\"specctrl\":";
+	char found[sizeof(beginning)] = "";
+	struct stat status;
+	ssize_t count;
+	int fd;
+
+	if (lstat(path, &status) || !S_ISREG(status.st_mode))
+		return false;
+	fd = open(path, O_RDONLY | O_CLOEXEC);
+	if (fd < 0)
+		return false;
+	count = read(fd, found, strlen(beginning));
+	close(fd);
+	return !count || text_is(found, beginning);
+}
+
+uint64_t recorder_size(const struct recorder *recorder)
+{
+	return recorder->size;
+}
+
+uint64_t recorder_largest_sample(const struct recorder *recorder)
+{
+	return recorder->largest_sample;
+}
+
+/* Returns whether @machine differs from the last. */
+static bool note_machine(struct recorder *recorder, const struct machine *machine)
 {
 	struct json_object *body = fields_write(machine_fields, ROWS(machine, 1));
 	bool same;
@@ -92,25 +167,63 @@ static bool add_machine(struct recorder *recorder, const struct machine *machine
 	same = json_object_equal(body, recorder->machine);
 	json_object_put(recorder->machine);
 	recorder->machine = body;
-	return same || write_line(recorder, must(json_object_new_object()), "machine",
-				  json_object_get(body));
+	return !same;
 }
 
-bool recorder_add(struct recorder *recorder, const struct sample *sample)
+static struct json_object *sample_object(const struct sample *sample, bool with_cpus)
 {
-	struct json_object *body;
+	struct json_object *body = fields_write(sample_fields, ROWS(sample, 1));
 
-	if (recorder->stream.error || !add_machine(recorder, &sample->machine))
-		return false;
-	body = fields_write(sample_fields, ROWS(sample, 1));
-	json_put(body, "cpus",
-		 fields_write(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus)));
+	if (with_cpus)
+		json_put(body, "cpus",
+			 fields_write(cpu_sample_fields,
+				      ROWS(sample->cpus, sample->machine.nr_cpus)));
 	if (sample->workload)
 		json_put(body, "workload", workload_write(sample->workload));
 	if (sample->sleeps)
 		json_put(body, "sleeps", sleeps_write(sample->sleeps));
-	if (!write_line(recorder, must(json_object_new_object()), "sample", body))
+	return object_with("sample", body);
+}
+
+static void put_lines(struct recorder *recorder, const struct sample *sample, FILE *out)
+{
+	if (note_machine(recorder, &sample->machine))
+		json_print_line(object_with("machine", json_object_get(recorder->machine)), out);
+	json_print_line(sample_object(sample, true), out);
+}
+
+static void put_frame(struct recorder *recorder, const struct sample *sample, FILE *out)
+{
+	bool is_key = note_machine(recorder, &sample->machine) ||
+		      !(recorder->samples % KEY_FRAME_EVERY);
+	struct json_object *object = sample_object(sample, false);
+	struct batch content;
+
+	if (is_key) {
+		json_put(object, "machine", json_object_get(recorder->machine));
+		sample_free(recorder->last);
+		recorder->last = sample_new(&sample->machine);
+	}
+	batch_open(&content);
+	json_print_line(object, content.file);
+	columns_write(sample, recorder->last, content.file);
+	batch_close(&content);
+	frame_write(is_key, content.data, content.size, out);
+	free(content.data);
+	memcpy(recorder->last->cpus, sample->cpus, sample->machine.nr_cpus * sizeof(*sample->cpus));
+}
+
+bool recorder_add(struct recorder *recorder, const struct sample *sample)
+{
+	struct batch batch;
+
+	if (recorder->stream.error)
 		return false;
+	batch_open(&batch);
+	(recorder->compact ? put_frame : put_lines)(recorder, sample, batch.file);
+	if (!batch_write(&batch, recorder))
+		return false;
+	recorder->largest_sample = MAX(recorder->largest_sample, batch.size);
 	recorder->samples++;
 	return true;
 }
@@ -126,9 +239,9 @@ bool recorder_close(struct recorder *recorder)
 		report_error(recorder);
 	}
 	whole = !stream->error || stream->error == EPIPE;
-	fclose(recorder->file);
 	close(stream->fd);
 	json_object_put(recorder->machine);
+	sample_free(recorder->last);
 	free(recorder);
 	return whole;
 }

@@ -10,10 +10,13 @@
 #include "advise/advise.h"
 #include "lib/fail.h"
 #include "run/feed.h"
+#include "run/flight.h"
 #include "view/prometheus.h"
 
 /* The collector runs as another user. */
 #define FILE_MODE 0644
+
+#define DEFAULT_FLIGHT_BYTES (256 << 20)
 
 /* The next version of a file, beside it, under a name that the collector passes over. */
 struct draft {
@@ -84,6 +87,8 @@ static int publish(const struct report *report, const struct totals *totals,
 
 bool export_metrics(const struct options *options)
 {
+	const struct recording_header header = recording_header_for(options);
+	struct flight *flight = NULL;
 	struct totals totals = {};
 	struct account account;
 	struct live_feed live;
@@ -94,10 +99,15 @@ bool export_metrics(const struct options *options)
 	signal(SIGXFSZ, SIG_IGN);
 	sampling_start(&sampling, options);
 	live_feed_start(&live, &sampling, options, NULL);
+	if (options->flight)
+		flight = flight_open(options->flight, options->flight_bytes ?: DEFAULT_FLIGHT_BYTES,
+				     &header);
+	flight_add(flight, sampling.sample);
 
 	while (feed_next(&live.feed, &account)) {
 		struct report *report = report_new(&account, &options->scope);
 
+		flight_add(flight, sampling.sample);
 		/* The scrap of an interval that a signal leaves is too short to judge by. */
 		if (!sampling.signal) {
 			totals_add(&totals, report);
@@ -107,5 +117,5 @@ bool export_metrics(const struct options *options)
 	}
 	totals_free(&totals);
 	sampling_stop(&sampling);
-	return !err;
+	return flight_close(flight) && !err;
 }

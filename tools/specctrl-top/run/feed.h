@@ -28,6 +28,8 @@ void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struc
 void feed_print_story(struct feed *feed, const struct scope *scope, const struct sample *first,
 		      bool by_minute, struct output *output);
 
+struct recording_header recording_header_for(const struct options *options);
+
 /* This machine, until a signal comes, or for the life of the options' command. */
 struct live_feed {
 	struct feed feed;

@@ -41,6 +41,18 @@ static bool next(struct feed *feed, struct account *account)
 	return true;
 }
 
+struct recording_header recording_header_for(const struct options *options)
+{
+	return (struct recording_header){
+		.version = VERSION,
+		.interval_ns = options->interval_ns,
+		.cpus = options->scope.cpus,
+		.threshold = options->scope.threshold,
+		.command = options->program,
+		.compact = options->compact,
+	};
+}
+
 void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
 		     const struct options *options, struct recorder *recorder)
 {

@@ -65,9 +65,12 @@ struct options {
 	struct layout layout;
 	const char *output;
 	bool force;
+	bool compact;
 
 	const char *prometheus;
 	bool per_cpu;
+	const char *flight;
+	uint64_t flight_bytes; /* 0 if not given */
 };
 
 #endif

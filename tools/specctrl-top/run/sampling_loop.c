@@ -37,6 +37,15 @@ void sampling_check_scope(const struct options *options, const struct machine *m
 	check_present("-c", &options->scope.cpus, machine);
 }
 
+static struct sample *take_sample(const struct sampling_loop *sampling)
+{
+	struct sample *sample = live_sample(sampling->live);
+
+	if (sampling->rounds)
+		sample_round(sample);
+	return sample;
+}
+
 static void start(struct sampling_loop *sampling, const struct options *options, struct root *root,
 		  const struct machine *machine, const struct cpuset *cpus,
 		  const struct cpuset *victims)
@@ -46,6 +55,7 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 
 	sampling->root = root;
 	sampling->interval_ns = options->interval_ns;
+	sampling->rounds = options->compact;
 	sampling->signal_fd = -1;
 	if (workload_is_selected(&options->selectors)) {
 		follower = follower_new(&options->selectors, sampling->command.pid, machine);
@@ -63,7 +73,7 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 	if (follower)
 		live_follow(sampling->live, follower);
 	live_trace_sleeps(sampling->live, options->sleeps);
-	sampling->sample = live_sample(sampling->live);
+	sampling->sample = take_sample(sampling);
 	sampling->due_ns = sampling->sample->time_ns + sampling->interval_ns;
 }
 
@@ -202,7 +212,7 @@ void sampling_set_interval(struct sampling_loop *sampling, uint64_t interval_ns)
 
 void sampling_sample(struct sampling_loop *sampling, struct account *account)
 {
-	struct sample *sample = live_sample(sampling->live);
+	struct sample *sample = take_sample(sampling);
 
 	if (account)
 		account_between(account, sampling->sample, sample);

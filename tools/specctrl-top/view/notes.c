@@ -175,6 +175,25 @@ static const char *no_bpf(const struct report *report)
 	return report->account.sources[SOURCE_BPF].hint;
 }
 
+/* Only where CPUs are isolated, or a service was meant to spare them, does that matter. */
+static const char *own_tracer(const struct report *report)
+{
+	const struct source_status *bpf = &report->account.sources[SOURCE_BPF];
+	const char *text = "This run attached a tracer of its own, which interrupts every CPU some "
+			   "dozens of times";
+
+	if (bpf->on && bpf->attachment == ATTACHED_BESIDE_ANOTHER)
+		return say("%s: that of another specctrl-top does not cover these CPUs, or is of "
+			   "another version.",
+			   text);
+	if (bpf->on && bpf->attachment == ATTACHED_ALONE &&
+	    !cpuset_empty(&report->machine->isolated))
+		return say("%s. While specctrl-top export runs, root's later runs use its tracer "
+			   "instead.",
+			   text);
+	return NULL;
+}
+
 static const char *no_module(const struct report *report)
 {
 	return report->account.sources[SOURCE_MODULE].hint;
@@ -213,6 +232,7 @@ static const struct {
 	{ "unknown-pairing", unknown_pairing },
 	{ "dma-latency-unread", dma_latency_unread },
 	{ "no-bpf", no_bpf },
+	{ "own-tracer", own_tracer },
 	{ "no-thread-tracer", workload_untraced_text },
 	{ "lost-waits", workload_lost_waits_text },
 	{ "no-sleep-tracer", sleeps_untraced_text },

@@ -12,6 +12,7 @@
 #include "probe/live/idle_slots.h"
 #include "probe/live/kernel_state.h"
 #include "probe/live/program.h"
+#include "probe/live/shared_tracer.h"
 
 /* How long a woken CPU is given to fall asleep again, before the first sample. */
 #define SETTLE_US 2000
@@ -19,12 +20,13 @@
 struct idle_tracer {
 	struct idle_bpf *bpf;
 	const struct kernel_state *kernel;
-	struct idle_slot *slots;
+	struct shared_tracer shared;
+	struct idle_slot *slots; /* ours, or the shared tracer's */
 	uint32_t *sampled_seq;
 	int nr_slots;
 };
 
-static int load(struct idle_tracer *tracer)
+static int load(struct idle_tracer *tracer, const struct cpuset *cpus, enum attachment *attachment)
 {
 	int err;
 
@@ -45,11 +47,12 @@ static int load(struct idle_tracer *tracer)
 	if (err)
 		return err;
 
-	tracer->slots = tracer->bpf->bss->slots;
-	return idle_bpf__attach(tracer->bpf);
+	*attachment = shared_tracer_find(&tracer->shared, tracer->bpf, cpus);
+	tracer->slots = tracer->shared.slots ?: tracer->bpf->bss->slots;
+	return tracer->shared.slots ? 0 : idle_bpf__attach(tracer->bpf);
 }
 
-struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel,
+struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel, const struct cpuset *cpus,
 				      struct source_status *status)
 {
 	struct idle_tracer *tracer = must_calloc(1, sizeof(*tracer));
@@ -57,7 +60,7 @@ struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel,
 
 	program_quiet_libbpf();
 	tracer->kernel = kernel;
-	err = load(tracer);
+	err = load(tracer, cpus, &status->attachment);
 	status->on = !err;
 	if (!err)
 		return tracer;
@@ -81,6 +84,7 @@ void idle_tracer_stop(struct idle_tracer *tracer)
 {
 	if (!tracer)
 		return;
+	shared_tracer_put(&tracer->shared);
 	idle_bpf__destroy(tracer->bpf);
 	free(tracer->sampled_seq);
 	free(tracer);

@@ -8,8 +8,11 @@
 struct kernel_state;
 struct idle_tracer;
 
-/* Loads and attaches it. NULL leaves the reason in @status. @kernel may be NULL. */
-struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel,
+/*
+ * Loads it, and attaches it unless another specctrl-top has one on @cpus. NULL leaves the reason in
+ * @status. @kernel may be NULL.
+ */
+struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel, const struct cpuset *cpus,
 				      struct source_status *status);
 void idle_tracer_stop(struct idle_tracer *tracer);
 

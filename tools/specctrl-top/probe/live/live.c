@@ -70,13 +70,11 @@ static bool refresh_machine(struct live *live)
 	return true;
 }
 
-static void choose_cpus(struct live *live, struct cpuset *cpus)
+static void choose_cpus(const struct live *live, struct cpuset *cpus)
 {
 	*cpus = live->all_cpus ? live->machine.present : live->asked;
 	cpuset_and(cpus, &live->machine.present);
 	machine_add_siblings(&live->machine, cpus);
-	if (live->tracer)
-		idle_tracer_watch(live->tracer, &live->machine, cpus);
 }
 
 /* What was seen of the cache holds only while the same code runs in each state. */
@@ -198,6 +196,8 @@ struct sample *live_sample(struct live *live)
 	struct cpuset cpus;
 
 	choose_cpus(live, &cpus);
+	if (live->tracer)
+		idle_tracer_watch(live->tracer, &live->machine, &cpus);
 	for_each_cpu(cpu, &cpus)
 		sample->cpus[cpu].watched = true;
 	sample->sources[SOURCE_BPF] = live->bpf;
@@ -227,6 +227,7 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 			bool hardware)
 {
 	struct live *live = must_calloc(1, sizeof(*live));
+	struct cpuset watched;
 
 	live->root = root;
 	hotplug_start(&live->hotplug, root);
@@ -242,7 +243,8 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 		kernel_state_describe(live->kernel, &live->machine);
 	else
 		live->threads = busiest_threads_new();
-	live->tracer = idle_tracer_start(live->kernel, &live->bpf);
+	choose_cpus(live, &watched);
+	live->tracer = idle_tracer_start(live->kernel, &watched, &live->bpf);
 	if (live->tracer && !live->kernel)
 		text_set(live->bpf.hint,
 			 "BPF cannot read this kernel's variables, which takes Linux 5.13, BTF and "
