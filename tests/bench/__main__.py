@@ -5,7 +5,7 @@ import argparse
 import sys
 from typing import Callable
 
-from bench import Table, disturbance, instructions, nanoseconds, scale, syscalls, threads
+from bench import Table, day, disturbance, instructions, nanoseconds, scale, syscalls, threads
 from bench.tools import TOOLS
 from rig import RigError
 
@@ -14,6 +14,7 @@ SECTIONS: dict[str, Callable[[list[str]], Table]] = {
     "disturbance": disturbance.measure,
     "syscalls": lambda tools: syscalls.measure(),
     "scale": lambda tools: scale.measure(),
+    "day": lambda tools: day.measure(),
     "nanoseconds": lambda tools: nanoseconds.measure(),
     "switches": lambda tools: threads.measure_instructions(),
     "crowds": lambda tools: threads.measure_crowds(),

@@ -4,7 +4,7 @@
 
 #include "fixture.h"
 #include "lib/text.h"
-#include "record/fields.h"
+#include "record/columns.h"
 #include "record/parse.h"
 #include "record/recording.h"
 #include "view/batch.h"
@@ -134,6 +134,59 @@ static void every_value_comes_back(void **state)
 	}
 }
 
+static void every_column_comes_back(void **state)
+{
+	struct machine machine;
+
+	fixture_machine(&machine, 4, 2);
+	for (int i = 0; i < 50; i++) {
+		struct sample *base = sample_new(&machine), *sample = sample_new(&machine);
+		struct damage damage;
+		size_t size;
+		char *data;
+		FILE *out = open_memstream(&data, &size);
+
+		for (int cpu = 0; cpu < machine.nr_cpus; cpu++) {
+			visit(cpu_sample_fields, (char *)&base->cpus[cpu], fill);
+			visit(cpu_sample_fields, (char *)&sample->cpus[cpu], fill);
+		}
+		columns_write(sample, base, out);
+		fclose(out);
+		if (!columns_read(base, data, size, &damage))
+			fail_msg("%s %s", damage.where, damage.what);
+		assert_memory_equal(base->cpus, sample->cpus, 4 * sizeof(*base->cpus));
+
+		/* The sanitizers watch these, and what is accepted must be in its range. */
+		data[random() % size] = (char)random();
+		if (columns_read(base, data, random() % size, &damage))
+			assert_in_range(base->cpus[0].state + 1, 0, STATE_RUNNING + 1);
+		free(data);
+		sample_free(base);
+		sample_free(sample);
+	}
+	machine_free(&machine);
+}
+
+static void a_column_that_is_unknown_is_passed_over_and_one_out_of_range_is_not(void **state)
+{
+	static const char data[] = "later\0\1\0\0\0\0\0\0\0\0\7\7"
+				   "state\0\1\1\0\0\0\0\0\0\0\3\13";
+	struct machine machine;
+	struct damage damage;
+	struct sample *sample;
+
+	fixture_machine(&machine, 2, 2);
+	sample = sample_new(&machine);
+	/* From STATE_UNKNOWN, which is -1, they rise by 1 + 3 and by 1 + 11. */
+	assert_true(columns_read(sample, data, sizeof(data) - 1, &damage));
+	assert_int_equal(sample->cpus[0].state, 3);
+	assert_int_equal(sample->cpus[1].state, STATE_RUNNING);
+	assert_false(columns_read(sample, data, sizeof(data) - 1, &damage));
+	assert_string_equal(damage.where, "state");
+	sample_free(sample);
+	machine_free(&machine);
+}
+
 static void every_mode_has_its_public_name(void **state)
 {
 	const struct field *field = machine_fields;
@@ -150,6 +203,7 @@ static void assert_next_is(struct recording *recording, long number)
 
 	assert_non_null(sample);
 	assert_int_equal(sample->time_ns, number + 1);
+	assert_int_equal(sample->cpus[1].idle_ticks, number * number);
 	assert_int_equal(sample->machine.ibrs_off_module.changes, number / 7);
 	assert_int_equal(recording_tell(recording), number + 1);
 	sample_free(sample);
@@ -176,27 +230,46 @@ static void assert_seeks(const char *path, long count, int seeks)
 	recording_close(recording);
 }
 
+static void write_samples(const char *path, long count, bool compact)
+{
+	struct recording_header chosen = header;
+	struct recorder *recorder;
+	struct machine machine;
+	struct sample *sample;
+
+	chosen.compact = compact;
+	fixture_machine(&machine, 2, 2);
+	sample = fixture_sample(&machine, 0, false);
+	recorder = recorder_open(path, false, &chosen);
+	for (long number = 0; number < count; number++) {
+		sample->time_ns = number + 1;
+		sample->cpus[1].idle_ticks = number * number;
+		sample->machine.ibrs_off_module.changes = number / 7;
+		assert_true(recorder_add(recorder, sample));
+	}
+	assert_true(recorder_close(recorder));
+	sample_free(sample);
+	machine_free(&machine);
+}
+
+static void a_seek_finds_the_frame(void **state)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s/compact", (char *)*state);
+	write_samples(path, 500, true);
+	assert_seeks(path, 500, 100);
+}
+
 /* Long enough for the reader to have thinned out its marks twice. */
 static void a_seek_finds_the_sample_and_its_machine(void **state)
 {
 	char command[3 * PATH_MAX];
 	const long count = 9000;
-	struct recorder *recorder;
-	struct machine machine;
-	struct sample *sample;
 	char path[PATH_MAX];
 
 	snprintf(path, sizeof(path), "%s/long", (char *)*state);
-	fixture_machine(&machine, 2, 2);
-	sample = fixture_sample(&machine, 0, false);
-	recorder = recorder_open(path, false, &header);
-	for (long number = 0; number < count; number++) {
-		sample->time_ns = number + 1;
-		sample->machine.ibrs_off_module.changes = number / 7;
-		assert_true(recorder_add(recorder, sample));
-	}
-	assert_true(recorder_close(recorder));
-
+	write_samples(path, count, false);
 	assert_seeks(path, count, 200);
 
 	/* A last line that was cut, and then given a newline, is no sample. */
@@ -205,9 +278,6 @@ static void a_seek_finds_the_sample_and_its_machine(void **state)
 	assert_int_equal(system(command), 0);
 	strcat(path, ".gz");
 	assert_seeks(path, count, 20);
-
-	sample_free(sample);
-	machine_free(&machine);
 }
 
 static void fill_some(const struct field *field, char *member)
@@ -309,6 +379,11 @@ int main(void)
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(the_fields_cover_their_structs),
 		cmocka_unit_test(every_value_comes_back),
+		cmocka_unit_test(every_column_comes_back),
+		cmocka_unit_test(
+			a_column_that_is_unknown_is_passed_over_and_one_out_of_range_is_not),
+		cmocka_unit_test_setup_teardown(a_seek_finds_the_frame, fixture_make_folder,
+						fixture_remove_folder),
 		cmocka_unit_test(every_mode_has_its_public_name),
 		cmocka_unit_test_setup_teardown(a_seek_finds_the_sample_and_its_machine,
 						fixture_make_folder, fixture_remove_folder),
