@@ -141,3 +141,15 @@ def test_the_examples_are_accepted(manual):
 def test_the_documents_that_it_names_exist(manual):
     named = set(re.findall(r"[\w-]+\.rst", "".join(manual.values())))
     assert named and named <= {path.name for path in (PROJECT / "Documentation").iterdir()}
+
+
+def test_every_note_is_listed():
+    notes = re.findall(r'^\t{ "([\w-]+)", ', (CLI.parent / "view/notes.c").read_text(), re.M)
+    section = (PROJECT / "Documentation/output.rst").read_text().split("\nNotes\n")[1]
+    assert set(notes) == set(re.findall(r"^``([\w-]+)``  ?", section.split("\nCSV\n")[0], re.M))
+
+
+def test_the_index_names_every_page():
+    pages = {path.name for path in (PROJECT / "Documentation").glob("*.rst")} - {"index.rst"}
+    index = (PROJECT / "Documentation/index.rst").read_text()
+    assert set(re.findall(r"[\w-]+\.rst", index)) == pages

@@ -6,6 +6,7 @@ import tarfile
 
 import trees
 from recordings import Load, Recording
+from rig import PROJECT
 from trees import CPU, Files
 
 TABLE = """# format: 1
@@ -88,5 +89,5 @@ SEEDS = {
                       "\finclude=a\f\f\fCurrent active profile: a"),
     "tar": [_tar(TREES[-1]), _tar(TREES[0], "gz"), _tar({f"{CPU}/{'a' * 100}": "0"})],
     "tree": _encoded(*map(_tree, TREES)),
-    "recording": _encoded(*_recordings()),
+    "recording": [*_encoded(*_recordings()), (PROJECT / "tests/cli/data/format-2").read_bytes()],
 }
