@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A day's recording of 256 busy CPUs: its size, and the time to judge it and to move about in it."""
+"""A day's recording of 256 busy CPUs: its size, and the time to judge it and to seek in it."""
 
 import subprocess
 import tempfile

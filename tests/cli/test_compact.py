@@ -101,7 +101,8 @@ def test_a_flight_recording_keeps_the_latest_within_its_size(tmp_path):
     assert export(tmp_path, "-n", "200", "--flight-size", "16 KiB").returncode == 0
     assert sorted(os.listdir(tmp_path)) == ["flight", "x.prom"]
     assert 7 * 1024 < (tmp_path / "flight").stat().st_size <= 16 * 1024
-    reports = list(map(json.loads, run("replay", "--json", tmp_path / "flight").stdout.splitlines()))
+    lines = run("replay", "--json", tmp_path / "flight").stdout.splitlines()
+    reports = list(map(json.loads, lines))
     assert 5 < len(reports) < 200 and reports[0]["time"] > start + 0.5
     ended = (tmp_path / "x.prom").read_text().split("\nspecctrl_last_success_timestamp_seconds ")[1]
     assert reports[-1]["time"] == pytest.approx(float(ended.split()[0]), abs=0.002)

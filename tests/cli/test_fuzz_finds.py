@@ -26,7 +26,8 @@ def test_a_recording_whose_idle_entries_fall_is_damaged(tmp_path):
     ("realtime $(reboot)", []),
 ])
 def test_a_profiles_name_adds_no_command_to_a_fix(tmp_path, profile, undos):
-    profiles = {f"etc/tuned/{name}/tuned.conf": "[cpu]\nforce_latency=3" for name in profile.split()}
+    profiles = {f"etc/tuned/{name}/tuned.conf": "[cpu]\nforce_latency=3"
+                for name in profile.split()}
     found = check(write(tmp_path, {**machine(), **profiles, "etc/tuned/active_profile": profile}))
     assert [fix["undo"] for fix in found["findings"][0]["fixes"]
             if "tuned-adm" in (fix["command"] or "")] == undos

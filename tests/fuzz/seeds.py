@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Where each target starts from. All of it is composed, and none captured from a machine."""
+"""Where each target starts from. All is composed, but for one recording from the rig."""
 
 import io
 import tarfile

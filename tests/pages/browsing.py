@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Callable, Iterator, Union
 
-from selenium import webdriver  # type: ignore
-from selenium.webdriver.chrome.service import Service  # type: ignore
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
 
 from recordings import Load, Recording
 from sleeps import POLLED, beside_a_light_sleeper, with_sleeps
@@ -94,7 +94,7 @@ def write_page(arguments: Arguments, path: Path) -> Path:
 @contextmanager
 def chromium() -> Iterator[Any]:
     """It can resolve no name, so that neither it nor a faulty page reaches the network."""
-    options = webdriver.ChromeOptions()
+    options: Any = webdriver.ChromeOptions()
     for argument in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",
                      "--disable-background-networking", "--no-proxy-server", "--hide-scrollbars",
                      "--host-resolver-rules=MAP * ~NOTFOUND"):

@@ -94,7 +94,7 @@ def test_a_running_service(guest, vary, when):
 def test_a_counter_that_is_none(guest):
     with guest.background(f"exec {STEADY}") as service:
         def refused(counter):
-            return refusal(guest, f"--vary sibling -n 3 -i 0.1 -p {service.pid} --counter {counter}")
+            return refusal(guest, f"--vary sibling -n3 -i0.1 -p {service.pid} --counter {counter}")
 
         assert re.search("    eth0: 5 7\n.*printed 2; --metric", refused("'echo eth0: 5 7'"))
         assert "never rose" in refused("'echo eth0: 5'")
