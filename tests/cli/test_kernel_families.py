@@ -125,7 +125,7 @@ IBRS = {
     "ubuntu-5.15":   "off  ON   ON   ON          ON        ON         ON         ON",
     "sle12":         "?    ?    ?    ?           ON        ?          ?          ?",
     "sle15":         "off  ON   ON   ON          ON        ON         ON         ON",
-    "unread":        "off  ?    ON   ?           ON        ON         ON         ON",
+    "unread":        "off  ON   ON   ON          ON        ON         ON         ON",
     "unread-early":  "?    ?    ?    ?           ON        ?          ?          ?",
 }
 
@@ -158,7 +158,15 @@ def test_where_idle_clears_ibrs(report, name):
 def test_an_unknown_verdict_names_the_kernel_and_the_state(report):
     summary = report(held_to("C1E", "el9.7"))["summary"]
     assert KERNELS["el9.7"][0] in summary and "in C1E," in summary
-    assert "release was not read" in report(held_to("C1E", "unread"))["summary"]
+
+
+@pytest.mark.parametrize("image, verdict, assumed", [
+    ("", "at-risk", True), ("BOOT_IMAGE=/boot/vmlinuz-linux", "at-risk", True),
+    ("BOOT_IMAGE=/boot/vmlinuz-6.1.0-30-amd64", "at-risk", False),
+    ("BOOT_IMAGE=(hd0,gpt2)/vmlinuz-5.14.0-570.12.1.el9_6.x86_64", "clear", False)])
+def test_a_release_that_was_not_saved_may_be_in_the_command_line(report, image, verdict, assumed):
+    found = report(held_to("C1E", "unread", image, ibrs_off="N"))
+    assert (found["verdict"], "release-unread" in ids(found["notes"])) == (verdict, assumed)
 
 
 def test_what_was_observed_beats_the_table(tmp_path):

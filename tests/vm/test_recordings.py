@@ -82,7 +82,8 @@ def test_the_names_of_the_release_are_kept(affected):
 
     old, new = (read_metrics((folder / "specctrl.prom").read_text())
                 for folder in (released.DATA, affected))
-    assert {series for series in old if "_info" not in series} <= set(new)
+    # Whether the governor polled enough for that to be a cause differs from run to run.
+    assert {series for series in old if not re.search("_info|poll-state", series)} <= set(new)
     # This guest isolates no CPU, and the rest are left out of a sample in which they are 0.
     lacking = paths(released.DATA / "affected.jsonl") - paths(affected / "root")
     assert not [path for path in lacking if not re.search("isolated|age_ns|seen_", path)]

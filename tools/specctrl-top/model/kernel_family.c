@@ -197,6 +197,12 @@ static const struct kernel_family unlisted = {
 	.may_clear = MWAIT_IRQS_OFF,
 };
 
+/* All but a few kernels idle so, and a note says that it was assumed. */
+static const struct kernel_family unread = {
+	.name = "an unread kernel",
+	.clears = FLAGGED,
+};
+
 #define SLE    "*-@(15[0-9][0-9]00.*|default)"
 #define UBUNTU "*.0-+([0-9])-@(generic|lowlatency|realtime|aws|azure|gcp|oracle)*"
 
@@ -235,6 +241,11 @@ static const struct release_range {
 };
 
 static const struct release_range unread_release = {
+	.family = &unread,
+	.before_retbleed = &before_retbleed,
+};
+
+static const struct release_range unlisted_release = {
 	.family = &unlisted,
 	.before_retbleed = &before_retbleed,
 };
@@ -268,7 +279,7 @@ static const struct release_range *range_of(const char *text)
 		    (!range->version || release.version <= range->version) &&
 		    (!range->build || release.build <= range->build))
 			return range;
-	return &unread_release;
+	return *text ? &unlisted_release : &unread_release;
 }
 
 /* The Retbleed fixes call the mode a bare "IBRS". The vendors that had it earlier did not. */

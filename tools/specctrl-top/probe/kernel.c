@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The kernel: its mitigation mode, its release and its boot parameters. */
+#include <ctype.h>
+
 #include "lib/text.h"
 #include "probe/cmdline.h"
 #include "probe/read.h"
@@ -66,6 +68,20 @@ static void read_mode(struct machine *machine, struct root *root)
 	read_switches(machine, root);
 }
 
+/* Distributions name the kernel's file after its release, and GRUB passes that name on. */
+static const char *release_of_image(struct root *root)
+{
+	char *words = root_read(root, "proc/cmdline");
+
+	for (char *word, *name; (word = strsep(&words, " "));) {
+		name = strstr(word, "/vmlinuz-");
+		if (name && text_after(word, "BOOT_IMAGE=") &&
+		    isdigit((unsigned char)name[strlen("/vmlinuz-")]))
+			return name + strlen("/vmlinuz-");
+	}
+	return NULL;
+}
+
 static void read_release(struct kernel *kernel, struct root *root)
 {
 	char *text = root_read(root, "proc/sys/kernel/osrelease"), *banner = NULL;
@@ -75,7 +91,7 @@ static void read_release(struct kernel *kernel, struct root *root)
 		banner = root_read(root, "proc/version") ?: read_saved_output(root, SAVED_UNAME);
 	for (int word = 0; word < 3 && banner; word++)
 		text = strsep(&banner, " ");
-	text_set(kernel->release, text);
+	text_set(kernel->release, text ?: release_of_image(root));
 
 	if (strstr(kernel->release, "uek"))
 		kernel->patch = PATCH_UEK;

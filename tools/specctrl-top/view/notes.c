@@ -170,6 +170,15 @@ static const char *dma_latency_unread(const struct report *report)
 	       "as root.";
 }
 
+static const char *release_unread(const struct report *report)
+{
+	if (*report->machine->kernel.release || report->verdict != VERDICT_AT_RISK ||
+	    report->machine->mode != MODE_IBRS)
+		return NULL;
+	return "The kernel's release was not read, so it is taken to idle as most do. RHEL 7.9, "
+	       "8.10 and 9.4 to 9.6 clear IBRS in more states; uname -r would settle it.";
+}
+
 static const char *no_bpf(const struct report *report)
 {
 	return report->account.sources[SOURCE_BPF].hint;
@@ -229,6 +238,7 @@ static const struct {
 	{ "since-boot", saved_history_note },
 	{ "saved-verdict", saved_verdict_note },
 	{ "saved-tree", saved_limits_note },
+	{ "release-unread", release_unread },
 	{ "unknown-pairing", unknown_pairing },
 	{ "dma-latency-unread", dma_latency_unread },
 	{ "no-bpf", no_bpf },
