@@ -5,6 +5,7 @@
  */
 #include <linux/cpuidle.h>
 #include <linux/module.h>
+#include <linux/sched.h>
 #include <linux/smp.h>
 
 static int intel_idle(struct cpuidle_device *dev, struct cpuidle_driver *drv, int index)
