@@ -1,12 +1,13 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A plugin for sos 4, which saves what `specctrl-top check --root` cannot otherwise see."""
 
-from sos.report.plugins import IndependentPlugin, Plugin
+from sos.report.plugins import DebianPlugin, IndependentPlugin, Plugin
 
 TABLE = "/sys/kernel/debug/x86/spec_ctrl_msrs"
 
 
-class Specctrl(Plugin, IndependentPlugin):  # type: ignore[misc]
+# sos 4.0 passes over an independent plugin on Debian.
+class Specctrl(Plugin, IndependentPlugin, DebianPlugin):  # type: ignore[misc]
     short_desc = "IBRS held by idle SMT siblings"
     plugin_name = "specctrl"
     profiles = ("system", "performance")

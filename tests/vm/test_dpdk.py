@@ -11,7 +11,7 @@ from tool import CPUS, ISOLATED, beside_ledger, check
 
 RUNTIME = "env RUNTIME_DIRECTORY=/tmp"
 TESTPMD = (f"exec {RUNTIME} stdbuf -oL dpdk-testpmd --no-huge -m 128 --no-pci -l 0,2 "
-           "--vdev net_null0 --vdev net_null1 -- --total-num-mbufs 2048 --stats-period 1000")
+           "--vdev net_null0 --vdev net_null1 -- --total-num-mbufs 2048 --stats-period 5")
 
 
 @pytest.mark.full
@@ -40,7 +40,7 @@ def test_testpmd_is_affected_until_its_fix_is_pasted():
 
 @pytest.mark.full
 def test_measure_reads_testpmds_packets():
-    """Its statistics come every second, and its telemetry socket answers at once."""
+    """Its statistics come only now and then, and its telemetry socket answers at once."""
     counter = f"echo /ethdev/stats,0 | {RUNTIME} dpdk-telemetry.py"
     with Guest(cmdline=ISOLATED) as guest, \
             guest.background(TESTPMD, ready="Port statistics") as testpmd:

@@ -8,7 +8,7 @@ import pytest
 import field_tools
 from field_tools import device_limit, load_profile, tuned
 from guest import Guest
-from tool import STEADY, check, held, limit_latency, named
+from tool import CPUS, STEADY, check, held, limit_latency, named
 from tuned_cases import CASES
 
 pytestmark = pytest.mark.full
@@ -40,7 +40,8 @@ def our_reading(guest):
 def assert_child_and_its_undo_work(guest, parent):
     fix = named(check(guest)["findings"][0]["fixes"], "allow-deep-state")
     guest.run(fix["command"])
-    assert device_limit(guest) == 133 and held(guest) < 0.05
+    c6_latency = int(guest.run(f"cat {CPUS}/cpu3/cpuidle/state3/latency").out)
+    assert device_limit(guest) == c6_latency and held(guest) < 0.05
     assert check(guest)["verdict"] == "clear"
     swappiness = guest.run("cat /proc/sys/vm/swappiness").out
     guest.run(fix["undo_command"])
@@ -61,11 +62,13 @@ class TestFixes:
             assert held(guest) > 0.95
 
     def test_dynamic_tuning_bars_c6_under_load(self, guest):
-        until_loaded = "until [ $(od -An -td4 -N4 /dev/cpu_dma_latency) = 100 ]; do sleep 1; done"
-        with tuned(guest, "throughput-performance", dynamic=True), guest.background(STEADY):
+        """The emulated C6 takes 92 us, which the default of 100 would allow."""
+        until_loaded = "until [ $(od -An -td4 -N4 /dev/cpu_dma_latency) = 50 ]; do sleep 1; done"
+        field_tools.put(guest, {"etc/tuned/loaded/tuned.conf": "[cpu]\nlatency_low=50"})
+        with tuned(guest, "loaded", dynamic=True), guest.background(STEADY):
             guest.run(until_loaded)
-            assert our_reading(guest) == 100 and held(guest) > 0.95
-            assert_child_and_its_undo_work(guest, "throughput-performance")
+            assert our_reading(guest) == 50 and held(guest) > 0.95
+            assert_child_and_its_undo_work(guest, "loaded")
             guest.run(until_loaded)
 
     def test_tuned_is_not_blamed_for_another_s_limit(self, guest):
