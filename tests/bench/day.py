@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A day's recording of 256 busy CPUs: its size, and the time to judge it and to seek in it."""
+"""A long recording of 256 busy CPUs: its size, and the time to judge it and to seek in it."""
 
 import subprocess
 import tempfile
@@ -12,7 +12,7 @@ from rig import BUILD
 from tmux import Terminal
 from trees import TOOL
 
-INTERVALS = 43200
+INTERVALS = 4320
 PATIENCE = 600
 
 
@@ -28,14 +28,14 @@ def _column(path: Path, kind: str) -> list[str]:
     with Terminal(f"exec {TOOL} replay {path}") as terminal:
         def seek() -> None:
             terminal.press("]")
-            terminal.wait(f" 432\\d/{INTERVALS} ", PATIENCE)
+            terminal.wait(f" 43\\d/{INTERVALS} ", PATIENCE)
 
         opening = _seconds(lambda: terminal.wait(f" \\d/{INTERVALS} ", PATIENCE))
-        return [f"{path.stat().st_size / 1e6:,.0f}", verdict, opening, _seconds(seek)]
+        return [f"{path.stat().st_size / 1e6:,.1f}", verdict, opening, _seconds(seek)]
 
 
 def measure() -> Table:
-    table = Table("A day of 256 busy CPUs at 2 s, on this machine", ["plain", "compact"],
+    table = Table("A tenth of a day of 256 busy CPUs at 2 s, on this machine", ["plain", "compact"],
                   [["MB"], ["check, s"], ["the screen opens, s"], ["a seek, s"]])
     for kind in table.heads:
         with tempfile.TemporaryDirectory(prefix="specctrl-bench-") as name:
