@@ -13,7 +13,7 @@
  * The reader ends an interval by setting the cut: the time, with the lowest bit saying which of
  * a CPU's two books is to be written from then on.
  */
-#define CUT_BOOKS(cut) ((cut)&1)
+#define CUT_BOOKS(cut) (1 & (cut))
 
 struct slot_moment {
 	struct doing doing;

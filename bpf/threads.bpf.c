@@ -84,7 +84,6 @@ static __always_inline int event_end(const struct event *event, __u32 thread)
 #define cover(layer, key)                                                \
 	({                                                               \
 		struct event event;                                      \
-                                                                         \
 		if (event_begin(&event)) {                               \
 			event.slot->layer = (key);                       \
 			event_end(&event, event.slot->now.doing.thread); \

@@ -233,9 +233,9 @@ def test_look_alikes():
             for user in None, "nobody":
                 report = check(guest, f"-p {victim.pid}", user)
                 assert report["verdict"] == "clear"
-                assert ids(report["findings"]) == ["task-ssbd", "task-stibp"]
-                assert ids(report["findings"][0]["causes"]) == ["prctl"]
-                assert "CPU 3, running duty" in named(report["notes"], "busy-sibling")["text"]
+                assert ids(report["findings"]) == ["busy-sibling", "task-ssbd", "task-stibp"]
+                assert ids(report["findings"][1]["causes"]) == ["prctl"]
+                assert "on CPU 3" in named(check(guest, user=user)["notes"], "busy-sibling")["text"]
         with guest.background(STEADY):
             report = check(guest)
             assert not report["findings"] and "busy-sibling" not in ids(report["notes"])

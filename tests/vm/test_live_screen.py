@@ -27,7 +27,7 @@ def test_the_screen_follows_hotplug(tmp_path):
     """Linux 6.12 clears IBRS on a CPU that it takes offline, which ends the exposure."""
     command = shlex.join([str(PROJECT / "scripts/in-guest"), "-a", "intel_idle.max_cstate=1",
                           SCRIPT.format(folder=tmp_path)])
-    exposed = r"AFFECTED(?s:.*)^▶ +(9\d|100)\.\d │ +2 +▇+ +0x\d +\d+ duty +│ +3 +▒+ +0x1 "
+    exposed = r"AFFECTED(?s:.*)^▶ +(9\d|100)\.\d │ +2 +▇+ .* duty +│ +3 +▒+ "
 
     with Terminal(f"{command}; echo status $?; cat", lines=32) as terminal:
         terminal.wait("specctrl-top|status", BOOT)

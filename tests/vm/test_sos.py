@@ -23,6 +23,8 @@ def guest():
     with Guest() as guest:
         field_tools.install(guest)
         guest.run("cp contrib/sos/specctrl.py /usr/lib/python3/dist-packages/sos/report/plugins")
+        # sos sets a PATH of its own.
+        guest.run("ln -s /opt/bin/specctrl-top /usr/bin")
         yield guest
 
 

@@ -8,7 +8,9 @@
 /* Whether they agree in all that the idle model reads, and so in what they make of any time. */
 bool same_description(const struct machine *a, const struct machine *b);
 
-/* Appends an epoch to @account. If @earlier is another description, it takes its stricter limits. */
+/*
+ * Appends an epoch to @account. If @earlier is another description, it takes its stricter limits.
+ */
 struct epoch *epoch_start(struct account *account, const struct machine *machine,
 			  const struct machine *earlier, const struct observations *seen);
 

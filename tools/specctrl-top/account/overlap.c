@@ -137,7 +137,8 @@ static void add_sibling(const struct pair *pair)
 	}
 	if (pair->other->measured) {
 		add_idle_rows(pair);
-		shared = both = add_running_rows(pair);
+		both = add_running_rows(pair);
+		shared = both;
 		span_add(&shared, beside_polling(pair));
 	} else {
 		add_row(pair, ACTIVITY_IDLE, ALL_STATES, NO_CLAIM, any);

@@ -13,7 +13,9 @@ static void add_states(struct cpu_time *sum, const struct cpu_time *later)
 		const struct state_time *more = &later->states[state];
 		struct state_time *total = &sum->states[state];
 
-		/* A claim is about the time in the state. Evidence gathers, so the later is better. */
+		/*
+		 * A claim is about the time in the state. Evidence gathers, so the later is better.
+		 */
 		if (!total->ns.max || total->ibrs.on == more->ibrs.on)
 			total->ibrs = more->ibrs;
 		else if (more->ns.max)
@@ -26,8 +28,9 @@ static void add_states(struct cpu_time *sum, const struct cpu_time *later)
 /* After a change of driver, a state's number means another state. */
 static void forget_states(struct cpu_time *time, double ns)
 {
-	for_each_entry(state, time->states)
-		*state = (struct state_time){ NAN, { 0, ns - time->busy.min }, NO_CLAIM };
+	for_each_state(state, ALL_STATES)
+		time->states[state] =
+			(struct state_time){ NAN, { 0, ns - time->busy.min }, NO_CLAIM };
 }
 
 /* Boyer and Moore's vote, by busy time: a thread with most of it is the one left standing. */

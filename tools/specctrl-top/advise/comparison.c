@@ -151,7 +151,8 @@ static double median_cleared(const struct pair *pairs, size_t count)
  * Neighbouring rounds share the state of the machine, so the noise is that within pairs. The plain
  * differences tell rightly whether there is a change. A large one also has the error of the mean
  * that it is a share of, which the residuals about the ratio take in. They are scaled up where a
- * few huge rounds have inflated that mean, as those would narrow the interval that they put in doubt.
+ * few huge rounds have inflated that mean, as those would narrow the interval that they put in
+ * doubt.
  */
 static double spread_of(const struct pair *pairs, size_t count, const struct comparison *result)
 {

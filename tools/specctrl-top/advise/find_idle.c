@@ -57,7 +57,7 @@ static void tally_epochs(const struct report *report, int victim, int holder, st
 	bool online = report_is_online(report, holder);
 
 	*now = start_tally(account_now(account), holder);
-	*past = (struct tally){};
+	*past = (struct tally){ account_now(account) };
 	for (size_t i = 0; i < account->nr_epochs; i++) {
 		const struct epoch *epoch = account->epochs[i];
 		struct tally tally;

@@ -65,7 +65,9 @@ static enum finding_id largest(const struct split *split, enum finding_id first,
 	return most;
 }
 
-/* What no neighbour accounts for, such as a sibling's way into idle and out, goes to the largest. */
+/*
+ * What no neighbour accounts for, such as a sibling's way into idle and out, goes to the largest.
+ */
 static struct split split_time(const struct thread_report *thread, enum finding_id unseen)
 {
 	const struct span *ns = thread->sums.ns;

@@ -102,11 +102,16 @@ static void find_control_in_workload(struct report *report, enum finding_id id)
 	}
 }
 
+static void find(struct report *report, enum finding_id id)
+{
+	if (report->workload)
+		find_control_in_workload(report, id);
+	else
+		find_control_on_cpus(report, id);
+}
+
 void find_task_controls(struct report *report)
 {
-	void (*find)(struct report * report, enum finding_id id) =
-		report->workload ? find_control_in_workload : find_control_on_cpus;
-
 	find(report, FINDING_TASK_SSBD);
 	if (stibp_follows_threads(report->machine->spectre_v2))
 		find(report, FINDING_TASK_STIBP);

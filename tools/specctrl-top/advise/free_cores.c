@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "advise/free_cores.h"
 
-/* A core is free if its CPUs together were busy for less than this: a thread there would be quiet. */
+/*
+ * A core is free if its CPUs together were busy for less than this: a thread there would be quiet.
+ */
 #define FREE 0.2
 
 /* CPUs are full if they were this busy on average. */

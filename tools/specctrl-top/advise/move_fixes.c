@@ -211,7 +211,9 @@ static bool holds_a_stranger(const struct situation *s, const char *group)
 	return false;
 }
 
-/* Only a workload that has a cgroup to itself can be given a cpuset: a core for each CPU it wants. */
+/*
+ * Only a workload that has a cgroup to itself can be given a cpuset: a core for each CPU it wants.
+ */
 static void offer_cpuset(const struct situation *s, const struct placement *placement)
 {
 	const struct span *ns = s->workload->all.sums.ns;

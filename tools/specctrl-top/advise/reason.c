@@ -88,7 +88,9 @@ static bool doubt_about_guests(struct report *report, int cpu)
 	       give(report, id, cpu, beside, 0);
 }
 
-/* The settings that were saved bar nothing, but the idle time since boot says that something did. */
+/*
+ * The settings that were saved bar nothing, but the idle time since boot says that something did.
+ */
 static bool doubt_from_history(struct report *report, int cpu)
 {
 	if (report->machine->dma.limit_us != LATENCY_UNKNOWN)

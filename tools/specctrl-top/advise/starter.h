@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Neighbours that come and go, such as a build's compilers, are moved by moving what starts them. */
+/*
+ * Neighbours that come and go, such as a build's compilers, are moved by moving what starts them.
+ */
 #ifndef ADVISE_STARTER_H
 #define ADVISE_STARTER_H
 

@@ -16,7 +16,7 @@ struct timeline {
 	size_t nr_steps;
 };
 
-void timeline_add_step(struct timeline *timeline, const struct report *step);
+void timeline_add_step(struct timeline *timeline, const struct report *report);
 
 /* @minute ends with the latest step. Unless it is @full, the run has not yet lasted for one. */
 void timeline_add_minute(struct timeline *timeline, const struct report *minute, bool full);

@@ -11,7 +11,10 @@
 /* Sums and judges the account's workload, and narrows @cpus to those that it uses. */
 void judge_workload(struct report *report, struct cpuset *cpus);
 
-/* Whether a busy thread, or the whole workload, had enough MEASURE_SHARED or MEASURE_WAITED to count. */
+/*
+ * Whether a busy thread, or the whole workload, had enough MEASURE_SHARED or MEASURE_WAITED to
+ * count.
+ */
 enum answer thread_is_crowded(const struct report *report, const struct thread_report *thread,
 			      enum measure measure);
 

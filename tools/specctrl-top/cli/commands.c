@@ -23,8 +23,8 @@ const struct command commands[NR_COMMANDS] = {
 		.name = "measure",
 		.run = measure_run,
 		.usage = "[OPTION]... [-- COMMAND]",
-		.help = "find what a sibling's IBRS, its work or its polling, or SSBD, costs a loop, "
-			"COMMAND or a running process",
+		.help = "find what a sibling's IBRS, its work or its polling, or SSBD, costs "
+			"a loop, COMMAND or a running process",
 		.default_seconds = 1,
 		.takes_program = true,
 	},

@@ -102,7 +102,9 @@ static void read_options(struct options *options, int argc, char **argv)
 			text_add(letters, "", "%c%s", entry->letter, entry->argument ? ":" : "");
 	}
 	while ((key = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
-		/* A long option that is unknown or ambiguous is read again, as the release would. */
+		/*
+		 * A long option that is unknown or ambiguous is read again, as the release would.
+		 */
 		if (key == '?' && !optopt) {
 			optind--;
 			key = getopt_long(argc, argv, letters, released, NULL);

@@ -17,8 +17,8 @@ static const char *take_unit(const char *text, double *seconds)
 		const char *name;
 		double seconds;
 	} units[] = {
-		{ "ms", 1e-3 }, { "sec", 1 },  { "s", 1 },     { "min", 60 },
-		{ "m", 60 },	{ "h", 3600 }, { "d", 86400 },
+		{ "ms", 0.001 }, { "sec", 1 },	{ "s", 1 },	{ "min", 60 },
+		{ "m", 60 },	 { "h", 3600 }, { "d", 86400 },
 	};
 
 	for_each_entry(unit, units) {

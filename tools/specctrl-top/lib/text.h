@@ -36,7 +36,10 @@ size_t text_fit(const char *text, size_t room);
 /* Copies the value of the first "@key: value" line of @text, which may be NULL. */
 bool text_field(const char *text, const char *key, char *value, size_t size);
 
-/* Puts '?' for each byte that is not printable (see utf8.h): no escape code then reaches a terminal. */
+/*
+ * Puts '?' for each byte that is not printable (see utf8.h): no escape code then reaches a
+ * terminal.
+ */
 void text_make_printable(char *text);
 
 /* Copies as much as fits, made printable. */

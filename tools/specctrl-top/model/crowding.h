@@ -1,5 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What a finding about a workload's threads rests on: who suffered, beside whom, and where else is room. */
+/*
+ * What a finding about a workload's threads rests on: who suffered, beside whom, and where else is
+ * room.
+ */
 #ifndef MODEL_CROWDING_H
 #define MODEL_CROWDING_H
 
@@ -23,7 +26,9 @@ struct crowding {
 	const struct quota *quota; /* that holds the worst back, where one was read */
 };
 
-/* Whether @thread is of the workload; where that is all that runs, of the worst thread's process. */
+/*
+ * Whether @thread is of the workload; where that is all that runs, of the worst thread's process.
+ */
 static inline bool crowding_is_own(const struct crowding *crowding,
 				   const struct workload_time *workload,
 				   const struct thread *thread)

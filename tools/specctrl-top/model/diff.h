@@ -67,7 +67,9 @@ struct namesakes {
 	struct sums sums;
 };
 
-/* Ids and CPUs do not outlast a restart, so threads are matched by their names and their process's. */
+/*
+ * Ids and CPUs do not outlast a restart, so threads are matched by their names and their process's.
+ */
 struct name_diff {
 	const struct actor *name; /* NULL for the whole workload */
 	struct namesakes before, after;

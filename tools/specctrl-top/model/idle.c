@@ -103,7 +103,8 @@ static void bound_saved_dma_latency(struct idle_model *model)
 	/* Dynamic tuning lifts its limit while the load is low, as it may have been just then. */
 	if (machine->tuned.dynamic && tuned_us != LATENCY_UNKNOWN && limit_us != LATENCY_ANY)
 		limit_us = MIN(limit_us, tuned_us);
-	model->dma_least_us = model->dma_most_us = limit_us;
+	model->dma_least_us = limit_us;
+	model->dma_most_us = limit_us;
 }
 
 /* Only root can read the limit, but a state that was entered shows that it is no lower. */

@@ -11,7 +11,10 @@
 
 /* What was seen of a running machine. It counts for more than the table of kernel families. */
 struct observations {
-	/* The states in which the kernel's value was seen so, by whether ibrs_off.ko covers the CPU. */
+	/*
+	 * The states in which the kernel's value was seen so, by whether ibrs_off.ko covers the
+	 * CPU.
+	 */
 	unsigned int clear[2], set[2];
 	long entered_us;    /* the longest exit latency of any state that was entered */
 	bool slept_at_zero; /* a CPU with POLL disabled and a latency limit of 0 kept out of POLL */

@@ -177,7 +177,9 @@ void idle_states_register(struct machine *machine, const struct machine *now, bo
 	unsigned int against = params_against_intel_idle(machine);
 	const struct native_state *table = skylake_states(machine);
 
-	/* Without MWAIT acpi_idle may still have states, but they hold IBRS as default idle does. */
+	/*
+	 * Without MWAIT acpi_idle may still have states, but they hold IBRS as default idle does.
+	 */
 	if (against & ~BIT(BOOT_MAX_CSTATE) || machine->has_mwait == NO) {
 		text_set(machine->driver, "none");
 		machine->nr_states = 0;

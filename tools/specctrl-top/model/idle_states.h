@@ -19,7 +19,7 @@ struct native_state {
 const struct native_state *skylake_states(const struct machine *machine);
 
 /* Returns a mask of the paths that a state may be on, which has one bit if that is known. */
-unsigned int idle_state_paths(const struct machine *machine, int state);
+unsigned int idle_state_paths(const struct machine *machine, int index);
 
 bool idle_state_polls(const struct machine *machine, int state);
 

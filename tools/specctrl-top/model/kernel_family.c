@@ -212,7 +212,9 @@ static const struct release_range {
 	int version; /* up to this one; 0 for any */
 	int build;   /* the number after the dash, likewise */
 	const struct kernel_family *family;
-	/* The Retbleed fixes reached each stream in a build of its own. This is for those without. */
+	/*
+	 * The Retbleed fixes reached each stream in a build of its own. This is for those without.
+	 */
 	const struct kernel_family *before_retbleed;
 } releases[] = {
 	{ "*uek*", 0, 0, &uek, &before_retbleed },

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What each family of kernels does with legacy IBRS in idle. Documentation/support.rst lists them. */
+/*
+ * What each family of kernels does with legacy IBRS in idle. Documentation/support.rst lists them.
+ */
 #ifndef MODEL_KERNEL_FAMILY_H
 #define MODEL_KERNEL_FAMILY_H
 
@@ -39,7 +41,9 @@ struct kernel_family {
 	/* and takes the next state at any other limit, however long that state takes to wake. */
 	bool takes_c1_above_zero;
 
-	/* The nearest release from the same vendor that has intel_idle.ibrs_off, if this lacks it. */
+	/*
+	 * The nearest release from the same vendor that has intel_idle.ibrs_off, if this lacks it.
+	 */
 	const struct kernel_family *upgrade;
 };
 

@@ -28,7 +28,9 @@ static inline int next_state(unsigned int mask, int from)
 	for (int state = next_state(mask, 0); state < NR_STATES; \
 	     state = next_state(mask, state + 1))
 
-/* The other threads of a CPU's core in rising order, offline ones too where the pairing is known. */
+/*
+ * The other threads of a CPU's core in rising order, offline ones too where the pairing is known.
+ */
 #define for_each_sibling(sibling, machine, cpu)                                  \
 	for (int sibling = machine_next_sibling(machine, cpu, -1); sibling >= 0; \
 	     sibling = machine_next_sibling(machine, cpu, sibling))

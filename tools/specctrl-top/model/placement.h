@@ -52,7 +52,9 @@ struct placements {
 void placements_copy(struct placements *to, const struct placements *from);
 void placements_free(struct placements *placements);
 
-/* These return NULL for one that was not looked at. The second passes over threads that are gone. */
+/*
+ * These return NULL for one that was not looked at. The second passes over threads that are gone.
+ */
 const struct placement *placement_of(const struct placements *placements,
 				     const struct actor *actor);
 const struct placement *placement_of_tid(const struct placements *placements, int tid);

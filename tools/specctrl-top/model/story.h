@@ -30,8 +30,8 @@ struct peak {
 static inline bool peak_exceeds(const struct peak *a, const struct peak *b)
 {
 	/* Shares that differ by less than a report shows are equal, and the earlier one stands. */
-	return a->share.min > b->share.min + 1e-4 ||
-	       (a->share.min >= b->share.min && a->share.max > b->share.max + 1e-4);
+	return a->share.min > b->share.min + 0.0001 ||
+	       (a->share.min >= b->share.min && a->share.max > b->share.max + 0.0001);
 }
 
 /* A stretch with one verdict. Those of VERDICT_CLEAR are the stretches of sharing or waiting. */
@@ -73,7 +73,9 @@ struct story {
 	int nr_changes;
 	long changes_dropped;
 
-	/* By measure: the CPUs that reached the threshold in some minute, and those that may have. */
+	/*
+	 * By measure: the CPUs that reached the threshold in some minute, and those that may have.
+	 */
 	struct cpuset suffered[NR_MEASURES], may_have_suffered[NR_MEASURES];
 };
 

@@ -32,8 +32,7 @@ static int compare_actors(const struct actor *a, const struct actor *b)
 		       COMPARE(a->irq, b->irq)		     ?:
 		       COMPARE(a->ibrs, b->ibrs)	     ?:
 		       strcmp(a->name, b->name)		     ?:
-		       a->thread.tid			     ? 0 :
-							       strcmp(a->thread.comm, b->thread.comm);
+		       (a->thread.tid ? 0 : strcmp(a->thread.comm, b->thread.comm));
 }
 
 static int by_actor_then_age(const void *a, const void *b, void *actors)

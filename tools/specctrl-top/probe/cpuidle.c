@@ -39,7 +39,9 @@ static bool read_state(struct machine *machine, struct root *root, int cpu, int 
 
 	text = root_read(root, STATE_FILE, cpu, index, "desc") ?: "";
 	state->from_acpi = state_name_is_acpi(state->name) || text_after(text, "ACPI");
-	/* The firmware describes acpi_idle's _LPI states in words of its own, which prove nothing. */
+	/*
+	 * The firmware describes acpi_idle's _LPI states in words of its own, which prove nothing.
+	 */
 	state->mwait = (strstr(text, "MWAIT") && !text_after(state->name, "LPI-")) ||
 		       (index && machine_driver_is(machine, "intel_idle"));
 	if (!*machine->driver && text_after(text, "MWAIT"))

@@ -37,7 +37,9 @@ static void read_switches(struct machine *machine, struct root *root)
 		const char *text = root_read(root, "%s", *path);
 		long value = LONG_MAX;
 
-		/* debugfs is closed to users whether it has a switch or not, so look for the file. */
+		/*
+		 * debugfs is closed to users whether it has a switch or not, so look for the file.
+		 */
 		if (!text && root_was_unreadable() && root_type(root, "%s", *path))
 			note_gap(machine, root, root_read(root, "%s", *path));
 		else if (!text_to_long(text, 10, &value))

@@ -36,7 +36,9 @@ bool root_is_live(const struct root *root);
  */
 __printf(2, 3) char *root_read(struct root *root, const char *format, ...);
 
-/* After a read or a listing that gave nothing: whether there is something that it could not read. */
+/*
+ * After a read or a listing that gave nothing: whether there is something that it could not read.
+ */
 static inline bool root_was_unreadable(void)
 {
 	return errno != ENOENT && errno != ENODATA;

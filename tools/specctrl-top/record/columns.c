@@ -120,8 +120,7 @@ static void write_numbers(const struct column *column, const struct sample *samp
 
 void columns_write(const struct sample *sample, const struct sample *base, FILE *out)
 {
-	for_each_column(column)
-	{
+	for_each_column(column) {
 		if (!differs(column, sample, base))
 			continue;
 		fwrite(column->name, strlen(column->name) + 1, 1, out);
@@ -199,8 +198,9 @@ static bool read_column(const char *name, struct sample *sample, struct cursor *
 	const uint8_t *tag = take(cursor, 1);
 	const struct column *known = NULL;
 
-	for_each_column(column) if (*column->name == *name && text_is(column->name, name))
-		known = column;
+	for_each_column(column)
+		if (*column->name == *name && text_is(column->name, name))
+			known = column;
 	if (!tag || (*tag != TAG_TEXT && (*tag & ~TAG_THOUSANDS) > (int)sizeof(uint64_t)) ||
 	    (known && (*tag == TAG_TEXT) != (known->field->type == FIELD_TEXT)))
 		return damaged(damage, "has an impossible tag");

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/text.h"
+#include "record/field_macros.h"
 
 #define BEFORE_PID " (pid "
 
@@ -12,11 +13,10 @@ struct holders_text {
 	char pids[MOST_HOLDERS * 12];
 };
 
+#define OF struct holders_text
 static const struct field text_fields[] = {
-	{ "holders", FIELD_TEXT, offsetof(struct holders_text, holders),
-	  sizeof((struct holders_text){}.holders) },
-	{ "pids", FIELD_TEXT, offsetof(struct holders_text, pids),
-	  sizeof((struct holders_text){}.pids) },
+	FIELD(holders, TEXT),
+	FIELD(pids, TEXT),
 	{},
 };
 

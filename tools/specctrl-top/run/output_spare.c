@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Refuses an output that is also an input. Files are compared by inode, which sees through links. */
+/*
+ * Refuses an output that is also an input. Files are compared by inode, which sees through links.
+ */
 #include <ftw.h>
 #include <limits.h>
 #include <linux/magic.h>
@@ -96,7 +98,9 @@ void output_spare_inputs(const struct options *options)
 		spare_folder(options, options->root);
 	}
 
-	/* -o FILE is emptied before the command starts, and the standard output is the command's. */
+	/*
+	 * -o FILE is emptied before the command starts, and the standard output is the command's.
+	 */
 	if (!options->program || !options->output || text_is(options->output, "-"))
 		return;
 	spare_program(options, *options->program);

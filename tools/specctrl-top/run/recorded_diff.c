@@ -55,7 +55,8 @@ static struct scope read_namesakes(const char *path, const struct options *optio
 			add_name(named, typed->nr_pids ? actor->process_comm : actor->thread.comm);
 	}
 	if (named->nr_comms)
-		named->nr_pids = named->nr_tids = 0;
+		named->nr_pids = 0;
+	named->nr_tids = 0;
 	scope = read_whole(path, &renamed, whole);
 	free(named->comms);
 	return scope;

@@ -51,8 +51,9 @@ void explain_finding(const struct report *report, const struct finding *finding,
 	explain_paragraph(reader, PARAGRAPH_TEXT, "Victim", text.victim);
 	explain_paragraph(reader, PARAGRAPH_TEXT,
 			  finding->id == FINDING_MSR_DRIFT ? "Register" : "Sibling", text.holder);
-	for_each_cause(cause, finding) explain_paragraph(reader, PARAGRAPH_TEXT, "Why",
-							 cause_text(report, finding, cause));
+	for_each_cause(cause, finding)
+		explain_paragraph(reader, PARAGRAPH_TEXT, "Why",
+				  cause_text(report, finding, cause));
 	for (size_t i = 0; i < finding->nr_fixes; i++)
 		explain_fix(&finding->fixes[i], fix_text(report, finding, &finding->fixes[i]),
 			    reader);

@@ -242,7 +242,7 @@ void measurement_print(const struct measurement *measurement, FILE *out, int wid
 		size_t length = text_fit(paragraph, width ? (size_t)width : SIZE_MAX);
 
 		fprintf(out, "%.*s\n", (int)length, text);
-		text += length + strspn(text + length, " \n");
+		text += length + strspn(text + length, "\n ");
 	}
 	say_forget();
 }

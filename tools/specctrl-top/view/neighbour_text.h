@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The words for findings about a workload's threads: its neighbours, and its speculation controls. */
+/*
+ * The words for findings about a workload's threads: its neighbours, and its speculation controls.
+ */
 #ifndef VIEW_NEIGHBOUR_TEXT_H
 #define VIEW_NEIGHBOUR_TEXT_H
 

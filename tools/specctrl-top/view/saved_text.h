@@ -8,7 +8,9 @@
 /* The reasons that only a saved machine has. */
 const char *saved_reason_text(const struct report *report);
 
-/* A sentence to follow the reason. It is NULL unless the machine is saved and the verdict unknown. */
+/*
+ * A sentence to follow the reason. It is NULL unless the machine is saved and the verdict unknown.
+ */
 const char *saved_next_step_text(const struct report *report);
 
 /* Notes, each of which is NULL where it does not apply or is the reason itself. */

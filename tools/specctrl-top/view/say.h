@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Phrases. Every string made here lasts until say_forget(), which each view calls when it is done. */
+/*
+ * Phrases. Every string made here lasts until say_forget(), which each view calls when it is done.
+ */
 #ifndef VIEW_SAY_H
 #define VIEW_SAY_H
 

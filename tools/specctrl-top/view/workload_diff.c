@@ -114,16 +114,18 @@ void workload_diff_cells(const struct diff *diff, const struct name_diff *line,
 	static const enum measure measures[] = { MEASURE_RAN, MEASURE_WAITED, MEASURE_SHARED,
 						 MEASURE_EXPOSED };
 	static const enum harm harms[] = { HARM_CROWDING, HARM_EXPOSURE };
+	int column = 0;
 
-	*cells++ = line->name ? say_name(line) : "(all)";
-	*cells++ = say("%s -> %s", say_place(&line->before), say_place(&line->after));
+	cells[column++] = line->name ? say_name(line) : "(all)";
+	cells[column++] = say("%s -> %s", say_place(&line->before), say_place(&line->after));
 	for_each_entry(measure, measures)
-		*cells++ = say("%s -> %5s", say_time(diff->before, line, &line->before, *measure),
-			       say_time(diff->after, line, &line->after, *measure));
+		cells[column++] = say("%s -> %5s",
+				      say_time(diff->before, line, &line->before, *measure),
+				      say_time(diff->after, line, &line->after, *measure));
 	for_each_entry(harm, harms)
-		*cells++ = outcome_of(line->changes[*harm]) ?
-				   change_id(line->changes[*harm], *harm) :
-				   "-";
+		cells[column++] = outcome_of(line->changes[*harm]) ?
+					  change_id(line->changes[*harm], *harm) :
+					  "-";
 }
 
 void workload_diff_print_table(const struct diff *diff, FILE *out)

@@ -16,7 +16,9 @@ struct hotplug {
 
 void hotplug_start(struct hotplug *hotplug, struct root *root);
 
-/* Reads @machine again if it may have changed, once no CPU is on its way. Returns whether it did. */
+/*
+ * Reads @machine again if it may have changed, once no CPU is on its way. Returns whether it did.
+ */
 bool hotplug_follow(struct hotplug *hotplug, struct machine *machine, struct root *root);
 
 /* Whether a CPU that is not among those online has no more to do with the kernel either. */

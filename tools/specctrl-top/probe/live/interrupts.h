@@ -7,7 +7,10 @@
 
 #define NR_VECTORS 256
 
-/* One of the kernel's own, or NULL. If it was built in, it has tracepoints NAME_entry and NAME_exit. */
+/*
+ * One of the kernel's own, or NULL. If it was built in, it has tracepoints NAME_entry and
+ * NAME_exit.
+ */
 const char *vector_name(int vector);
 
 /* A device's, by its handlers. */

@@ -107,7 +107,9 @@ static void read_thread(struct placement *placement, struct root *root,
 	read_group(placement, root, machine);
 }
 
-/* Newer kernels make the file of an interrupt that they manage read-only. Older ones refuse writes. */
+/*
+ * Newer kernels make the file of an interrupt that they manage read-only. Older ones refuse writes.
+ */
 static void read_interrupt(struct placement *placement, struct root *root,
 			   const struct machine *machine)
 {
@@ -121,7 +123,7 @@ static void read_interrupt(struct placement *placement, struct root *root,
 	fd = root_open_file(root, "proc/irq/%d/smp_affinity_list", irq);
 	if (fd < 0)
 		return;
-	placement->immovable = !fstat(fd, &file) && !(file.st_mode & S_IWUSR);
+	placement->immovable = !fstat(fd, &file) && !(file.st_mode & 0200);
 	close(fd);
 }
 

@@ -101,9 +101,12 @@ static int attach(struct thread_tracer *tracer)
 	struct threads_bpf *bpf = tracer->bpf;
 	int err;
 
-	err = threads_bpf__attach(bpf) ?:
-		      hook(&tracer->irq, "irq_handler", bpf->progs.on_irq, bpf->progs.on_hardirq_exit) ?:
-		      hook(&tracer->softirq, "softirq", bpf->progs.on_softirq,
+	err = threads_bpf__attach(bpf);
+	if (!err)
+		err = hook(&tracer->irq, "irq_handler", bpf->progs.on_irq,
+			   bpf->progs.on_hardirq_exit);
+	if (!err)
+		err = hook(&tracer->softirq, "softirq", bpf->progs.on_softirq,
 			   bpf->progs.on_softirq_exit);
 	for (int i = 0; !err && i < NR_VECTORS; i++) {
 		if (!vector_name(i))
@@ -218,7 +221,10 @@ static void follow_cpus(struct thread_tracer *tracer, const struct kernel_state 
 	usleep(SETTLE_US);
 }
 
-/* These hooks pin kvm.ko, so they come and go with the guest sampler's. Without, a vCPU is a thread. */
+/*
+ * These hooks pin kvm.ko, so they come and go with the guest sampler's. Without, a vCPU is a
+ * thread.
+ */
 static void follow_guests(struct thread_tracer *tracer, const struct sample *sample)
 {
 	const struct source_status *kvm = &sample->sources[SOURCE_KVM];

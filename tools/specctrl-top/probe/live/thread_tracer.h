@@ -16,7 +16,9 @@ struct thread_tracer *thread_tracer_start(struct root *root,
 					  enum untraced *why_not);
 void thread_tracer_stop(struct thread_tracer *tracer);
 
-/* NR_MARKS of them, which the caller sets for the threads of today and the tracer for those born. */
+/*
+ * NR_MARKS of them, which the caller sets for the threads of today and the tracer for those born.
+ */
 uint8_t *thread_tracer_marks(const struct thread_tracer *tracer);
 
 /* Fills in @workload, for the time since the last call. */

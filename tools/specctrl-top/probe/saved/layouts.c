@@ -49,6 +49,7 @@ const struct layout layouts[] = {
 	  "sos report" },
 	{},
 };
+
 /* clang-format on */
 
 const struct pasted_file pasted_files[] = {
@@ -61,7 +62,9 @@ const struct pasted_file pasted_files[] = {
 	{},
 };
 
-/* Beside the outputs above, all that the probes read of a saved machine starts with one of these. */
+/*
+ * Beside the outputs above, all that the probes read of a saved machine starts with one of these.
+ */
 static const char *const wanted[] = {
 	"sys/devices/system/cpu/",
 	"sys/module/",

@@ -93,7 +93,10 @@ static void read_boot_params(struct tuned_setup *tuned, struct root *root)
 	tuned->computed_params = tuned->boot_params;
 }
 
-/* A child profile can take off only what is spelt out: tuned removes words before it expands variables. */
+/*
+ * A child profile can take off only what is spelt out: tuned removes words before it expands
+ * variables.
+ */
 static void find_literal_params(struct tuned_setup *tuned, const struct profile *profile)
 {
 	struct json_object *section = json_object_object_get(profile->sections, "bootloader");
@@ -171,7 +174,8 @@ void read_tuned(struct machine *machine, struct root *root)
 	struct dma_latency *dma = &machine->dma;
 
 	machine->tuned = (struct tuned_setup){};
-	machine->resume_latency_owner = machine->disable_owner = (struct setting_owner){};
+	machine->resume_latency_owner = (struct setting_owner){};
+	machine->disable_owner = (struct setting_owner){};
 	dma->tuned_limit_us = LATENCY_ANY;
 	text_set(dma->tuned_profile, *active ? active : post_loaded);
 	if (known && !*dma->tuned_profile)

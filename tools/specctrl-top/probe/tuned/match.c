@@ -37,8 +37,8 @@ static bool translate(char *to, const char *from)
 			   (strchr("*+", *c) && ++repeats > MAX_REPEATS) ||
 			   (*c == ')' && c[1] && strchr("*+", c[1]))) {
 			return false;
-		} else {
-			in_brackets = *c == '[';
+		} else if (*c == '[') {
+			in_brackets = true;
 		}
 		*to++ = *c;
 	}

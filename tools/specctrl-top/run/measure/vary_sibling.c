@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Keeps the siblings busy or leaves them idle. The load is a loop of ours, or the user's command. */
+/*
+ * Keeps the siblings busy or leaves them idle. The load is a loop of ours, or the user's command.
+ */
 #include <signal.h>
 #include <unistd.h>
 
@@ -13,12 +15,13 @@
 /* The command starts again whenever it ends well. */
 #define REPEAT "while :; do /bin/sh -c \"$0\" </dev/null >/dev/null || exit; done"
 
-static struct load {
+struct load {
 	int cpu;
 	struct loop *loop;
 	struct child neighbour;
-} * loads;
+};
 
+static struct load *loads;
 static int nr_loads;
 static pid_t group; /* of all the neighbours, or 0 */
 static bool released;
@@ -49,14 +52,14 @@ static void prepare(const struct measurement *measurement, const struct machine 
 		loads[nr_loads++].cpu = cpu;
 	if (!options->neighbour)
 		return;
-	for_each_load(load) fork_neighbour(load, options->neighbour);
+	for_each_load(load)
+		fork_neighbour(load, options->neighbour);
 	guardian_start("neighbour-guard", end_neighbours);
 }
 
 static void check_neighbours(void)
 {
-	for_each_load(load)
-	{
+	for_each_load(load) {
 		int status = child_poll(&load->neighbour);
 
 		if (status >= 0)
@@ -69,7 +72,8 @@ static void set_neighbours(enum arm arm)
 {
 	check_neighbours();
 	if (arm == HELD && !released) {
-		for_each_load(load) child_release(&load->neighbour);
+		for_each_load(load)
+			child_release(&load->neighbour);
 		released = true;
 	}
 	if (released)
@@ -82,8 +86,7 @@ static void set(const struct measurement *measurement, enum arm arm)
 		set_neighbours(arm);
 		return;
 	}
-	for_each_load(load)
-	{
+	for_each_load(load) {
 		if (load->loop)
 			loop_stop(load->loop, NULL);
 		load->loop = arm == HELD ? loop_start(LOOP_ARITHMETIC, load->cpu) : NULL;

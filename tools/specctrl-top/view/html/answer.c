@@ -57,7 +57,7 @@ static const struct {
 	[FINDING_POLLING_SIBLING] = {
 		"The workload shared its core with a CPU that spins instead of sleeping",
 		NULL,
-		TWO_CPUS "A CPU that spins while it has nothing to do still takes a part of the core.",
+		TWO_CPUS "A CPU that spins with nothing to do still takes a part of the core.",
 	},
 	[FINDING_SIBLING_IRQ] = {
 		"The workload shared its core with interrupts",

@@ -13,7 +13,9 @@ static const struct {
 	[TONE_BAD] = { "bad", "!!" },
 };
 
-/* The policy lets the page fetch nothing, and the empty icon keeps a browser from asking for one. */
+/*
+ * The policy lets the page fetch nothing, and the empty icon keeps a browser from asking for one.
+ */
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
 	"<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"

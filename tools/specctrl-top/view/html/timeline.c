@@ -75,6 +75,8 @@ static void put_changes(const struct story *story, FILE *out)
 
 static void put_plots(const struct report *report, FILE *out)
 {
+	static const char *const labels[NR_FILLS] = { [FILL_DOUBT] =
+							      "known only to lie in this range" };
 	const struct story *story = report->story;
 	const struct point *last = &story->points[story->nr_points - 1];
 	bool waits = report->workload && !report->workload->time->waits_unknown, doubt = false;
@@ -97,8 +99,7 @@ static void put_plots(const struct report *report, FILE *out)
 		doubt |= last->ns[series].max > last->ns[series].min;
 	}
 	if (doubt)
-		chart_legend(out, (const char *[NR_FILLS]){ [FILL_DOUBT] = "known only to lie in "
-									   "this range" });
+		chart_legend(out, labels);
 }
 
 void section_timeline(const struct report *report, FILE *out)

@@ -96,7 +96,8 @@ static const char *say_why_no_fix(const struct report *report)
 	}
 	if (!worst)
 		return NULL;
-	for_each_cause(cause, worst) text = cause_text(report, worst, cause);
+	for_each_cause(cause, worst)
+		text = cause_text(report, worst, cause);
 	return text;
 }
 
