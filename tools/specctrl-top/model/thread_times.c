@@ -202,6 +202,8 @@ static bool fold_neighbours(struct thread_times *times)
 
 void times_tidy(struct thread_times *times)
 {
+	if (!times->nr_actors)
+		return;
 	do {
 		merge_actors(times);
 		merge_rows(times);

@@ -66,10 +66,12 @@ static void read_sets(struct machine *machine, struct root *root)
 	if (!have_present)
 		root_list(root, CPU_DIR, add_cpu_folder, &search);
 	if (!machine->live && !(have_online && have_present)) {
-		if (read_lscpu_cpus(machine, root))
+		if (read_lscpu_cpus(machine, root)) {
 			have_online = true;
-		have_present = true;
-		else if (!have_online) read_cpuinfo_cpus(machine, root);
+			have_present = true;
+		} else if (!have_online) {
+			read_cpuinfo_cpus(machine, root);
+		}
 	}
 	cpuset_or(&machine->present, &machine->online);
 	machine->cpus_unlisted = !have_present;

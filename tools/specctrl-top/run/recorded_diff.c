@@ -54,9 +54,10 @@ static struct scope read_namesakes(const char *path, const struct options *optio
 		if (row->measure == MEASURE_RAN && actor->kind == ACTOR_THREAD)
 			add_name(named, typed->nr_pids ? actor->process_comm : actor->thread.comm);
 	}
-	if (named->nr_comms)
+	if (named->nr_comms) {
 		named->nr_pids = 0;
-	named->nr_tids = 0;
+		named->nr_tids = 0;
+	}
 	scope = read_whole(path, &renamed, whole);
 	free(named->comms);
 	return scope;
