@@ -85,7 +85,7 @@ static bool resolve(struct root *root, char done[PATH_MAX], bool follow_last)
 
 static int open_path(struct root *root, int flags)
 {
-	char path[PATH_MAX];
+	char path[PATH_MAX] = "";
 	int fd;
 
 	if (root->tarball) {
@@ -142,9 +142,10 @@ static ssize_t load_entry(struct root *root)
 	if (!resolve(root, path, true))
 		return -1;
 	entry = tarball_find(root->tarball, path);
-	errno = entry ? entry->error : ENOENT;
-	if (errno)
+	if (!entry || entry->error) {
+		errno = entry ? entry->error : ENOENT;
 		return -1;
+	}
 	reserve(root, entry->size + 1);
 	memcpy(root->text, entry->data, entry->size);
 	return (ssize_t)entry->size;

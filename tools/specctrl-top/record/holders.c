@@ -50,7 +50,8 @@ static void parse_holders(struct dma_latency *dma, char *rest)
 			return;
 		*mark = '\0';
 		dma->holders[dma->nr_holders].pid = (int)pid;
-		text_set(dma->holders[dma->nr_holders++].comm, comm);
+		text_set(dma->holders[dma->nr_holders].comm, comm);
+		dma->nr_holders++;
 	}
 }
 

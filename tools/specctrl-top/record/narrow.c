@@ -41,7 +41,8 @@ static bool adopt(struct narrowing *narrowing, const struct actor *actor)
 		return false;
 	pid = must_calloc(1, sizeof(*pid));
 	*pid = actor->thread.pid;
-	return must(tsearch(pid, &narrowing->family, compare_pids));
+	must(tsearch(pid, &narrowing->family, compare_pids));
+	return true;
 }
 
 static bool is_named(const char *comm, const char *typed)

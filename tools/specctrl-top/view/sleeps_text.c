@@ -137,7 +137,7 @@ const char *sleeps_lost_text(const struct report *report)
 
 struct bin_range sleeps_bin_range(const struct cpu_sleeps *sleeps)
 {
-	struct bin_range range = { sleeps->nr_bins };
+	struct bin_range range = { sleeps->nr_bins, .most = 1 };
 
 	for (int i = 0; sleeps->all.count && i < sleeps->nr_bins; i++) {
 		if (!sleeps->bins[i].sum.count && !bin_starts_at_target(sleeps, i))
