@@ -72,7 +72,7 @@ static char *next_statement(char *line, int size, void *arg)
 
 	/* An empty section counts, but inih reports only keys: so follow each with a blank key. */
 	if (*reader->statement == '[') {
-		strcpy(reader->statement, "=");
+		memcpy(reader->statement, "=", sizeof("="));
 	} else {
 		indent = next_indent(reader);
 		if (indent < 0)

@@ -47,7 +47,7 @@ void steady_fix_update(struct steady_fix *fix, const struct report *report, bool
 	    still_applies(fix, report) && ++fix->misses < MOST_MISSES)
 		return;
 	steady_fix_free(fix);
-	if (finding)
+	if (finding && text)
 		*fix = (struct steady_fix){
 			must(strdup(text)), is_command,		finding_is_of_neighbours(finding),
 			finding->id,	    finding->fixes->id, finding->victim,
