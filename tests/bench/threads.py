@@ -21,7 +21,7 @@ ARMS = {
     "specctrl-top, no workload": f"{OURS} -- {STOPPED}",
     "threads of the workload": f"{OURS} --threads -- {STOPPED}",
     "other threads on a watched core": f"{OURS} --comm absent -- {STOPPED}",
-    "CPU outside -c": f"{OURS} --threads -c 2 -H 0 -- {STOPPED}",
+    "CPU outside -c": f"{OURS} --threads -c 1 -- {STOPPED}",
     "ftrace": f"echo {' '.join(EVENTS)} >{SET_EVENT}; {PINGPONG}; : >{SET_EVENT}",
     "perf record":
         f"perf record -q -a -e {','.join(EVENTS)} -o /tmp/perf.data --no-buildid -- {PINGPONG}",
@@ -33,8 +33,8 @@ ICOUNT = ["-icount", "shift=0,sleep=off"]
 def measure_instructions() -> Table:
     table = Table("Instructions added by the thread tracer (emulated)",
                   ["switch and wake-up", "timer interrupt"])
-    # The clock counts every CPU's instructions, so the sibling and the other core must sleep.
-    with Guest(cpu="no-msr", cmdline="isolcpus=1-3 spectre_v2=off",
+    # CPU 1 never starts. It is there for -c to name, which leaves CPU 0 unwatched.
+    with Guest(cpu="no-msr", smp="2,sockets=2", cmdline="maxcpus=1 idle=poll spectre_v2=off",
                qemu_args=ICOUNT) as guest:
         bare = json.loads(guest.run(PINGPONG).out)
         for title, command in ARMS.items():
