@@ -91,14 +91,16 @@ def test_the_format_reads_as_it_always_did():
     assert (last["cpus"][2]["exposed"], last["cpus"][3]["online"]) == (0, False)
 
 
-def export(folder, *more):
+def export(folder, *more, **options):
     return run("export", "--prometheus", folder / "x.prom", "--flight", folder / "flight",
-               "-i", "0.01", *more)
+               "-i", "0.01", *more, **options)
 
 
 def test_a_flight_recording_keeps_the_latest_within_its_size(tmp_path):
     start = time.time()
-    assert export(tmp_path, "-n", "200", "--flight-size", "16 KiB").returncode == 0
+    result = export(tmp_path, "-n", "200", "--flight-size", "16 KiB",
+                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (16384, 16384)))
+    assert (result.returncode, result.stderr) == (0, "")
     assert sorted(os.listdir(tmp_path)) == ["flight", "x.prom"]
     assert 7 * 1024 < (tmp_path / "flight").stat().st_size <= 16 * 1024
     lines = run("replay", "--json", tmp_path / "flight").stdout.splitlines()

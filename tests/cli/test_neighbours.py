@@ -260,9 +260,9 @@ def test_without_a_workload_a_shared_core_is_one_note(report):
     loads = {2: Load(1, comm="l2fwd"), 3: Load(0.6, comm="gzip", pid=901), 4: Load(0.3), 5: BUSY}
     result = report(Recording(cpus=8, mode="eibrs").run(1, loads))
     assert [note["text"] for note in result["notes"] if note["id"] == "busy-sibling"] == [
-        "CPU 2, running l2fwd (pid 812), and CPU 3, running gzip (pid 901), share a core, and were "
-        "busy together for 60% of the time. 1 more core was shared for 20% or more. That can slow "
-        "both; -p PID or --threads names a thread's neighbours."]
+        "l2fwd (pid 812) on CPU 2 shared a core with gzip (pid 901) on CPU 3 for 60% of the time. "
+        "1 more core was shared for 20% or more. That can slow both; -p PID or --threads names a "
+        "thread's neighbours."]
 
 
 @pytest.mark.parametrize("shares", [(1, 0.98), (0.98, 1)])
