@@ -16,8 +16,8 @@ static u64 lagging_bits(void)
 	return legacy_ibrs() ? SPEC_CTRL_STIBP | SPEC_CTRL_SSBD : 0;
 }
 
-/* Reads this CPU's register. Interrupts must be off. */
-void reading_take(void)
+/* The bits of @may_be_clear count as drift only where the register has them set. */
+static void take(u64 may_be_clear)
 {
 	struct reading_slot *slot = this_cpu_ptr(&reading_slots);
 	struct reading *reading = &slot->reading;
@@ -29,7 +29,7 @@ void reading_take(void)
 	if (!has_spec_ctrl())
 		return;
 	rdmsrq(MSR_IA32_SPEC_CTRL, hardware);
-	slot->drifted = (hardware ^ cached) & ~lagging_bits();
+	slot->drifted = (hardware ^ cached) & ~lagging_bits() & ~(may_be_clear & ~hardware);
 	/* Follow drift at every idle entry, or its end could go unseen for a whole sleep. */
 	if (slot->drifted)
 		slot->due = jiffies;
@@ -47,9 +47,16 @@ void reading_take(void)
 	raw_write_seqcount_end(&slot->seq);
 }
 
+/* Reads this CPU's register. Interrupts must be off. */
+void reading_take(void)
+{
+	take(0);
+}
+
+/* RHEL 8 handles an interrupt from user mode without setting legacy IBRS. */
 static void take_on_ipi(void *unused)
 {
-	reading_take();
+	take(legacy_ibrs() ? SPEC_CTRL_IBRS : 0);
 }
 
 /* Interrupts every online CPU. */

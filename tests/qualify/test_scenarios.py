@@ -123,6 +123,11 @@ class TestDisturbances:
         with setting(guest, f"{CPUS}/smt/control", "off", "on"), only_state(guest, index, cpu=2):
             assert_observer_is_right(guest, ledger_ibrs(guest, 2), cpu=2)
 
+    def test_a_reading_that_interrupts_user_mode_is_no_drift(self, guest):
+        with guest.background(STEADY):
+            assert table(guest, "_ipi").rows[2]["mismatches"] == "0"
+            assert check(guest, "-c 2 --hardware")["cpus"][2]["drift"] == "none"
+
     def test_ibrs_off_comes_and_goes_under_load_and_hotplug(self, guest):
         with only_state(guest, 1, cpu=2), guest.background("taskset -c 2 duty 500 2000"):
             guest.run(f"""set -e; for i in {{1..10}}; do

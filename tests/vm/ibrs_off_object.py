@@ -16,7 +16,7 @@ SECTION = ".noinstr.text"
 CACHE = "x86_spec_ctrl_current"
 # No call, return, trap, halt or change to the interrupt flag is among these.
 HARMLESS = re.compile(r"(mov|cmov|set|xor|and|or|test|cmp|bt|sh[lr]|sar|lea|add|nop|xchg|j)\w*|"
-                      r"mfence|clflush|verw|monitor|mwait|wrmsr")
+                      r"pushq?|popq?|mfence|clflush|verw|monitor|mwait|wrmsr")
 # Tables that only describe code, or that the walk follows. Any other may patch a call in.
 PASSIVE = re.compile(r"\.debug_|\.orc_|\.smp_locks|__jump_table|__ex_table")
 
@@ -57,9 +57,11 @@ def disassemble(module: Path) -> tuple[Code, list[int]]:
             last = code[int(match[1], 16)] = Instruction(match[2], match[3].strip())
 
     for name, offsets in references(module):
+        # A jump entry is three addresses before Linux 4.20, and since then has two of 4 bytes.
+        width, entry = (4, 16) if any(place % 8 for place in offsets) else (8, 24)
         for place, offset in offsets.items():
-            if name == "__jump_table" and place % 16 == 0:
-                code[offset].patched_targets.append(offsets.get(place + 4))
+            if name == "__jump_table" and place % entry == 0:
+                code[offset].patched_targets.append(offsets.get(place + width))
             elif not PASSIVE.match(name) and offset in code:
                 code[offset].patched_by.append(name)
     return code, [int(at, 16) for at in re.findall(r"^(\w+) <(?!__pfx|__cfi)", listing, re.M)]
@@ -93,8 +95,13 @@ def last_store(path: Steps, destination: str) -> Instruction:
 
 
 def ecx_after(path: Steps) -> str:
-    step = last_store(path, "%[er]cx")
-    assert step.name == "mov", step
+    """A kernel that is optimised for size loads a small number by way of the stack."""
+    at = max(index for index, step in enumerate(path)
+             if re.search("(^|,)%[er]cx$", step.operands))
+    step = path[at]
+    if step.name == "pop":
+        step = next(step for step in reversed(path[:at]) if step.name in ("push", "pop"))
+    assert step.name in ("mov", "push"), step
     return step.operands.split(",")[0]
 
 

@@ -13,11 +13,12 @@
 
 /*
  * The cache cannot be read in the same instant, and STIBP and SSBD change with each thread. So
- * only IBRS is judged, against what the mode has it be in the kernel, where the IPI lands.
+ * only IBRS is judged, against what the mode has it be in the kernel, where the IPI lands. Legacy
+ * IBRS may be either there, as RHEL 8 does not set it for an interrupt from user mode.
  */
 static uint64_t drifted(enum mode mode, uint64_t value)
 {
-	if (mode == MODE_IBRS || mode == MODE_EIBRS)
+	if (mode == MODE_EIBRS)
 		return ~value & SPEC_CTRL_IBRS;
 	if (mode == MODE_NONE || mode == MODE_AUTOIBRS)
 		return value & SPEC_CTRL_IBRS;
