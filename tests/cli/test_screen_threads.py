@@ -8,7 +8,7 @@ import pytest
 from recordings import Load, Recording
 from screens import exposures, replay
 from sleeps import POLLED, beside_a_light_sleeper, with_sleeps
-from test_neighbours import NIC, TWIN, machine
+from test_neighbour_findings import NIC, TWIN, machine
 from tmux import Terminal
 from trees import TOOL
 from workloads import C6, GZIP, WORKER, placed, placements, thread
