@@ -17,8 +17,8 @@
 static struct span kernel_time(const struct interval *interval, int cpu, double busy_ns)
 {
 	const struct cpu_sample *a = &interval->before->cpus[cpu], *b = &interval->after->cpus[cpu];
-	double kernel = fmax(rise(a->kernel_ticks, b->kernel_ticks), 0);
-	double user = fmax(rise(a->user_ticks, b->user_ticks), 0);
+	double kernel = greater(rise(a->kernel_ticks, b->kernel_ticks), 0);
+	double user = greater(rise(a->user_ticks, b->user_ticks), 0);
 
 	if (kernel + user > 0)
 		return span_exactly(round(busy_ns * kernel / (kernel + user)));
@@ -28,9 +28,8 @@ static struct span kernel_time(const struct interval *interval, int cpu, double 
 static void add_measured(const struct interval *interval, int cpu,
 			 const struct residency *residency)
 {
-	const struct account *account = interval->account;
-	unsigned int on = account_states_where(account, cpu, YES);
-	struct cpu_time *time = &account->cpus[cpu];
+	struct cpu_time *time = &interval->account->cpus[cpu];
+	const unsigned int *where = residency->states_where;
 	double busy_ns = interval->ns - residency->idle;
 
 	time->measured_ns = interval->ns;
@@ -38,10 +37,9 @@ static void add_measured(const struct interval *interval, int cpu,
 	time->busy = span_exactly(busy_ns);
 	time->kernel = kernel_time(interval, cpu, busy_ns);
 	time->guest = guest_time_between(interval, cpu, busy_ns);
-	time->held.min = residency_in(residency, on).min;
-	time->held.max =
-		residency_in(residency, on | account_states_where(account, cpu, UNKNOWN)).max;
-	for_each_state(state, ALL_STATES) {
+	time->held.min = residency_in(residency, where[YES]).min;
+	time->held.max = residency_in(residency, where[YES] | where[UNKNOWN]).max;
+	for_each_state(state, machine_states(&interval->after->machine, cpu) | BIT(STATE_DEFAULT)) {
 		time->states[state].entries = residency->entries[state];
 		time->states[state].ns = residency_in(residency, BIT(state));
 	}
@@ -50,7 +48,7 @@ static void add_measured(const struct interval *interval, int cpu,
 	if (busy_ns < BARELY_BUSY * interval->ns)
 		time->thread = (struct thread){};
 	interval->epoch->cpus[cpu].held_ns = time->held.max;
-	if (interval->after->machine.nr_states && idle_state_polls(&interval->after->machine, 0))
+	if (interval->polling & BIT(0))
 		interval->epoch->cpus[cpu].polled_ns = time->states[0].ns.min;
 }
 
@@ -101,13 +99,20 @@ static void add_last_sample(const struct interval *interval, int cpu)
 	time->hardware = last->hardware;
 	if (drift)
 		time->drift = *drift;
-	if (!cpuset_has(&machine->online, cpu)) {
+	if (cpuset_has(&machine->online, cpu))
+		time->thread = last->thread;
+	else
 		time->offline_ibrs = claim_offline_now(interval, cpu);
-		return;
+}
+
+static void add_claims(const struct interval *interval, int cpu, struct residency *residency)
+{
+	struct state_time *states = interval->account->cpus[cpu].states;
+
+	for_each_state(state, machine_states(&interval->after->machine, cpu) | BIT(STATE_DEFAULT)) {
+		states[state].ibrs = claim_idle(interval, cpu, state);
+		residency->states_where[states[state].ibrs.on] |= BIT(state);
 	}
-	time->thread = last->thread;
-	for_each_state(state, machine_states(machine, cpu) | BIT(STATE_DEFAULT))
-		time->states[state].ibrs = claim_idle(interval, cpu, state);
 }
 
 static void add_ticks(const struct interval *interval, int cpu)
@@ -131,6 +136,8 @@ static void add_cpus(const struct interval *interval)
 		if (interval_is_steady(interval, cpu))
 			add_ticks(interval, cpu);
 		residency_between(&residencies[cpu], interval, cpu);
+		if (cpuset_has(&machine->online, cpu))
+			add_claims(interval, cpu, &residencies[cpu]);
 		if (residencies[cpu].measured)
 			add_measured(interval, cpu, &residencies[cpu]);
 		else if (interval_stayed_offline(interval, cpu))
@@ -149,7 +156,8 @@ void account_between(struct account *account, const struct sample *before,
 {
 	const struct machine *old = &before->machine, *machine = &after->machine;
 	struct observations seen = observe(before, after), seen_before = observe(before, before);
-	struct interval interval = { before, after, fmax(rise(before->time_ns, after->time_ns), 0),
+	struct interval interval = { before, after,
+				     greater(rise(before->time_ns, after->time_ns), 0),
 				     .account = account };
 
 	*account = (struct account){ .ns = interval.ns,
@@ -164,6 +172,11 @@ void account_between(struct account *account, const struct sample *before,
 	if (!same_description(&interval.epoch->machine, machine))
 		epoch_start(account, machine, NULL, &seen);
 
+	interval.same_states = machine_same_states(old, machine);
+	interval.same_ibrs_off = ibrs_off_unchanged(&old->ibrs_off_module,
+						    &machine->ibrs_off_module);
+	for_each_state(state, (BIT(machine->nr_states) - 1) | BIT(STATE_DEFAULT))
+		interval.polling |= idle_state_polls(machine, state) ? BIT(state) : 0;
 	seen_before.entered_us = seen.entered_us;
 	idle_model_init(&interval.first, old, kernel_family(old), &seen_before);
 	interval.last = account_now(account)->idle;

@@ -5,6 +5,8 @@
 
 #include "lib/fail.h"
 
+#define USUAL_ROWS_A_CPU 6
+
 static bool same_cpu(const struct cpu *a, const struct cpu *b)
 {
 	return a->next_sibling == b->next_sibling && a->has_cpuidle == b->has_cpuidle &&
@@ -62,6 +64,12 @@ static void push(struct account *account, struct epoch *epoch)
 	account->epochs[account->nr_epochs++] = epoch;
 }
 
+static void make_room(struct epoch *epoch, size_t nr_rows)
+{
+	epoch->rows = must(reallocarray(epoch->rows, nr_rows, sizeof(*epoch->rows)));
+	epoch->room_for_rows = nr_rows;
+}
+
 struct epoch *epoch_start(struct account *account, const struct machine *machine,
 			  const struct machine *earlier, const struct observations *seen)
 {
@@ -72,32 +80,15 @@ struct epoch *epoch_start(struct account *account, const struct machine *machine
 		take_stricter_limits(&epoch->machine, earlier);
 	idle_model_init(&epoch->idle, &epoch->machine, kernel_family(machine), seen);
 	epoch->cpus = must_calloc(machine->nr_cpus, sizeof(*epoch->cpus));
+	make_room(epoch, (size_t)USUAL_ROWS_A_CPU * machine->nr_cpus + 1);
 	push(account, epoch);
 	return epoch;
 }
 
-static void add_cpus(struct epoch *epoch, const struct epoch *other)
+static bool same_key(const struct row *a, const struct row *b)
 {
-	for (int cpu = 0; cpu < epoch->machine.nr_cpus; cpu++) {
-		const struct epoch_cpu *more = &other->cpus[cpu];
-
-		epoch->cpus[cpu].polled_ns += more->polled_ns;
-		epoch->cpus[cpu].held_ns += more->held_ns;
-		for (size_t i = 0; i < more->nr_rows; i++)
-			epoch_add_row(epoch, cpu, &more->rows[i]);
-	}
-}
-
-struct epoch *epoch_copy(const struct epoch *epoch)
-{
-	struct epoch *copy = must_calloc(1, sizeof(*copy));
-
-	machine_copy(&copy->machine, &epoch->machine);
-	idle_model_init(&copy->idle, &copy->machine, epoch->idle.family, &epoch->idle.seen);
-	copy->ns = epoch->ns;
-	copy->cpus = must_calloc(epoch->machine.nr_cpus, sizeof(*copy->cpus));
-	add_cpus(copy, epoch);
-	return copy;
+	return a->states == b->states && a->activity == b->activity && a->sibling == b->sibling &&
+	       a->ibrs.on == b->ibrs.on && a->ibrs.evidence == b->ibrs.evidence;
 }
 
 void epoch_add_row(struct epoch *epoch, int cpu, const struct row *row)
@@ -106,45 +97,110 @@ void epoch_add_row(struct epoch *epoch, int cpu, const struct row *row)
 
 	if (!row->ns.max)
 		return;
-	for (size_t i = 0; i < victim->nr_rows; i++) {
-		struct row *known = &victim->rows[i];
-
-		if (known->sibling == row->sibling && known->activity == row->activity &&
-		    known->states == row->states && known->ibrs.on == row->ibrs.on &&
-		    known->ibrs.evidence == row->ibrs.evidence) {
-			span_add(&known->ns, row->ns);
+	if (!victim->nr_rows)
+		victim->first_row = epoch->nr_rows;
+	for (size_t i = victim->first_row; i < epoch->nr_rows; i++) {
+		if (same_key(&epoch->rows[i], row)) {
+			span_add(&epoch->rows[i].ns, row->ns);
 			return;
 		}
 	}
-	victim->rows = must_grow(victim->rows, victim->nr_rows, sizeof(*row));
-	victim->rows[victim->nr_rows++] = *row;
+	if (epoch->nr_rows == epoch->room_for_rows)
+		make_room(epoch, 2 * epoch->nr_rows + 1);
+	epoch->rows[epoch->nr_rows++] = *row;
+	victim->nr_rows++;
+}
+
+/* The rows of two epochs mostly have the same keys in the same order, and then add one by one. */
+static bool have_same_keys(const struct epoch *a, const struct epoch *b)
+{
+	for (int cpu = 0; cpu < a->machine.nr_cpus; cpu++)
+		if (a->cpus[cpu].nr_rows != b->cpus[cpu].nr_rows)
+			return false;
+	for (size_t i = 0; i < a->nr_rows; i++)
+		if (!same_key(&a->rows[i], &b->rows[i]))
+			return false;
+	return true;
+}
+
+static void merge_rows(struct epoch *sum, const struct epoch *later)
+{
+	struct row *earlier = sum->rows;
+
+	sum->rows = NULL;
+	make_room(sum, sum->nr_rows + later->nr_rows + 1);
+	sum->nr_rows = 0;
+	for (int cpu = 0; cpu < sum->machine.nr_cpus; cpu++) {
+		struct epoch_cpu *victim = &sum->cpus[cpu];
+
+		memcpy(sum->rows + sum->nr_rows, earlier + victim->first_row,
+		       victim->nr_rows * sizeof(*earlier));
+		victim->first_row = sum->nr_rows;
+		sum->nr_rows += victim->nr_rows;
+		for_each_row_of(row, later, cpu) epoch_add_row(sum, cpu, row);
+	}
+	free(earlier);
+}
+
+static void copy_description(struct epoch *to, const struct epoch *from)
+{
+	machine_copy(&to->machine, &from->machine);
+	idle_model_copy(&to->idle, &from->idle, &to->machine);
+}
+
+static struct epoch *epoch_copy(const struct epoch *epoch)
+{
+	struct epoch *copy = must_dup(epoch, 1, sizeof(*copy));
+
+	copy_description(copy, epoch);
+	copy->cpus = must_dup(epoch->cpus, epoch->machine.nr_cpus, sizeof(*copy->cpus));
+	copy->rows = must_dup(epoch->rows, epoch->nr_rows, sizeof(*copy->rows));
+	copy->room_for_rows = epoch->nr_rows;
+	return copy;
 }
 
 /* The later description stays, as it has the present holders and has seen more. */
-static void absorb(struct epoch *epoch, struct epoch *earlier)
+static void take_description(struct epoch *sum, const struct epoch *later)
 {
-	struct observations seen = epoch->idle.seen;
+	struct observations seen = later->idle.seen;
 
-	epoch->ns += earlier->ns;
-	add_cpus(epoch, earlier);
-
-	if (earlier->idle.seen.entered_us > seen.entered_us) {
-		seen.entered_us = earlier->idle.seen.entered_us;
-		idle_model_free(&epoch->idle);
-		idle_model_init(&epoch->idle, &epoch->machine, epoch->idle.family, &seen);
+	seen.entered_us = MAX(seen.entered_us, sum->idle.seen.entered_us);
+	idle_model_free(&sum->idle);
+	machine_free(&sum->machine);
+	copy_description(sum, later);
+	if (seen.entered_us > later->idle.seen.entered_us) {
+		idle_model_free(&sum->idle);
+		idle_model_init(&sum->idle, &sum->machine, later->idle.family, &seen);
 	}
-	epoch_free(earlier);
 }
 
-void epoch_append(struct account *account, struct epoch *epoch)
+static void absorb(struct epoch *sum, const struct epoch *later)
+{
+	take_description(sum, later);
+	sum->ns += later->ns;
+	for (int cpu = 0; cpu < sum->machine.nr_cpus; cpu++) {
+		sum->cpus[cpu].polled_ns += later->cpus[cpu].polled_ns;
+		sum->cpus[cpu].held_ns += later->cpus[cpu].held_ns;
+	}
+	if (have_same_keys(sum, later))
+		for (size_t i = 0; i < sum->nr_rows; i++)
+			span_add(&sum->rows[i].ns, later->rows[i].ns);
+	else
+		merge_rows(sum, later);
+}
+
+void epoch_append(struct account *account, const struct epoch *epoch)
 {
 	for (size_t i = account->nr_epochs; i--;) {
-		if (!same_description(&account->epochs[i]->machine, &epoch->machine))
+		struct epoch *same = account->epochs[i];
+
+		if (!same_description(&same->machine, &epoch->machine))
 			continue;
-		absorb(epoch, account->epochs[i]);
+		absorb(same, epoch);
 		memmove(&account->epochs[i], &account->epochs[i + 1],
-			(--account->nr_epochs - i) * sizeof(struct epoch *));
-		break;
+			(account->nr_epochs - i - 1) * sizeof(struct epoch *));
+		account->epochs[account->nr_epochs - 1] = same;
+		return;
 	}
-	push(account, epoch);
+	push(account, epoch_copy(epoch));
 }

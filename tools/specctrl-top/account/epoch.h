@@ -14,12 +14,10 @@ bool same_description(const struct machine *a, const struct machine *b);
 struct epoch *epoch_start(struct account *account, const struct machine *machine,
 			  const struct machine *earlier, const struct observations *seen);
 
-struct epoch *epoch_copy(const struct epoch *epoch);
-
-/* Adds @row to the victim's row with the same key. */
+/* Adds @row to the victim's row with the same key. Victims take turns, in rising order. */
 void epoch_add_row(struct epoch *epoch, int cpu, const struct row *row);
 
-/* Makes @epoch the last of @account, joined with any earlier one of the same description. */
-void epoch_append(struct account *account, struct epoch *epoch);
+/* Makes a copy of @epoch the last of @account, joined with any of the same description. */
+void epoch_append(struct account *account, const struct epoch *epoch);
 
 #endif

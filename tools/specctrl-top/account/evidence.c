@@ -73,8 +73,8 @@ struct claim claim_idle(const struct interval *interval, int cpu, int state)
 		return claim_steady(interval->after, cpu);
 	if (!cpuset_has(&old->online, cpu))
 		return claim;
-	if (!machine_same_states(old, machine) ||
-	    (!ibrs_off_unchanged(was, is) && (was->states | is->states) & BIT(state) &&
+	if (!interval->same_states ||
+	    (!interval->same_ibrs_off && (was->states | is->states) & BIT(state) &&
 	     (cpuset_has(&was->cpus, cpu) || cpuset_has(&is->cpus, cpu))))
 		return NO_CLAIM;
 	if (interval->first.smt_active != interval->last.smt_active)

@@ -17,8 +17,8 @@ static struct guest_time from_ticks(const struct cpu_sample *before, const struc
 	struct guest_time time = {};
 
 	if (guest > 0) {
-		time.ns = span_exactly(round(busy_ns * guest / fmax(all, guest)));
-		time.ibrs.max = fmin(time.ns.max + GUEST_SLACK_NS, ns);
+		time.ns = span_exactly(round(busy_ns * guest / greater(all, guest)));
+		time.ibrs.max = lesser(time.ns.max + GUEST_SLACK_NS, ns);
 		time.unsampled = true;
 	}
 	return time;
@@ -28,13 +28,13 @@ static struct guest_time from_sampler(const struct guest_counts *before,
 				      const struct guest_counts *after, double most_ns, double ns)
 {
 	double scale = ns / growth(before->time_ns, after->time_ns);
-	double guest_ns = fmin(round(scale * growth(before->guest_ns, after->guest_ns)), most_ns);
+	double guest_ns = lesser(round(scale * growth(before->guest_ns, after->guest_ns)), most_ns);
 	struct guest_time time = { .ns = span_exactly(guest_ns) };
 
-	time.ibrs.max = fmin(round(scale * growth(before->ibrs_max_ns, after->ibrs_max_ns)),
-			     guest_ns);
-	time.ibrs.min = fmin(round(scale * growth(before->ibrs_min_ns, after->ibrs_min_ns)),
-			     time.ibrs.max);
+	time.ibrs.max = lesser(round(scale * growth(before->ibrs_max_ns, after->ibrs_max_ns)),
+			       guest_ns);
+	time.ibrs.min = lesser(round(scale * growth(before->ibrs_min_ns, after->ibrs_min_ns)),
+			       time.ibrs.max);
 	if (guest_ns > 0)
 		time.vcpu = after->vcpu;
 	return time;

@@ -8,7 +8,9 @@
 struct interval {
 	const struct sample *before, *after;
 	double ns;
-	struct idle_model first, last; /* of the machine at each end */
+	struct idle_model first, last;	 /* of the machine at each end */
+	bool same_states, same_ibrs_off; /* at both ends */
+	unsigned int polling;		 /* the states in which a CPU polls */
 	struct account *account;
 	struct epoch *epoch; /* which takes the rows */
 };

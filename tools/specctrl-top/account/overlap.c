@@ -10,7 +10,8 @@ struct pair {
 	const struct interval *interval;
 	int cpu, sibling;
 	const struct residency *own, *other;
-	struct span busy; /* the victim's */
+	struct span busy;		 /* the victim's */
+	struct span held[NR_ACTIVITIES]; /* this sibling's rows so far, where it held IBRS */
 };
 
 /* Untraced, a CPU's times are known only to a tick. */
@@ -21,17 +22,18 @@ static struct span blur(const struct interval *interval, const struct residency 
 							   ns;
 }
 
-static void add_row(const struct pair *pair, enum activity activity, unsigned int states,
+static void add_row(struct pair *pair, enum activity activity, unsigned int states,
 		    struct claim ibrs, struct span ns)
 {
 	enum answer slows = kernel_ibrs_slows(&pair->interval->after->machine);
+	struct row row = { pair->sibling, activity, states, ibrs, ns };
 
 	if (activity == ACTIVITY_GUEST)
 		slows = answer(guest_ibrs_slows(pair->interval->account));
 	if (ibrs.on != NO && slows != YES)
-		ibrs.on = slows;
-	epoch_add_row(pair->interval->epoch, pair->cpu,
-		      &(struct row){ pair->sibling, activity, states, ibrs, ns });
+		row.ibrs.on = slows;
+	epoch_add_row(pair->interval->epoch, pair->cpu, &row);
+	span_add(&pair->held[activity], row_held(&row));
 }
 
 static bool has_partner_times(const struct pair *pair)
@@ -42,15 +44,16 @@ static bool has_partner_times(const struct pair *pair)
 /* How long the victim ran while its sibling idled in @states. */
 static struct span beside_states(const struct pair *pair, unsigned int states)
 {
-	struct span idle = residency_in(pair->other, states);
+	struct span idle;
 
 	if (has_partner_times(pair)) {
-		double ran = fmin(residency_partner_ran(pair->other, states), pair->busy.max);
+		double ran = lesser(residency_partner_ran(pair->other, states), pair->busy.max);
 
 		/* To the tracer, a CPU that is offline looks as if it were running. */
 		if (pair->own->traced || !pair->own->measured)
 			return (struct span){ pair->own->traced ? ran : 0, ran };
 	}
+	idle = residency_in(pair->other, states);
 	if (!idle.max)
 		return SPAN_NONE;
 	return span_overlap(pair->busy, blur(pair->interval, pair->other, idle),
@@ -58,16 +61,15 @@ static struct span beside_states(const struct pair *pair, unsigned int states)
 }
 
 /* Bounds on a set of states are closer than the sum of each one's, so those share a row. */
-static void add_idle_rows(const struct pair *pair)
+static void add_idle_rows(struct pair *pair)
 {
-	const struct account *account = pair->interval->account;
-	const struct state_time *states = account->cpus[pair->sibling].states;
+	const struct state_time *states = pair->interval->account->cpus[pair->sibling].states;
 
 	for (enum answer on = UNKNOWN; on <= YES; on++) {
 		struct claim ibrs = { on, EVIDENCE_HARDWARE };
 		unsigned int used = 0;
 
-		for_each_state(state, account_states_where(account, pair->sibling, on)) {
+		for_each_state(state, pair->other->states_where[on]) {
 			if (has_partner_times(pair) && pair->own->traced) {
 				add_row(pair, ACTIVITY_IDLE, BIT(state), states[state].ibrs,
 					beside_states(pair, BIT(state)));
@@ -84,15 +86,15 @@ static void add_idle_rows(const struct pair *pair)
 /* The sibling ran for @both with the victim, and spent @part of its own @busy time in one way. */
 static struct span beside_part(struct span both, struct span busy, struct span part)
 {
-	struct span beside = { fmax(both.min - (busy.max - part.min), 0),
-			       fmin(both.max, part.max) };
+	struct span beside = { greater(both.min - (busy.max - part.min), 0),
+			       lesser(both.max, part.max) };
 
-	beside.min = fmin(beside.min, beside.max);
+	beside.min = lesser(beside.min, beside.max);
 	return beside;
 }
 
 /* Returns how long the two ran together. */
-static struct span add_running_rows(const struct pair *pair)
+static struct span add_running_rows(struct pair *pair)
 {
 	const struct interval *interval = pair->interval;
 	const struct cpu_time *other = &interval->account->cpus[pair->sibling];
@@ -115,17 +117,15 @@ static struct span add_running_rows(const struct pair *pair)
 /* cpuidle leaves POLL within a tick, so the long sleep that its counters miss is not there. */
 static struct span beside_polling(const struct pair *pair)
 {
-	const struct machine *machine = &pair->interval->after->machine;
-	unsigned int polling = 0;
+	unsigned int states = machine_states(&pair->interval->after->machine, pair->sibling);
+	unsigned int polling = pair->interval->polling & (states | BIT(STATE_DEFAULT));
 
-	for_each_state(state, machine_states(machine, pair->sibling) | BIT(STATE_DEFAULT))
-		polling |= idle_state_polls(machine, state) ? BIT(state) : 0;
 	if (!pair->other->traced && polling == BIT(0) && !pair->other->entries[0])
 		return SPAN_NONE;
 	return beside_states(pair, polling);
 }
 
-static void add_sibling(const struct pair *pair)
+static void add_sibling(struct pair *pair)
 {
 	struct cpu_time *time = &pair->interval->account->cpus[pair->cpu];
 	struct span any = { 0, pair->busy.max }, both = any, shared = any;
@@ -186,23 +186,36 @@ static struct span beside_drift(const struct pair *pair, int cpu)
 	return (struct span){ 0, was || is ? pair->busy.max : 0 };
 }
 
+/* Two siblings may hold IBRS at once. Returns the part of @pair's that exposed the victim. */
+static struct span add_held(struct pair *pair)
+{
+	struct cpu_time *time = &pair->interval->account->cpus[pair->cpu];
+	struct span exposed = pair->held[ACTIVITY_IDLE];
+
+	span_add(&exposed, pair->held[ACTIVITY_OFFLINE]);
+	for (int activity = 0; activity < NR_ACTIVITIES; activity++) {
+		time->held_beside[activity] = span_either(time->held_beside[activity],
+							  pair->held[activity], pair->interval->ns);
+		pair->held[activity] = SPAN_NONE;
+	}
+	return exposed;
+}
+
 void overlap_add(const struct interval *interval, int cpu, const struct residency *residencies)
 {
 	struct cpu_time *time = &interval->account->cpus[cpu];
 	struct pair pair = { interval, cpu, .own = &residencies[cpu] };
-	struct span drifted;
+	struct span exposed;
 
 	pair.busy = blur(interval, pair.own, time->busy);
-	drifted = beside_drift(&pair, cpu);
+	exposed = beside_drift(&pair, cpu);
 	for_each_sibling(sibling, &interval->after->machine, cpu) {
 		pair.sibling = sibling;
 		pair.other = &residencies[sibling];
 		add_sibling(&pair);
-		drifted = span_either(drifted, beside_drift(&pair, sibling), pair.busy.max);
+		exposed = span_either(exposed, add_held(&pair), pair.busy.max);
+		exposed = span_either(exposed, beside_drift(&pair, sibling), pair.busy.max);
 	}
 	add_hidden_sibling(&pair);
-
-	time->exposed = span_either(epoch_held_beside(interval->epoch, cpu,
-						      BIT(ACTIVITY_IDLE) | BIT(ACTIVITY_OFFLINE)),
-				    drifted, pair.busy.max);
+	time->exposed = span_either(exposed, add_held(&pair), pair.busy.max);
 }

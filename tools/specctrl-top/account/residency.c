@@ -26,6 +26,8 @@ static void from_tracer(struct residency *residency, const struct interval *inte
 		const struct state_counts *was = &a->states[i], *is = &b->states[i];
 		int state = state_meant(&interval->after->machine, cpu, i);
 
+		if (!memcmp(was, is, sizeof(*is)))
+			continue;
 		residency->entries[state] += rise(was->entries, is->entries);
 		residency->booked[state] +=
 			clamp_to(round(scale * rise(was->asleep_ns, is->asleep_ns)), ns);
@@ -33,7 +35,7 @@ static void from_tracer(struct residency *residency, const struct interval *inte
 			clamp_to(round(scale * rise(was->partner_ran_ns, is->partner_ran_ns)), ns);
 	}
 	residency->traced = true;
-	residency->idle = fmin(sum(residency->booked, ALL_STATES), ns);
+	residency->idle = lesser(sum(residency->booked, ALL_STATES), ns);
 	if (a->partner == b->partner)
 		residency->partner = b->partner;
 }
@@ -61,15 +63,15 @@ static void from_cpuidle(struct residency *residency, const struct interval *int
 	for (int state = 0; state < interval->after->machine.nr_states; state++) {
 		const struct state_counts *was = &a->states[state], *is = &b->states[state];
 
-		residency->entries[state] = fmax(rise(was->entries, is->entries), 0);
-		residency->booked[state] = fmax(rise(was->asleep_ns, is->asleep_ns), 0);
+		residency->entries[state] = greater(rise(was->entries, is->entries), 0);
+		residency->booked[state] = greater(rise(was->asleep_ns, is->asleep_ns), 0);
 	}
 	/* Sleeps that come to less than a tick may not show in /proc/stat. */
 	if (!residency->idle)
-		residency->idle = fmin(sum(residency->booked, ALL_STATES),
-				       fmin(TICK_NS, interval->ns) / 2);
-	shortfall = fmax(residency->idle - sum(residency->booked, ALL_STATES), 0);
-	residency->unbooked = fmax(shortfall, fmin(open_ns(b), open_ns(a) + shortfall));
+		residency->idle = lesser(sum(residency->booked, ALL_STATES),
+					 lesser(TICK_NS, interval->ns) / 2);
+	shortfall = greater(residency->idle - sum(residency->booked, ALL_STATES), 0);
+	residency->unbooked = greater(shortfall, lesser(open_ns(b), open_ns(a) + shortfall));
 
 	/* The module knows where a long sleep is being spent. */
 	if (b->open_ns == NS_UNKNOWN && b->state != STATE_UNKNOWN && b->state != STATE_RUNNING)
@@ -108,7 +110,7 @@ void residency_between(struct residency *residency, const struct interval *inter
 		return;
 
 	residency->measured = true;
-	same_states = machine_same_states(old, machine) &&
+	same_states = interval->same_states &&
 		      old->cpus[cpu].has_cpuidle == machine->cpus[cpu].has_cpuidle;
 	if (same_states && a->traced && b->traced) {
 		from_tracer(residency, interval, cpu);
@@ -125,9 +127,9 @@ void residency_between(struct residency *residency, const struct interval *inter
 
 static double most_in(const struct residency *residency, unsigned int states)
 {
-	return fmin(residency->idle,
-		    sum(residency->booked, states) +
-			    (residency->unbooked_states & states ? residency->unbooked : 0));
+	return lesser(residency->idle,
+		      sum(residency->booked, states) +
+			      (residency->unbooked_states & states ? residency->unbooked : 0));
 }
 
 struct span residency_in(const struct residency *residency, unsigned int states)
@@ -136,7 +138,7 @@ struct span residency_in(const struct residency *residency, unsigned int states)
 
 	if (residency->traced)
 		return span_exactly(most);
-	return (struct span){ fmin(residency->idle - most_in(residency, ~states), most), most };
+	return (struct span){ lesser(residency->idle - most_in(residency, ~states), most), most };
 }
 
 double residency_partner_ran(const struct residency *residency, unsigned int states)

@@ -10,12 +10,13 @@ struct residency {
 	bool measured; /* it was online and watched throughout */
 	bool traced;
 	double idle;
-	double entries[NR_STATES];     /* NAN if unknown */
-	double booked[NR_STATES];      /* what the counters credit to each state */
-	double unbooked;	       /* the most that they may have left out, */
-	unsigned int unbooked_states;  /* and where that may belong */
-	int partner;		       /* -1 if unknown */
-	double partner_ran[NR_STATES]; /* while this CPU was in the state */
+	double entries[NR_STATES];	    /* NAN if unknown */
+	double booked[NR_STATES];	    /* what the counters credit to each state */
+	double unbooked;		    /* the most that they may have left out, */
+	unsigned int unbooked_states;	    /* and where that may belong */
+	int partner;			    /* -1 if unknown */
+	double partner_ran[NR_STATES];	    /* while this CPU was in the state */
+	unsigned int states_where[YES + 1]; /* by whether IBRS was on in them */
 };
 
 void residency_between(struct residency *residency, const struct interval *interval, int cpu);

@@ -9,13 +9,11 @@
 
 static void add_states(struct cpu_time *sum, const struct cpu_time *later)
 {
-	for_each_state(state, ALL_STATES) {
+	for (int state = 0; state < NR_STATES; state++) {
 		const struct state_time *more = &later->states[state];
 		struct state_time *total = &sum->states[state];
 
-		/*
-		 * A claim is about the time in the state. Evidence gathers, so the later is better.
-		 */
+		/* A claim is of the time in the state. Evidence gathers, so the later wins. */
 		if (!total->ns.max || total->ibrs.on == more->ibrs.on)
 			total->ibrs = more->ibrs;
 		else if (more->ns.max)
@@ -59,6 +57,8 @@ static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
 	span_add(&sum->exposed, later->exposed);
 	span_add(&sum->shared, later->shared);
 	span_add(&sum->beside_busy, later->beside_busy);
+	for (int activity = 0; activity < NR_ACTIVITIES; activity++)
+		span_add(&sum->held_beside[activity], later->held_beside[activity]);
 	add_states(sum, later);
 	guest_time_add(&sum->guest, &later->guest);
 	vote_for_thread(sum, later);
@@ -84,11 +84,10 @@ static void make_room(struct account *sum, int nr_cpus)
 	sum->nr_cpus = nr_cpus;
 }
 
-/* Adds all but the epochs. */
-static void add_totals(struct account *sum, const struct account *later)
+static void add_cpus(struct account *sum, const struct account *later)
 {
-	bool same_states = !sum->nr_epochs || machine_same_states(&account_now(sum)->machine,
-								  &account_now(later)->machine);
+	bool same_states = machine_same_states(&account_now(sum)->machine,
+					       &account_now(later)->machine);
 
 	make_room(sum, later->nr_cpus);
 	for (int cpu = 0; cpu < later->nr_cpus; cpu++) {
@@ -96,6 +95,18 @@ static void add_totals(struct account *sum, const struct account *later)
 			forget_states(&sum->cpus[cpu], sum->ns);
 		add_cpu(&sum->cpus[cpu], &later->cpus[cpu]);
 	}
+}
+
+void account_add_copy(struct account *sum, const struct account *later)
+{
+	if (sum->nr_epochs) {
+		add_cpus(sum, later);
+	} else {
+		sum->cpus = must_dup(later->cpus, later->nr_cpus, sizeof(*sum->cpus));
+		sum->nr_cpus = later->nr_cpus;
+	}
+	for (size_t i = 0; i < later->nr_epochs; i++)
+		epoch_append(sum, later->epochs[i]);
 
 	workload_add(&sum->workload, later->workload);
 	sleeps_add(&sum->sleeps, later->sleeps);
@@ -107,18 +118,8 @@ static void add_totals(struct account *sum, const struct account *later)
 
 void account_add(struct account *sum, struct account *later)
 {
-	add_totals(sum, later);
-	for (size_t i = 0; i < later->nr_epochs; i++)
-		epoch_append(sum, later->epochs[i]);
-	later->nr_epochs = 0;
+	account_add_copy(sum, later);
 	account_free(later);
-}
-
-void account_add_copy(struct account *sum, const struct account *later)
-{
-	add_totals(sum, later);
-	for (size_t i = 0; i < later->nr_epochs; i++)
-		epoch_append(sum, epoch_copy(later->epochs[i]));
 }
 
 void account_copy(struct account *to, const struct account *from)

@@ -34,9 +34,8 @@ static struct cpu_sums sums_of(const struct interval *interval, int cpu)
 
 	sums.ns[MEASURE_SHARED] = time->shared;
 	sums.ns[MEASURE_EXPOSED] = time->exposed;
-	sums.ns[MEASURE_IDLE_IBRS] = epoch_held_beside(interval->epoch, cpu, BIT(ACTIVITY_IDLE));
-	sums.ns[MEASURE_OFFLINE_IBRS] = epoch_held_beside(interval->epoch, cpu,
-							  BIT(ACTIVITY_OFFLINE));
+	sums.ns[MEASURE_IDLE_IBRS] = time->held_beside[ACTIVITY_IDLE];
+	sums.ns[MEASURE_OFFLINE_IBRS] = time->held_beside[ACTIVITY_OFFLINE];
 	return sums;
 }
 

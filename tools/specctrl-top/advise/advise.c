@@ -45,26 +45,43 @@ static void choose_cpus(struct report *report, const struct scope *scope)
 	machine_add_siblings(report->machine, &report->shown);
 }
 
-struct report *report_with_story(struct account *account, const struct scope *scope,
-				 struct story *story, bool by_minute)
+static struct report *start_report(struct account *account, const struct scope *scope,
+				   struct story *story, bool by_minute)
 {
-	static void (*const finders[])(struct report *) = {
-		find_drift,	    find_idle_ibrs,   find_offline_ibrs, find_self_ibrs,
-		find_forced_ibrs,   find_guest_ibrs,  find_kernel_ibrs,	 find_neighbours,
-		find_task_controls, find_experiments,
-	};
 	struct report *report = must_calloc(1, sizeof(*report));
 
 	report->account = *account;
 	report->machine = &account_now(account)->machine;
 	report->idle = &account_now(account)->idle;
 	report->threshold = scope->threshold;
+	report->threshold_ns = round(scope->threshold * account->ns);
 	report->story = story;
 	report->by_minute = by_minute;
 	choose_cpus(report, scope);
+	return report;
+}
+
+/* These are the findings that can decide the verdict. */
+static void find_ibrs(struct report *report)
+{
+	static void (*const finders[])(struct report *) = {
+		find_drift,	  find_idle_ibrs,  find_offline_ibrs, find_self_ibrs,
+		find_forced_ibrs, find_guest_ibrs, find_kernel_ibrs,
+	};
 
 	for_each_entry(find, finders)
 		(*find)(report);
+}
+
+struct report *report_with_story(struct account *account, const struct scope *scope,
+				 struct story *story, bool by_minute)
+{
+	struct report *report = start_report(account, scope, story, by_minute);
+
+	find_ibrs(report);
+	find_neighbours(report);
+	find_task_controls(report);
+	find_experiments(report);
 	report->verdict = judge(report);
 	report->sleeps = judge_sleeps(report);
 	return report;
@@ -73,4 +90,18 @@ struct report *report_with_story(struct account *account, const struct scope *sc
 struct report *report_new(struct account *account, const struct scope *scope)
 {
 	return report_with_story(account, scope, NULL, false);
+}
+
+struct report *report_in_brief(struct account *account, const struct scope *scope)
+{
+	struct report *report = start_report(account, scope, NULL, false);
+
+	report->brief = true;
+	if (find_exposure(report)) {
+		report->verdict = VERDICT_AFFECTED;
+		return report;
+	}
+	find_ibrs(report);
+	report->verdict = judge(report);
+	return report;
 }

@@ -9,6 +9,9 @@
 /* Takes over @account. */
 struct report *report_new(struct account *account, const struct scope *scope);
 
+/* The same verdict, for one who judges many accounts and needs no findings. */
+struct report *report_in_brief(struct account *account, const struct scope *scope);
+
 /* Takes over @story too. With @by_minute, the whole is affected if any minute of it is. */
 struct report *report_with_story(struct account *account, const struct scope *scope,
 				 struct story *story, bool by_minute);

@@ -30,11 +30,13 @@ static struct finding *find_beside(struct report *report, enum finding_id id,
 	struct finding *finding = NULL;
 
 	for_each_cpu(cpu, &report->victims) {
-		struct span ns = victim_time(report, cpu, measure);
-		int holder = main_holder(report, cpu, activity);
+		struct span ns;
+		int holder;
 
 		if (victim_suffers(report, cpu, measure) != YES)
 			continue;
+		ns = victim_time(report, cpu, measure);
+		holder = main_holder(report, cpu, activity);
 		finding = finding ?: report_add_finding(report, id, VERDICT_AT_RISK);
 		cpuset_add(&finding->cpus, cpu);
 		cpuset_add(&finding->holders, holder);

@@ -18,17 +18,31 @@ struct tally {
 	enum evidence evidence;
 };
 
+/* Returns the least time for which the worst of the victim's idle siblings exposed it. */
+static double exposed_by_worst(const struct epoch *epoch, int victim)
+{
+	double most_ns = 0;
+
+	for_each_sibling(sibling, &epoch->machine, victim) {
+		double ns = 0;
+
+		for_each_row_of(row, epoch, victim) if (row->sibling == sibling &&
+							row->activity == ACTIVITY_IDLE)
+			ns += row_held(row).min;
+		most_ns = greater(most_ns, ns);
+	}
+	return most_ns;
+}
+
 static void count_epoch(struct tally *tally, const struct epoch *epoch, int victim, int holder)
 {
-	const struct epoch_cpu *rows = &epoch->cpus[victim];
-	double all_ns = epoch_held_beside(epoch, victim, BIT(ACTIVITY_IDLE)).min;
+	double all_ns = exposed_by_worst(epoch, victim);
 
 	tally->ns += epoch->ns;
 	tally->polled_ns += epoch->cpus[holder].polled_ns;
 	tally->held_ns += epoch->cpus[holder].held_ns;
-	for (size_t i = 0; i < rows->nr_rows; i++) {
-		const struct row *row = &rows->rows[i];
-
+	for_each_row_of(row, epoch, victim)
+	{
 		if (row->sibling != holder || row->activity != ACTIVITY_IDLE ||
 		    row->ibrs.on != YES || !row->ns.min)
 			continue;
@@ -99,7 +113,7 @@ static bool describe_pair(const struct report *report, int victim, int holder,
 	struct tally now, past;
 
 	tally_epochs(report, victim, holder, &now, &past);
-	if (affected ? !now.exposed_ns && !past.exposed_ns : now.obstacles.can_clear != NO)
+	if (affected && !now.exposed_ns && !past.exposed_ns)
 		return false;
 
 	/* Unless a setting still bars it, it is over once the present epochs show little of it. */
@@ -206,12 +220,13 @@ void find_idle_ibrs(struct report *report)
 	for_each_cpu(cpu, &report->victims)
 		for_each_sibling(sibling, report->machine, cpu)
 			if (legacy && report_is_online(report, cpu) &&
-			    report_is_online(report, sibling))
+			    report_is_online(report, sibling) &&
+			    idle_can_clear(report->idle, sibling) == NO)
 				add_pair(report, cpu, sibling, VERDICT_AT_RISK);
 	if (legacy)
 		add_unknown_pairs(report);
 
-	for (size_t i = 0; i < report->nr_findings; i++)
+	for (size_t i = 0; i < report->nr_findings && !report->brief; i++)
 		if (legacy && report->findings[i]->id == FINDING_IDLE_IBRS &&
 		    !report->findings[i]->over)
 			add_idle_fixes(report, report->findings[i]);

@@ -42,10 +42,10 @@ static enum evidence add_past_holders(const struct account *account, int victim,
 	for (size_t i = 0; i < account->nr_epochs; i++) {
 		const struct epoch *epoch = account->epochs[i];
 
-		for (size_t j = 0;
-		     victim < epoch->machine.nr_cpus && j < epoch->cpus[victim].nr_rows; j++) {
-			const struct row *row = &epoch->cpus[victim].rows[j];
-
+		if (victim >= epoch->machine.nr_cpus)
+			continue;
+		for_each_row_of(row, epoch, victim)
+		{
 			if (row->activity != ACTIVITY_OFFLINE || row->ibrs.on != YES)
 				continue;
 			if (row->sibling == HIDDEN_SIBLING)
@@ -66,11 +66,10 @@ void find_offline_ibrs(struct report *report)
 
 	for_each_cpu(cpu, &report->victims) {
 		struct span ns = victim_time(report, cpu, MEASURE_OFFLINE_IBRS);
-		struct cpuset holders = {};
 
 		if (report->machine->mode == MODE_IBRS && report_is_online(report, cpu) &&
-		    account_offline_holders(account, cpu, &holders) == YES)
-			cpuset_or(&holding, &holders);
+		    account_offline_holders(account, cpu, NULL) == YES)
+			account_offline_holders(account, cpu, &holding);
 		else if (victim_suffers(report, cpu, MEASURE_OFFLINE_IBRS) != YES)
 			continue;
 		cpuset_add(&found.cpus, cpu);

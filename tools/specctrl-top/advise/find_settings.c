@@ -18,14 +18,12 @@ void find_self_ibrs(struct report *report)
 
 static bool may_be_held_beside(const struct report *report, int cpu)
 {
-	struct cpuset holders = {};
-
 	for_each_sibling(sibling, report->machine, cpu)
 		if (report_is_online(report, sibling) &&
 		    idle_can_clear(report->idle, sibling) != YES)
 			return true;
 	return over_threshold(report, report->account.cpus[cpu].exposed) != NO ||
-	       account_offline_holders(&report->account, cpu, &holders) != NO;
+	       account_offline_holders(&report->account, cpu, NULL) != NO;
 }
 
 /* Whether a sibling's IBRS does any harm here is not known, so it decides no more than that. */

@@ -52,7 +52,6 @@ static bool doubt_about_cpu(struct report *report, int cpu)
 {
 	struct span exposed = victim_time(report, cpu, MEASURE_EXPOSED);
 	bool online = report_is_online(report, cpu);
-	struct cpuset holders = {};
 
 	if (online && core_is_unknown(report->machine, cpu))
 		return give(report,
@@ -61,7 +60,7 @@ static bool doubt_about_cpu(struct report *report, int cpu)
 			    cpu, exposed, 0);
 	if (victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN && hotplugged(report, cpu) >= 0)
 		return give(report, REASON_HOTPLUG, hotplugged(report, cpu), exposed, 0);
-	if (online && account_offline_holders(&report->account, cpu, &holders) == UNKNOWN)
+	if (online && account_offline_holders(&report->account, cpu, NULL) == UNKNOWN)
 		return give(report, REASON_OFFLINE_UNKNOWN, cpu, exposed, 0);
 
 	/* What is not known of a sibling says more than the bounds that follow from it. */

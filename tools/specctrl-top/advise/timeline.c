@@ -18,7 +18,7 @@ static void consider(struct peak *peak, const struct report *report, int cpu,
 		     const struct thread *thread, struct span ns)
 {
 	struct peak other = { cpu, *thread, account_shares(&report->account, ns) };
-	double most = fmax(peak->share.max, other.share.max);
+	double most = greater(peak->share.max, other.share.max);
 
 	if (peak_exceeds(&other, peak))
 		*peak = other;

@@ -27,7 +27,7 @@ static enum answer reaches(struct span ns, double part, struct span whole)
 	return ns.min > 0 && ns.min >= part * whole.max ? YES : UNKNOWN;
 }
 
-static struct span cpu_time_of(const struct account *account, int cpu, enum measure measure)
+static inline struct span cpu_time_of(const struct account *account, int cpu, enum measure measure)
 {
 	static const enum activity activities[NR_MEASURES] = {
 		[MEASURE_IDLE_IBRS] = ACTIVITY_IDLE,
@@ -62,7 +62,7 @@ static void add_running_siblings(const struct account *account, struct workload_
 	}
 }
 
-static enum answer in_some_minute(const struct report *report, int cpu, enum measure measure)
+static inline enum answer in_some_minute(const struct report *report, int cpu, enum measure measure)
 {
 	if (!report->by_minute)
 		return NO;

@@ -19,13 +19,13 @@ static bool is_empty_from(const struct cpuset *set, int word)
 	return !memcmp(set->words + word, empty.words, (WORDS - word) * sizeof(*set->words));
 }
 
-int cpuset_next(const struct cpuset *set, int after)
+int cpuset_find(const struct cpuset *set, int from)
 {
-	int cpu = after + 1, word = cpu / 64;
-	uint64_t rest = word < WORDS ? set->words[word] >> (cpu % 64) : 0;
+	int word = from / 64;
+	uint64_t rest = word < WORDS ? set->words[word] >> (from % 64) : 0;
 
 	if (rest)
-		return cpu + __builtin_ctzll(rest);
+		return from + __builtin_ctzll(rest);
 	if (++word >= WORDS || is_empty_from(set, word))
 		return -1;
 	while (!set->words[word])

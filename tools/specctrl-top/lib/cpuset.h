@@ -17,7 +17,7 @@ struct cpuset {
 
 static inline bool cpuset_has(const struct cpuset *set, int cpu)
 {
-	return set->words[cpu / 64] >> (cpu % 64) & 1;
+	return set->words[(unsigned int)cpu / 64] >> ((unsigned int)cpu % 64) & 1;
 }
 
 static inline void cpuset_add(struct cpuset *set, int cpu)
@@ -26,8 +26,15 @@ static inline void cpuset_add(struct cpuset *set, int cpu)
 }
 
 /* These return -1 where there is no such CPU. */
-int cpuset_next(const struct cpuset *set, int after);
+int cpuset_find(const struct cpuset *set, int from);
 int cpuset_last(const struct cpuset *set);
+
+static inline int cpuset_next(const struct cpuset *set, int after)
+{
+	int cpu = after + 1;
+
+	return cpu < CPU_LIMIT && cpuset_has(set, cpu) ? cpu : cpuset_find(set, cpu);
+}
 
 static inline int cpuset_first(const struct cpuset *set)
 {

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "lib/stream.h"
@@ -69,6 +70,13 @@ void *must(void *allocation)
 void *must_calloc(size_t count, size_t size)
 {
 	return must(calloc(MAX(count, 1), size));
+}
+
+void *must_dup(const void *array, size_t count, size_t size)
+{
+	void *copy = must(reallocarray(NULL, MAX(count, 1), size));
+
+	return count ? memcpy(copy, array, count * size) : copy;
 }
 
 void *must_grow(void *array, size_t count, size_t size)

@@ -22,6 +22,9 @@ void fail_after(void (*undo)(void));
 void *must(void *allocation) __attribute__((returns_nonnull));
 void *must_calloc(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* Returns a copy of @array, which may be NULL if @count is 0. */
+void *must_dup(const void *array, size_t count, size_t size) __attribute__((returns_nonnull));
+
 /* Makes room for one more element in an array that has only ever been grown by this. */
 void *must_grow(void *array, size_t count, size_t size) __attribute__((returns_nonnull));
 

@@ -11,8 +11,7 @@
 
 void epoch_free(struct epoch *epoch)
 {
-	for (int cpu = 0; cpu < epoch->machine.nr_cpus; cpu++)
-		free(epoch->cpus[cpu].rows);
+	free(epoch->rows);
 	free(epoch->cpus);
 	idle_model_free(&epoch->idle);
 	machine_free(&epoch->machine);
@@ -28,45 +27,6 @@ void account_free(struct account *account)
 	workload_free(account->workload);
 	sleeps_free(account->sleeps);
 	*account = (struct account){};
-}
-
-static struct span held_by(const struct epoch_cpu *victim, int sibling, unsigned int activities)
-{
-	struct span sum = SPAN_NONE;
-
-	for (size_t i = 0; i < victim->nr_rows; i++) {
-		const struct row *row = &victim->rows[i];
-
-		if (row->sibling == sibling && activities & BIT(row->activity) &&
-		    row->ibrs.on != NO)
-			span_add(&sum, (struct span){ row->ibrs.on == YES ? row->ns.min : 0,
-						      row->ns.max });
-	}
-	return sum;
-}
-
-/* One sibling's rows follow each other in time, and those of two siblings may overlap. */
-struct span epoch_held_beside(const struct epoch *epoch, int cpu, unsigned int activities)
-{
-	struct span held;
-
-	if (cpu >= epoch->machine.nr_cpus)
-		return SPAN_NONE;
-	held = held_by(&epoch->cpus[cpu], HIDDEN_SIBLING, activities);
-	for_each_sibling(sibling, &epoch->machine, cpu)
-		held = span_either(held, held_by(&epoch->cpus[cpu], sibling, activities),
-				   epoch->ns);
-	return held;
-}
-
-struct span account_held_beside(const struct account *account, int cpu, enum activity activity)
-{
-	struct span sum = SPAN_NONE;
-
-	for (size_t i = 0; i < account->nr_epochs; i++)
-		span_add(&sum, epoch_held_beside(account->epochs[i], cpu, BIT(activity)));
-	sum.max = fmax(fmin(sum.max, account->cpus[cpu].busy.max), sum.min);
-	return sum;
 }
 
 /* Unpaired CPUs are told apart only by the kernel's value, which is the same for all that ran. */
@@ -90,14 +50,15 @@ enum answer account_offline_holders(const struct account *account, int cpu, stru
 	enum answer slows = kernel_ibrs_slows(&now->machine);
 	enum answer held = slows == NO ? NO : hidden_sibling_holds(account, cpu);
 
-	if (held != NO)
+	if (held != NO && holders)
 		cpuset_or(holders, &now->idle.unpaired);
 	for_each_sibling(sibling, &now->machine, cpu) {
 		enum answer on = account->cpus[sibling].offline_ibrs.on;
 
 		if (cpuset_has(&now->machine.online, sibling) || on == NO || slows == NO)
 			continue;
-		cpuset_add(holders, sibling);
+		if (holders)
+			cpuset_add(holders, sibling);
 		held = held == YES ? YES : on;
 	}
 	return held == YES ? slows : held;

@@ -18,6 +18,7 @@ enum activity {
 	ACTIVITY_THREAD, /* running, and not known to be either of the next two */
 	ACTIVITY_KERNEL,
 	ACTIVITY_GUEST, /* running a KVM guest that had IBRS set */
+	NR_ACTIVITIES
 };
 
 #define HIDDEN_SIBLING (-1) /* one of the offline CPUs whose core is not known */
@@ -31,9 +32,15 @@ struct row {
 	struct span ns;
 };
 
+/* The part of a row's time for which the sibling held IBRS. */
+static inline struct span row_held(const struct row *row)
+{
+	return (struct span){ row->ibrs.on == YES ? row->ns.min : 0,
+			      row->ibrs.on == NO ? 0 : row->ns.max };
+}
+
 struct epoch_cpu {
-	struct row *rows; /* with this CPU as the victim */
-	size_t nr_rows;
+	size_t first_row, nr_rows; /* those of the epoch's that have this CPU as the victim */
 	double polled_ns, held_ns; /* its own idle time: in POLL at least, and with IBRS at most */
 };
 
@@ -46,7 +53,14 @@ struct epoch {
 	struct idle_model idle;
 	double ns;
 	struct epoch_cpu *cpus;
+	struct row *rows;
+	size_t nr_rows, room_for_rows;
 };
+
+#define for_each_row_of(row, epoch, cpu)                                           \
+	for (const struct row *row = (epoch)->rows + (epoch)->cpus[cpu].first_row, \
+			      *row##_end = row + (epoch)->cpus[cpu].nr_rows;       \
+	     row < row##_end; row++)
 
 struct state_time {
 	double entries;
@@ -75,6 +89,7 @@ struct cpu_time {
 	/* These are unions of its rows, and so have closer bounds than the rows' sums. */
 	struct span exposed, shared;
 	struct span beside_busy; /* shared, less the time for which siblings polled */
+	struct span held_beside[NR_ACTIVITIES]; /* beside siblings that held IBRS in that way */
 
 	struct thread thread; /* the busiest, by a vote in which it leads by @thread_lead_ns */
 	double thread_lead_ns;
@@ -120,11 +135,17 @@ static inline struct span account_shares(const struct account *account, struct s
 void epoch_free(struct epoch *epoch);
 void account_free(struct account *account);
 
-/* How long @cpu ran beside siblings that held IBRS in a mask of activities. */
-struct span epoch_held_beside(const struct epoch *epoch, int cpu, unsigned int activities);
-struct span account_held_beside(const struct account *account, int cpu, enum activity activity);
+/* How long @cpu ran beside siblings that held IBRS in one activity. */
+static inline struct span account_held_beside(const struct account *account, int cpu,
+					      enum activity activity)
+{
+	const struct cpu_time *time = &account->cpus[cpu];
+	struct span held = time->held_beside[activity];
 
-/* Whether an offline sibling of @cpu holds legacy IBRS now. Adds those that may to @holders. */
+	return (struct span){ held.min, greater(lesser(held.max, time->busy.max), held.min) };
+}
+
+/* Whether an offline sibling of @cpu holds legacy IBRS now. Any @holders gains those that may. */
 enum answer account_offline_holders(const struct account *account, int cpu, struct cpuset *holders);
 
 /* The mask of a CPU's states in which the bit was so, whether or not it slows a sibling. */

@@ -159,41 +159,6 @@ static void find_hidden_siblings(struct idle_model *model)
 		model->hidden_siblings = YES;
 }
 
-void idle_model_init(struct idle_model *model, const struct machine *machine,
-		     const struct kernel_family *family, const struct observations *seen)
-{
-	*model = (struct idle_model){ .machine = machine, .family = family, .seen = *seen };
-	if (states_are_missing(machine)) {
-		model->assumed = must_calloc(1, sizeof(*model->assumed));
-		machine_copy(model->assumed, machine);
-		idle_states_register(model->assumed, machine, false);
-		model->machine = model->assumed;
-	}
-	model->smt_active = machine_smt_active(machine);
-	if (machine->live)
-		bound_dma_latency(model);
-	else
-		bound_saved_dma_latency(model);
-	find_hidden_siblings(model);
-
-	for_each_state(state, (BIT(model->machine->nr_states) - 1) | BIT(STATE_DEFAULT)) {
-		model->ibrs[false][state] = claim_for(model, false, state);
-		model->ibrs[true][state] = claim_for(model, true, state);
-	}
-}
-
-void idle_model_free(struct idle_model *model)
-{
-	if (model->assumed)
-		machine_free(model->assumed);
-	free(model->assumed);
-}
-
-struct claim idle_ibrs(const struct idle_model *model, int cpu, int state)
-{
-	return model->ibrs[ibrs_off_covers(&model->machine->ibrs_off_module, cpu)][state];
-}
-
 struct claim idle_offline_ibrs(const struct idle_model *model, int cpu)
 {
 	const struct machine *machine = model->machine;
@@ -203,16 +168,6 @@ struct claim idle_offline_ibrs(const struct idle_model *model, int cpu)
 	if (on == YES && machine->cpus[cpu].booted != YES && machine->boot[BOOT_MAXCPUS].given)
 		on = UNKNOWN;
 	return (struct claim){ on, EVIDENCE_ASSUMED };
-}
-
-unsigned int idle_states_where(const struct idle_model *model, int cpu, enum answer ibrs_on)
-{
-	unsigned int states = 0;
-
-	for_each_state(state, machine_states(model->machine, cpu))
-		if (idle_ibrs(model, cpu, state).on == ibrs_on)
-			states |= BIT(state);
-	return states;
 }
 
 /* Whether the governor takes POLL at a latency limit of 0, even though that state is disabled. */
@@ -246,11 +201,10 @@ static long latency_needed_us(const struct idle_model *model, int state)
 	return state == 1 && model->family->takes_c1_above_zero ? MIN(latency, 1) : latency;
 }
 
-struct allowed idle_allowed(const struct idle_model *model, int cpu)
+static struct allowed allowed_within(const struct idle_model *model, const struct cpu *limits)
 {
 	const struct machine *machine = model->machine;
-	const struct cpu *limits = &machine->cpus[cpu];
-	unsigned int enabled = machine_states(machine, cpu) & ~limits->disabled;
+	unsigned int states = cpu_states(machine, limits), enabled = states & ~limits->disabled;
 	long resume = limits->resume_latency_us;
 	long least = MIN(model->dma_least_us, resume == LATENCY_UNKNOWN ? 0 : resume);
 	long most = MIN(model->dma_most_us, resume == LATENCY_UNKNOWN ? LATENCY_ANY : resume);
@@ -275,7 +229,7 @@ struct allowed idle_allowed(const struct idle_model *model, int cpu)
 	}
 	allowed.surely &= ~limits->unreadable;
 
-	for_each_state(state, machine_states(machine, cpu) & ~allowed.possibly) {
+	for_each_state(state, states & ~allowed.possibly) {
 		long latency = machine->states[state].latency_us;
 
 		allowed.disabled |= limits->disabled & BIT(state);
@@ -285,6 +239,63 @@ struct allowed idle_allowed(const struct idle_model *model, int cpu)
 						       0;
 	}
 	return allowed;
+}
+
+void idle_model_init(struct idle_model *model, const struct machine *machine,
+		     const struct kernel_family *family, const struct observations *seen)
+{
+	static const struct cpu no_limits = { .has_cpuidle = true,
+					      .resume_latency_us = LATENCY_ANY };
+
+	*model = (struct idle_model){ .machine = machine, .family = family, .seen = *seen };
+	if (states_are_missing(machine)) {
+		model->assumed = must_calloc(1, sizeof(*model->assumed));
+		machine_copy(model->assumed, machine);
+		idle_states_register(model->assumed, machine, false);
+		model->machine = model->assumed;
+	}
+	model->smt_active = machine_smt_active(machine);
+	if (machine->live)
+		bound_dma_latency(model);
+	else
+		bound_saved_dma_latency(model);
+	find_hidden_siblings(model);
+	model->usual = allowed_within(model, &no_limits);
+
+	for (int covered = false; covered <= true; covered++) {
+		for_each_state(state, (BIT(model->machine->nr_states) - 1) | BIT(STATE_DEFAULT)) {
+			model->ibrs[covered][state] = claim_for(model, covered, state);
+			model->states_where[covered][model->ibrs[covered][state].on] |= BIT(state);
+		}
+	}
+}
+
+void idle_model_copy(struct idle_model *to, const struct idle_model *from,
+		     const struct machine *machine)
+{
+	if (from->assumed) {
+		idle_model_init(to, machine, from->family, &from->seen);
+		return;
+	}
+	*to = *from;
+	to->machine = machine;
+}
+
+void idle_model_free(struct idle_model *model)
+{
+	if (model->assumed)
+		machine_free(model->assumed);
+	free(model->assumed);
+}
+
+struct allowed idle_allowed(const struct idle_model *model, int cpu)
+{
+	const struct cpu *limits = &model->machine->cpus[cpu];
+
+	if (limits->has_cpuidle && !limits->disabled && !limits->unreadable &&
+	    limits->resume_latency_us == LATENCY_ANY)
+		return model->usual;
+	return allowed_within(model, limits);
 }
 
 enum answer idle_can_clear(const struct idle_model *model, int cpu)

@@ -11,14 +11,19 @@
 
 /* What was seen of a running machine. It counts for more than the table of kernel families. */
 struct observations {
-	/*
-	 * The states in which the kernel's value was seen so, by whether ibrs_off.ko covers the
-	 * CPU.
-	 */
+	/* The states in which the kernel's value was seen so, by ibrs_off.ko's coverage. */
 	unsigned int clear[2], set[2];
 	long entered_us;    /* the longest exit latency of any state that was entered */
 	bool slept_at_zero; /* a CPU with POLL disabled and a latency limit of 0 kept out of POLL */
 	bool traced;
+};
+
+/* Masks of the states that a CPU surely may enter, and that it possibly may. */
+struct allowed {
+	unsigned int surely, possibly;
+
+	/* These say why it may not enter the rest. */
+	unsigned int disabled, over_dma_latency, over_resume_latency;
 };
 
 struct idle_model {
@@ -29,10 +34,12 @@ struct idle_model {
 	const struct kernel_family *family;
 	struct observations seen;
 	bool smt_active;
-	struct claim ibrs[2][NR_STATES]; /* by whether ibrs_off.ko covers the CPU */
+	struct claim ibrs[2][NR_STATES];       /* by whether ibrs_off.ko covers the CPU */
+	unsigned int states_where[2][YES + 1]; /* the same, as a mask for each answer */
 
 	/* The machine-wide limit on wake-up latency lies between these. */
 	long dma_least_us, dma_most_us;
+	struct allowed usual; /* to a CPU that has cpuidle, and no limit of its own */
 
 	/* The offline CPUs whose core is not known, and the online ones that may have lost them. */
 	struct cpuset unpaired, short_of_threads;
@@ -42,19 +49,26 @@ struct idle_model {
 /* @machine must outlast the model. */
 void idle_model_init(struct idle_model *model, const struct machine *machine,
 		     const struct kernel_family *family, const struct observations *seen);
+/* @machine is a copy of the one that @from was made for. */
+void idle_model_copy(struct idle_model *to, const struct idle_model *from,
+		     const struct machine *machine);
 void idle_model_free(struct idle_model *model);
 
 /* These three tell of a kernel that uses legacy IBRS. */
-struct claim idle_ibrs(const struct idle_model *model, int cpu, int state);
 struct claim idle_offline_ibrs(const struct idle_model *model, int cpu);
-unsigned int idle_states_where(const struct idle_model *model, int cpu, enum answer ibrs_on);
 
-/* Masks of the states that a CPU surely may enter, and that it possibly may. */
-struct allowed {
-	unsigned int surely, possibly;
-	unsigned int disabled, over_dma_latency,
-		over_resume_latency; /* why it may not enter the rest */
-};
+static inline struct claim idle_ibrs(const struct idle_model *model, int cpu, int state)
+{
+	return model->ibrs[ibrs_off_covers(&model->machine->ibrs_off_module, cpu)][state];
+}
+
+static inline unsigned int idle_states_where(const struct idle_model *model, int cpu,
+					     enum answer ibrs_on)
+{
+	bool covered = ibrs_off_covers(&model->machine->ibrs_off_module, cpu);
+
+	return model->states_where[covered][ibrs_on] & machine_states(model->machine, cpu);
+}
 
 struct allowed idle_allowed(const struct idle_model *model, int cpu);
 

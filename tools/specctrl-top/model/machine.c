@@ -10,8 +10,7 @@
 void machine_copy(struct machine *to, const struct machine *from)
 {
 	*to = *from;
-	to->cpus = must_calloc(from->nr_cpus, sizeof(*to->cpus));
-	memcpy(to->cpus, from->cpus, from->nr_cpus * sizeof(*to->cpus));
+	to->cpus = must_dup(from->cpus, from->nr_cpus, sizeof(*to->cpus));
 }
 
 void machine_free(struct machine *machine)

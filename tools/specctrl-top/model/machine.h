@@ -19,14 +19,15 @@
 /* States are numbered as cpuidle numbers them; STATE_DEFAULT is idle outside cpuidle. */
 #define ALL_STATES (BIT(NR_STATES) - 1)
 
-static inline int next_state(unsigned int mask, int from)
+/* Returns NR_STATES if @mask has none. */
+static inline int first_state(unsigned int mask)
 {
-	return __builtin_ctz((mask & -BIT(from)) | BIT(NR_STATES));
+	return __builtin_ctz(mask | BIT(NR_STATES));
 }
 
-#define for_each_state(state, mask)                              \
-	for (int state = next_state(mask, 0); state < NR_STATES; \
-	     state = next_state(mask, state + 1))
+#define for_each_state(state, mask)                 \
+	for (int state##_left = (int)(mask), state; \
+	     (state = first_state(state##_left)) < NR_STATES; state##_left &= state##_left - 1)
 
 /*
  * The other threads of a CPU's core in rising order, offline ones too where the pairing is known.
@@ -245,9 +246,14 @@ static inline bool machine_driver_is(const struct machine *machine, const char *
 }
 
 /* The states that @cpu has, as a mask, whether or not it is allowed into them. */
+static inline unsigned int cpu_states(const struct machine *machine, const struct cpu *cpu)
+{
+	return cpu->has_cpuidle ? BIT(machine->nr_states) - 1 : BIT(STATE_DEFAULT);
+}
+
 static inline unsigned int machine_states(const struct machine *machine, int cpu)
 {
-	return machine->cpus[cpu].has_cpuidle ? BIT(machine->nr_states) - 1 : BIT(STATE_DEFAULT);
+	return cpu_states(machine, &machine->cpus[cpu]);
 }
 
 #endif

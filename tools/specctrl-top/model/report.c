@@ -49,15 +49,6 @@ void finding_add_fix(struct finding *finding, const struct fix *fix)
 	finding->fixes[finding->nr_fixes++] = *fix;
 }
 
-enum answer over_threshold(const struct report *report, struct span ns)
-{
-	double threshold_ns = round(report->threshold * report->account.ns);
-
-	if (ns.max < threshold_ns || !ns.max)
-		return NO;
-	return ns.min >= threshold_ns && ns.min > 0 ? YES : UNKNOWN;
-}
-
 const struct thread *report_victim(const struct report *report, int cpu)
 {
 	static const struct thread nobody;

@@ -126,9 +126,9 @@ struct report {
 	const struct machine *machine; /* as it is at the end */
 	const struct idle_model *idle;
 
-	double threshold;
+	double threshold, threshold_ns;
 	struct cpuset
-		victims; /* the CPUs in scope that are online, or were measured while they were */
+		victims;     /* those in scope that are online, or were measured while they were */
 	struct cpuset shown; /* the CPUs in scope, and their siblings */
 
 	struct workload_report *workload; /* or NULL; it narrows the scope */
@@ -137,6 +137,7 @@ struct report {
 	struct story *story; /* of a whole run, or NULL */
 	bool by_minute;	     /* what any minute of the story suffered counts for the whole */
 
+	bool brief; /* only the verdict is wanted, so findings and fixes may be missing */
 	enum verdict verdict;
 	struct reason reason;
 	struct finding **findings; /* the worst first */
@@ -149,7 +150,12 @@ struct finding *report_add_finding(struct report *report, enum finding_id id, en
 void finding_add_fix(struct finding *finding, const struct fix *fix);
 
 /* Whether a time is surely at the threshold or over it; UNKNOWN if its bounds straddle that. */
-enum answer over_threshold(const struct report *report, struct span ns);
+static inline enum answer over_threshold(const struct report *report, struct span ns)
+{
+	if (ns.max < report->threshold_ns || !ns.max)
+		return NO;
+	return ns.min >= report->threshold_ns && ns.min > 0 ? YES : UNKNOWN;
+}
 
 /* The thread to name as the victim on @cpu. Its id is 0 if there is none. */
 const struct thread *report_victim(const struct report *report, int cpu);

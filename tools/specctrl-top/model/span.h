@@ -11,6 +11,17 @@ struct span {
 
 #define SPAN_NONE ((struct span){ 0, 0 })
 
+/* These are one instruction each, where fmin() and fmax() are calls. @b must not be NAN. */
+static inline double lesser(double a, double b)
+{
+	return a < b ? a : b;
+}
+
+static inline double greater(double a, double b)
+{
+	return a > b ? a : b;
+}
+
 static inline struct span span_exactly(double amount)
 {
 	return (struct span){ amount, amount };
@@ -24,7 +35,7 @@ static inline void span_add(struct span *sum, struct span more)
 
 static inline double clamp_to(double amount, double whole)
 {
-	return fmin(fmax(amount, 0), whole);
+	return lesser(greater(amount, 0), whole);
 }
 
 static inline struct span span_widen(struct span span, double slack, double whole)
@@ -36,19 +47,19 @@ static inline struct span span_widen(struct span span, double slack, double whol
 /* What @part leaves of @span. */
 static inline struct span span_less(struct span span, struct span part)
 {
-	return (struct span){ fmax(span.min - part.max, 0), fmax(span.max - part.min, 0) };
+	return (struct span){ greater(span.min - part.max, 0), greater(span.max - part.min, 0) };
 }
 
 /* How long two things overlapped within @whole, from nothing but how long each lasted. */
 static inline struct span span_overlap(struct span a, struct span b, double whole)
 {
-	return (struct span){ fmax(a.min + b.min - whole, 0), fmin(a.max, b.max) };
+	return (struct span){ greater(a.min + b.min - whole, 0), lesser(a.max, b.max) };
 }
 
 /* How much of @span fell within @share, where both are parts of a @whole that has bounds too. */
 static inline struct span span_part(struct span share, struct span span, struct span whole)
 {
-	double most = fmin(share.max, span.max);
+	double most = lesser(share.max, span.max);
 
 	if (span.min && span.min >= whole.max)
 		return share;
@@ -58,7 +69,7 @@ static inline struct span span_part(struct span share, struct span span, struct 
 /* How long at least one of two things lasted, if both lay within @whole. */
 static inline struct span span_either(struct span a, struct span b, double whole)
 {
-	return (struct span){ fmin(fmax(a.min, b.min), whole), fmin(a.max + b.max, whole) };
+	return (struct span){ lesser(greater(a.min, b.min), whole), lesser(a.max + b.max, whole) };
 }
 
 #endif

@@ -87,8 +87,9 @@ static struct sample *base_of(struct compact_reader *reader, struct json_object 
 	if (!reader->frame.is_key) {
 		if (!last)
 			objects_reject(reader->objects, "damaged: no key frame comes before it");
-		base = sample_new(&last->machine);
-		memcpy(base->cpus, last->cpus, last->machine.nr_cpus * sizeof(*base->cpus));
+		base = must_calloc(1, sizeof(*base));
+		machine_copy(&base->machine, &last->machine);
+		base->cpus = must_dup(last->cpus, last->machine.nr_cpus, sizeof(*base->cpus));
 		return base;
 	}
 	if (!parse_machine(&machine, json_object_object_get(object, "machine"), &damage))

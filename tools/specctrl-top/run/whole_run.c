@@ -32,7 +32,7 @@ struct whole_run *whole_run_new(const struct scope *scope, const struct sample *
 
 	account_between(&start, first, first);
 	run->scope = *scope;
-	run->last_step = report_new(&start, scope);
+	run->last_step = report_in_brief(&start, scope);
 	run->timeline.story = story_new((struct moment){ offset_ns, first->wall_ns });
 	return run;
 }
@@ -43,7 +43,7 @@ static void judge_minute(struct whole_run *run, bool at_end)
 	struct account minute;
 
 	window_sum(&run->minute, &minute);
-	report = report_new(&minute, &run->scope);
+	report = report_in_brief(&minute, &run->scope);
 	timeline_add_minute(&run->timeline, report,
 			    at_end || report->account.ns >= SHORTEST_MINUTE_NS);
 	report_free(report);
@@ -57,7 +57,7 @@ static void end_step(struct whole_run *run)
 
 	account_add_copy(&run->sum, &run->step);
 	window_add(&run->minute, &run->step, SHORTEST_MINUTE_NS);
-	step = report_new(&run->step, &run->scope);
+	step = report_in_brief(&run->step, &run->scope);
 	run->step = (struct account){};
 	timeline_add_step(&run->timeline, step);
 	judge_minute(run, false);
