@@ -2,6 +2,7 @@
 #include "lib/json.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "lib/fail.h"
 #include "lib/utf8.h"
@@ -59,14 +60,25 @@ struct json_object *json_cpus(const struct cpuset *cpus)
 	return array;
 }
 
+static const char *text_of(struct json_object *object)
+{
+	return json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE) ?:
+		       must(NULL);
+}
+
+struct json_object *json_sealed(struct json_object *object)
+{
+	struct json_object *sealed = must(json_object_new_boolean(true));
+
+	json_object_set_serializer(sealed, json_object_userdata_to_json_string,
+				   must(strdup(text_of(object))), json_object_free_userdata);
+	json_object_put(object);
+	return sealed;
+}
+
 void json_print_line(struct json_object *object, FILE *out)
 {
-	const char *text = json_object_to_json_string_ext(
-		object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE);
-
-	if (!text)
-		must(NULL);
-	utf8_print_escaped(text, out);
+	utf8_print_escaped(text_of(object), out);
 	fputc('\n', out);
 	json_object_put(object);
 }

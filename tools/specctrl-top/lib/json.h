@@ -20,6 +20,9 @@ struct json_object *json_count(double count);
 struct json_object *json_decimal(double number, int places);
 struct json_object *json_cpus(const struct cpuset *cpus);
 
+/* Frees @object, and returns a far smaller one that prints the same but cannot be looked into. */
+struct json_object *json_sealed(struct json_object *object);
+
 /* Writes @object on one line, and frees it. */
 void json_print_line(struct json_object *object, FILE *out);
 

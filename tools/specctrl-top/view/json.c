@@ -167,10 +167,11 @@ struct json_object *json_report(const struct report *report)
 
 	array = json_put_array(top, "cpus");
 	for_each_cpu(cpu, &report->shown) {
-		struct json_object *object = json_append_object(array);
+		struct json_object *object = must(json_object_new_object());
 
 		for (int i = 0; i < nr_columns; i++)
 			json_put(object, columns[i].id, cell(&columns[i], report, cpu));
+		json_object_array_add(array, json_sealed(object));
 	}
 	if (report->workload)
 		workload_put_json(top, report);
