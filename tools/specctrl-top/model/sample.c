@@ -23,13 +23,10 @@ struct sample *sample_new(const struct machine *machine)
 
 struct sample *sample_copy(const struct sample *sample)
 {
-	struct sample *copy = must_calloc(1, sizeof(*copy));
-	int nr_cpus = sample->machine.nr_cpus;
+	struct sample *copy = must_dup(sample, 1, sizeof(*copy));
 
-	*copy = *sample;
 	machine_copy(&copy->machine, &sample->machine);
-	copy->cpus = must_calloc(nr_cpus, sizeof(*copy->cpus));
-	memcpy(copy->cpus, sample->cpus, nr_cpus * sizeof(*copy->cpus));
+	copy->cpus = must_dup(sample->cpus, sample->machine.nr_cpus, sizeof(*copy->cpus));
 	copy->workload = workload_copy(sample->workload);
 	copy->sleeps = sleeps_copy(sample->sleeps);
 	return copy;
@@ -48,7 +45,7 @@ void sample_free(struct sample *sample)
 
 static void round_down(uint64_t *ns)
 {
-	*ns -= *ns % NSEC_PER_USEC;
+	*ns -= *ns % ROUNDED_NS;
 }
 
 void sample_round(struct sample *sample)
@@ -61,7 +58,7 @@ void sample_round(struct sample *sample)
 			round_down(&state->partner_ran_ns);
 		}
 		if (cpu->open_ns != NS_UNKNOWN)
-			cpu->open_ns = roundup(cpu->open_ns, NSEC_PER_USEC);
+			cpu->open_ns = roundup(cpu->open_ns, ROUNDED_NS);
 	}
 }
 

@@ -112,7 +112,8 @@ struct sample *sample_new(const struct machine *machine);
 struct sample *sample_copy(const struct sample *sample);
 void sample_free(struct sample *sample);
 
-/* Rounds the CPUs' times to microseconds. They are totals, so the error does not build up. */
+/* Rounds the CPUs' times to this. They are totals, so the error does not build up. */
+#define ROUNDED_NS 10000
 void sample_round(struct sample *sample);
 
 const char *source_name(enum source_id id);

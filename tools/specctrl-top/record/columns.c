@@ -8,9 +8,9 @@
 #include "lib/text.h"
 
 /* A column's tag has its width in bytes, and these. */
-#define TAG_WIDTH     0x0f
-#define TAG_THOUSANDS 0x10
-#define TAG_TEXT      0x20
+#define TAG_WIDTH   0x0f
+#define TAG_ROUNDED 0x10
+#define TAG_TEXT    0x20
 
 #define SAME_TEXT "\1"
 
@@ -91,7 +91,7 @@ static void write_numbers(const struct column *column, const struct sample *samp
 			  const struct sample *base, FILE *out)
 {
 	int count = sample->machine.nr_cpus, width = 0;
-	uint64_t *rises = must_calloc(count, sizeof(*rises)), unit = 1000, bits = 0;
+	uint64_t *rises = must_calloc(count, sizeof(*rises)), unit = ROUNDED_NS, bits = 0;
 	int64_t least = INT64_MAX;
 
 	for (int cpu = 0; cpu < count; cpu++) {
@@ -110,7 +110,7 @@ static void write_numbers(const struct column *column, const struct sample *samp
 	for (; bits; bits >>= 8)
 		width++;
 
-	fputc(width | (unit > 1 ? TAG_THOUSANDS : 0), out);
+	fputc(width | (unit > 1 ? TAG_ROUNDED : 0), out);
 	fwrite(&least, sizeof(least), 1, out);
 	for (int byte = 0; byte < width; byte++)
 		for (int cpu = 0; cpu < count; cpu++)
@@ -170,7 +170,7 @@ static bool read_numbers(const struct column *column, struct sample *sample, int
 			 struct cursor *cursor, struct damage *damage)
 {
 	size_t count = sample->machine.nr_cpus, width = tag & TAG_WIDTH;
-	uint64_t least, unit = tag & TAG_THOUSANDS ? 1000 : 1;
+	uint64_t least, unit = tag & TAG_ROUNDED ? ROUNDED_NS : 1;
 	const uint8_t *bytes = take(cursor, sizeof(least) + width * count);
 
 	if (!bytes)
@@ -201,7 +201,7 @@ static bool read_column(const char *name, struct sample *sample, struct cursor *
 	for_each_column(column)
 		if (*column->name == *name && text_is(column->name, name))
 			known = column;
-	if (!tag || (*tag != TAG_TEXT && (*tag & ~TAG_THOUSANDS) > (int)sizeof(uint64_t)) ||
+	if (!tag || (*tag != TAG_TEXT && (*tag & ~TAG_ROUNDED) > (int)sizeof(uint64_t)) ||
 	    (known && (*tag == TAG_TEXT) != (known->field->type == FIELD_TEXT)))
 		return damaged(damage, "has an impossible tag");
 	return *tag == TAG_TEXT ? read_texts(known, sample, cursor, damage) :
