@@ -6,6 +6,7 @@
 #include <assert.h>
 
 #include "account/account.h"
+#include "model/report.h"
 #include "probe/root.h"
 
 /* A target may change @input, which has a NUL after its @size bytes. */
@@ -13,7 +14,7 @@ typedef void fuzz_target(char *input, size_t size);
 
 fuzz_target fuzz_cpus, fuzz_cmdline, fuzz_mode, fuzz_options;
 fuzz_target fuzz_table, fuzz_stat, fuzz_tuned;
-fuzz_target fuzz_tar, fuzz_tree, fuzz_recording;
+fuzz_target fuzz_tar, fuzz_tree, fuzz_recording, fuzz_frames;
 
 /* Runs a target, which the tool may end by refusing its input. */
 void fuzz_attempt(fuzz_target *target, char *input, size_t size);
@@ -26,6 +27,9 @@ const char *fuzz_write(const char *path, const char *data, size_t size);
 
 /* Judges @account, which it takes over, and checks what each batch view makes of that. */
 void fuzz_show(struct account *account);
+
+/* Does the same for a report, and frees it. */
+void fuzz_show_report(struct report *report);
 
 void fuzz_assert_printable(const char *text);
 

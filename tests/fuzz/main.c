@@ -17,10 +17,12 @@ static const struct {
 	const char *option;
 	fuzz_target *run;
 } targets[] = {
-	{ "--cpus", fuzz_cpus },	   { "--cmdline", fuzz_cmdline }, { "--mode", fuzz_mode },
-	{ "--options", fuzz_options },	   { "--table", fuzz_table },	  { "--stat", fuzz_stat },
-	{ "--tuned", fuzz_tuned },	   { "--tar", fuzz_tar },	  { "--tree", fuzz_tree },
-	{ "--recording", fuzz_recording },
+	{ "--cpus", fuzz_cpus },	  { "--cmdline", fuzz_cmdline },
+	{ "--mode", fuzz_mode },	  { "--options", fuzz_options },
+	{ "--table", fuzz_table },	  { "--stat", fuzz_stat },
+	{ "--tuned", fuzz_tuned },	  { "--tar", fuzz_tar },
+	{ "--tree", fuzz_tree },	  { "--recording", fuzz_recording },
+	{ "--workload", fuzz_recording }, { "--frames", fuzz_frames },
 };
 
 static fuzz_target *chosen;

@@ -2,12 +2,14 @@
 /* The targets for what users are sent by others: archives, saved trees and recordings. */
 #include <archive.h>
 #include <archive_entry.h>
+#include <stdlib.h>
 
 #include "fuzz.h"
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/describe.h"
 #include "probe/saved/sample.h"
+#include "record/frames.h"
 #include "run/feed.h"
 
 #define ARCHIVE "machine.tar"
@@ -70,7 +72,7 @@ void fuzz_tree(char *input, size_t size)
 	fuzz_tar(buffer, used);
 }
 
-/* As the batch views, a command's single report, and a seek on the screen would read it. */
+/* As the batch views, check, a command's single report and a seek on the screen would read it. */
 void fuzz_recording(char *input, size_t size)
 {
 	static const struct options options = { .scope.all_cpus = true };
@@ -78,12 +80,35 @@ void fuzz_recording(char *input, size_t size)
 	struct account account;
 
 	recorded_feed_open(&recorded, fuzz_write("recording", input, size), &options);
+	recorded.feed.whole = whole_run_new(&recorded.scope, recorded.sample, 0);
 	while (feed_next(&recorded.feed, &account))
 		fuzz_show(&account);
+	fuzz_show_report(whole_run_report(recorded.feed.whole, true));
+	recorded.feed.whole = NULL;
 
 	recorded_feed_seek(&recorded, LONG_MAX);
 	recorded_feed_seek(&recorded, 0);
 	feed_sum(&recorded.feed, &account);
 	fuzz_show(&account);
 	recorded_feed_close(&recorded);
+}
+
+/* The contents of a compact recording's frames, whose checksums would spoil any mutation. */
+void fuzz_frames(char *input, size_t size)
+{
+	static const char between[] = "\n\f\f\n";
+	char *end = input + size, *file;
+	FILE *out = must(open_memstream(&file, &size));
+
+	fputs("{\"format\":2,\"specctrl\":{\"interval_ns\":1,\"threshold\":0.05}}\n", out);
+	for (char *stop; input < end; input = stop + strlen(between)) {
+		stop = memmem(input, end - input, between, strlen(between)) ?: end;
+		frame_write(memmem(input, stop - input, "\"machine\"", 9), input, stop - input,
+			    out);
+		if (stop == end)
+			break;
+	}
+	fclose(out);
+	fuzz_recording(file, size);
+	free(file);
 }

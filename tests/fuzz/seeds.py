@@ -2,13 +2,20 @@
 """Where each target starts from. All is composed, but for one recording from the rig."""
 
 import io
+import struct
+import subprocess
 import tarfile
 
+import reports
 import trees
 from recordings import Load, Recording
 from rig import PROJECT
+from sleeps import POLLED, beside_a_light_sleeper, with_sleeps
 from trees import CPU, Files
+from workloads import C1, GZIP, POLL, TIMER, WORKER, compose, placed, placements
 
+COMPACT = (PROJECT / "tests/cli/data/format-2").read_bytes()
+BETWEEN_FRAMES = b"\n\f\f\n"
 TABLE = """# format: 1
 # enter functions: poll_idle intel_idle_irq intel_idle_ibrs
 # cpu   cached  bits  siblings  now      hardware  age    drift         idle_entries
@@ -41,6 +48,14 @@ TREES: list[Files] = [
      f"{CPU}/isolated": "1", f"{CPU}/cpu0/topology/thread_siblings": "00000003",
      "sys/kernel/debug/x86/ibrs_enabled": "1", "sys/module/ibrs_off/parameters/enabled": "Y",
      "sys/module/ibrs_off/parameters/cpus": "0", "sys/module/ibrs_off/parameters/states": "1"},
+    {**reports.holders(("tuned", 900, "tuned.service"), ("ceph-osd", 901, "ceph-osd@1.service")),
+     **reports.limit(3), "sos_commands/processor/lscpu": reports.lscpu(),
+     "sos_commands/processor/lscpu_-ae": "CPU SOCKET CORE ONLINE\n0 0 0 yes\n1 0 0 yes\n2 - - no",
+     "sos_commands/specctrl/check.json": '{"verdict": "affected"}',
+     "sos_commands/kernel/uname_-a": "Linux a 4.18.0-553.el8_10.x86_64 #1 SMP"},
+    {"insights_commands/lscpu": reports.lscpu(), "insights_commands/od_-d_cpu_dma_latency": " 3",
+     "insights_commands/tuned-adm_list": "Current active profile: virtual-host",
+     "proc/cpuinfo": reports.cpuinfo("ibrs")},
     {"sos_commands/processor/lscpu": LSCPU, "proc/cmdline": "idle=poll",
      "proc/version": "Linux version 6.1.0", "boot/config-6.1.0": "CONFIG_MODULES=y",
      "proc/cpuinfo": "processor: 0\nvendor_id: GenuineIntel\nphysical id: 0\ncore id: 0\n"},
@@ -70,6 +85,27 @@ def _recordings() -> list[str]:
         Recording(threads=4, mode="eibrs").run(1, busy))]
 
 
+def _workloads() -> list[str]:
+    nic = {"kind": "irq", "name": "eth0", "irq": 41}
+    rows = [*((WORKER, 2, "beside", actor, 0.2) for actor in (GZIP, C1, POLL, nic)),
+            (WORKER, 2, "interrupted", TIMER, 0.1), (WORKER, 2, "waited", 0.2),
+            (WORKER, 2, "throttled", 0.1)]
+    places = placements(placed(WORKER, "2", "0-3"), placed(GZIP, "3", "0-3"), nodes=["0-3"],
+                        quotas=[{"cgroup": "/a", "quota_us": 1000, "period_us": 9000}])
+    return [compose({2: Load(0.8), 3: Load(0.4)}, rows, workload=places, intervals=2).text(),
+            with_sleeps(beside_a_light_sleeper(), POLLED).text()]
+
+
+def _frames() -> bytes:
+    """What the frames of the compact recording hold."""
+    contents, rest = [], COMPACT.partition(b"\n")[2]
+    while rest:
+        end = 12 + struct.unpack_from("<I", rest, 4)[0]
+        contents.append(subprocess.check_output(["zstd", "-d"], input=rest[12:end]))
+        rest = rest[end:]
+    return BETWEEN_FRAMES.join(contents[:4])
+
+
 def _encoded(*texts: str) -> list[bytes]:
     return [text.encode() for text in texts]
 
@@ -89,5 +125,7 @@ SEEDS = {
                       "\finclude=a\f\f\fCurrent active profile: a"),
     "tar": [_tar(TREES[-1]), _tar(TREES[0], "gz"), _tar({f"{CPU}/{'a' * 100}": "0"})],
     "tree": _encoded(*map(_tree, TREES)),
-    "recording": [*_encoded(*_recordings()), (PROJECT / "tests/cli/data/format-2").read_bytes()],
+    "recording": [*_encoded(*_recordings()), COMPACT],
+    "workload": _encoded(*_workloads()),
+    "frames": [_frames()],
 }

@@ -10,6 +10,7 @@
 #include "lib/text.h"
 #include "view/batch.h"
 #include "view/explain.h"
+#include "view/html/html.h"
 
 /* A report on more takes so long that the fuzzer would try little else. */
 #define MOST_CPUS 256
@@ -49,6 +50,11 @@ static void explain(const struct report *report, const struct layout *layout, bo
 	explain_print(report, out, 40);
 }
 
+static void page(const struct report *report, const struct layout *layout, bool first, FILE *out)
+{
+	html_print_report(report, out);
+}
+
 static void assert_json(const char *text)
 {
 	struct json_object *object = json_tokener_parse(text);
@@ -61,20 +67,17 @@ static void assert_json(const char *text)
 					  !text_after(at, "\":inf")));
 }
 
-void fuzz_show(struct account *account)
+void fuzz_show_report(struct report *report)
 {
-	static view *const views[] = { table_print, csv_print, json_print, explain };
-	static const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
+	static view *const views[] = { table_print, csv_print, json_print, explain, page };
 	static const struct layout layout;
-	struct report *report;
 
-	if (cpuset_count(&account_now(account)->machine.present) > MOST_CPUS) {
-		account_free(account);
+	if (cpuset_count(&report->machine->present) > MOST_CPUS) {
+		report_free(report);
 		return;
 	}
 	fuzz_allow_refusal(false);
-	assert_times(account);
-	report = report_new(account, &scope);
+	assert_times(&report->account);
 	for_each_entry(print, views) {
 		char *text;
 		size_t size;
@@ -82,11 +85,26 @@ void fuzz_show(struct account *account)
 
 		(*print)(report, &layout, true, out);
 		fclose(out);
-		fuzz_assert_printable(text);
+		if (*print == page)
+			assert(!strstr(text, "<script"));
+		else
+			fuzz_assert_printable(text);
 		if (*print == json_print)
 			assert_json(text);
 		free(text);
 	}
 	report_free(report);
+	fuzz_allow_refusal(true);
+}
+
+void fuzz_show(struct account *account)
+{
+	static const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
+
+	fuzz_allow_refusal(false);
+	if (cpuset_count(&account_now(account)->machine.present) > MOST_CPUS)
+		account_free(account);
+	else
+		fuzz_show_report(report_new(account, &scope));
 	fuzz_allow_refusal(true);
 }

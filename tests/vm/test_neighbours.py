@@ -1,11 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Each kind of neighbour is planted, and each printed fix pasted, checked and undone."""
 
-import shlex
 
 import pytest
 
 from guest import Guest
+from real_systemd import BARE, systemd
 from tool import CPUS, STEADY, check, ids, limit_latency, named, parse
 
 full = pytest.mark.full
@@ -182,31 +182,19 @@ def test_free_cores_are_those_of_the_victim_s_node():
 
 @full
 def test_units_are_moved_by_a_real_systemd():
-    """It is the first process of a pid namespace, and has no units but these."""
-    units = {"default.target": "Wants=app.service backup.service\n", **{
-        f"{name}.service": f"[Service]\nCPUAffinity={cpu}\nExecStart=/opt/bin/duty 1000 0\n"
+    units = {"default.target": f"{BARE}Wants=app.service backup.service\n", **{
+        f"{name}.service": f"{BARE}[Service]\nCPUAffinity={cpu}\nExecStart=/opt/bin/duty 1000 0\n"
         for name, cpu in (("app", 2), ("backup", 3))}}
-    boot = ("exec env container=rig SYSTEMD_UNIT_PATH=/tmp/units unshare -pf --mount-proc "
-            "--kill-child /lib/systemd/systemd")
 
-    with Guest(cpu="cascadelake", smp=SMP) as guest:
-        for name, text in units.items():
-            text = shlex.quote(f"[Unit]\nDefaultDependencies=no\n{text}")
-            guest.run(f"mkdir -p /tmp/units; echo {text} >/tmp/units/{name}")
-        with guest.background(boot):
-            first = guest.run("until [ $(pgrep -cx duty) = 2 ]; do sleep 1; done; pgrep -x systemd")
+    with Guest(cpu="cascadelake", smp=SMP) as guest, systemd(guest, units) as inside:
+        def look():
+            return parse(inside("specctrl-top check --json --cgroup /system.slice/app.service"))
 
-            def inside(command):
-                return guest.run(f"nsenter -t {first.out.strip()} -m -p sh -ec "
-                                 f"{shlex.quote(command)}").out
-
-            def look():
-                return parse(inside("specctrl-top check --json --cgroup /system.slice/app.service"))
-
-            for name in "move-unit", "whole-cores":
-                fix = named(named(look()["findings"], "busy-sibling")["fixes"], name)
-                assert fix["command"].startswith("systemctl set-property")
-                inside(fix["command"])
-                assert look()["neighbours"] == "quiet"
-                inside(fix["undo_command"])
-            assert look()["neighbours"] == "noisy"
+        guest.run("until [ $(pgrep -cx duty) = 2 ]; do sleep 1; done")
+        for name in "move-unit", "whole-cores":
+            fix = named(named(look()["findings"], "busy-sibling")["fixes"], name)
+            assert fix["command"].startswith("systemctl set-property")
+            inside(fix["command"])
+            assert look()["neighbours"] == "quiet"
+            inside(fix["undo_command"])
+        assert look()["neighbours"] == "noisy"

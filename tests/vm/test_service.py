@@ -1,0 +1,70 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""contrib's unit, unchanged and with all its hardening, under a real systemd."""
+
+import pytest
+
+from guest import Guest
+from monitoring import CONTRIB, read_metrics
+from real_systemd import BARE, systemd
+from tool import ids, limit_latency, parse
+
+pytestmark = pytest.mark.full
+
+NAME = "specctrl-export"
+METRICS = "/var/lib/prometheus/node-exporter/specctrl.prom"
+FLIGHT = "/var/lib/specctrl/flight"
+OPTIONS = f"-i 2 --cgroup /system.slice/app.service --flight {FLIGHT}"
+UNITS = {
+    "default.target": f"{BARE}Wants=app.service\n",
+    "sysinit.target": BARE,
+    "app.service": f"{BARE}[Service]\nCPUAffinity=2\nExecStart=/opt/bin/duty 1000 0\n",
+    f"{NAME}.service": (CONTRIB / f"{NAME}.service").read_text(),
+    f"{NAME}.service.d/log.conf": "[Service]\nStandardOutput=file:/run/log.txt\n",
+}
+CAP_PERFMON, CAP_BPF = 38, 39
+
+
+@pytest.fixture(scope="module")
+def inside():
+    holder = f"{limit_latency(2)}; echo held; exec sleep inf"
+    with Guest() as guest, guest.module("spec_ctrl_msrs"), \
+            guest.background(holder, ready="held"), systemd(guest, UNITS) as inside:
+        inside("mount -t tmpfs tmpfs /usr/local/bin; "
+               "cp $(command -v specctrl-top) /usr/local/bin; "
+               f"mkdir -p $(dirname {METRICS}) /etc/default /var/tmp; "
+               f"echo OPTIONS={OPTIONS} >/etc/default/{NAME}; systemctl start {NAME}; "
+               f"until [ -e {METRICS} ]; do systemctl is-active {NAME}; sleep 1; done; sleep 4")
+        yield inside
+
+
+def test_it_is_confined(inside):
+    pid = inside(f"systemctl show -P MainPID {NAME}").strip()
+    status = dict(line.split(":\t") for line in inside(f"cat /proc/{pid}/status").splitlines())
+    assert (status["Seccomp"], status["NoNewPrivs"]) == ("2", "1")
+    assert int(status["CapEff"], 16) == 1 << CAP_PERFMON | 1 << CAP_BPF
+    assert len(set(inside(f"readlink /proc/{pid}/ns/net /proc/1/ns/net").split())) == 2
+    assert "Read-only" in inside(f"! touch /proc/{pid}/root/etc/x 2>&1")
+    assert "cgroup_device" in inside(f"bpftool cgroup show /sys/fs/cgroup/*/{NAME}.service")
+
+
+def test_it_loses_no_source_by_that(inside):
+    metrics = read_metrics(inside(f"cat {METRICS}"))
+    for series in ('verdict{verdict="affected"}', 'source{source="bpf"}', 'source{source="module"}',
+                   'cause{finding="idle-ibrs",cause="dma-latency"}', "workload_threads"):
+        assert metrics[f"specctrl_{series}"] == 1, series
+    # Without the thread tracer these would be only bounds.
+    exposed = metrics["specctrl_workload_exposed_min_seconds_total"]
+    assert exposed > 0.9 * metrics["specctrl_workload_ran_max_seconds_total"] > 0
+    assert inside(f"stat -c %a {METRICS} {FLIGHT}").split() == ["644", "600"]
+
+
+def test_a_check_shares_its_tracer_and_reads_its_flight_recording(inside):
+    live = parse(inside("specctrl-top check --json -c 2 || [ $? = 2 ]"))
+    assert "bpf" in live["sources"] and "own-tracer" not in ids(live["notes"])
+    assert parse(inside(f"specctrl-top check --json {FLIGHT} || [ $? = 2 ]"))["episodes"]
+
+
+def test_it_stops_cleanly_and_leaves_nothing_attached(inside):
+    inside(f"systemctl stop {NAME}")
+    assert inside(f"systemctl show -P Result {NAME}; cat /run/log.txt") == "success\n"
+    assert "raw_tracepoint" not in inside("bpftool link")
