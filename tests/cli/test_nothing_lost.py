@@ -9,6 +9,7 @@ import signal
 import socket
 import subprocess
 import tarfile
+import termios
 import time
 from contextlib import ExitStack, contextmanager, suppress
 
@@ -78,7 +79,12 @@ def test_a_report_that_is_lost_leaves_the_commands_status(status):
 def channel(kind):
     if kind == "socket":
         return [end.detach() for end in socket.socketpair()]
-    return os.openpty() if kind == "terminal" else os.pipe()
+    if kind == "pipe":
+        return os.pipe()
+    # Filling a terminal does not stall it: a kworker may make room later. Ctrl-S does.
+    ours, theirs = os.openpty()
+    termios.tcflow(theirs, termios.TCOOFF)
+    return ours, theirs
 
 
 @contextmanager
@@ -111,6 +117,12 @@ def has_blocked(tool, number):
         return int(status.read().split("SigBlk:")[1].split()[0], 16) >> number - 1 & 1
 
 
+def is_writing(tool):
+    """Whether it sleeps in write(), which is system call 1, on its standard output."""
+    with open(f"/proc/{tool.pid}/syscall") as syscall:
+        return syscall.read().startswith("1 0x1 ")
+
+
 def samples(path):
     return path.read_text().count('{"sample"') if path.exists() else 0
 
@@ -133,7 +145,9 @@ def test_a_stalled_reader_does_not_make_it_deaf(tmp_path):
                  for arguments, options, _, _ in cases]
         for tool, (_, _, number, _) in zip(tools, cases):
             wait_until(lambda: has_blocked(tool, number))
-        time.sleep(0.2)
+        # Those with a short interval are to be stuck already when the signal comes.
+        for tool in tools:
+            wait_until(lambda: "10ms" not in tool.args or is_writing(tool))
         for tool, (_, _, number, _) in zip(tools, cases):
             tool.send_signal(number)
         assert [tool.wait(20) for tool in tools] == [status for _, _, _, status in cases]
@@ -147,7 +161,7 @@ def test_nor_does_the_reader_of_a_recording():
         try:
             # The first sample is written before signals are blocked.
             wait_until(lambda: has_blocked(tool, signal.SIGTERM) or not os.read(ours, 512))
-            time.sleep(0.5)
+            wait_until(lambda: is_writing(tool))
             tool.terminate()
             assert tool.wait(20) == 71
         finally:
