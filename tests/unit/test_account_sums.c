@@ -71,8 +71,7 @@ static void require_same_report(unsigned int seed, const struct report *a, const
 
 static void any_cut_of_a_run_adds_up_to_the_whole(void **state)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		struct report *whole;
 		struct timeline timeline;
 
@@ -96,8 +95,7 @@ static void any_cut_of_a_run_adds_up_to_the_whole(void **state)
 
 static void a_steady_machine_gives_the_same_however_often_it_is_sampled(void **state)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		struct account often, once;
 		struct timeline timeline;
 
@@ -133,8 +131,7 @@ static void require_truth(unsigned int seed, const struct timeline *timeline, in
 
 static void the_bounds_hold_the_truth_whatever_is_missing(void **state)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		unsigned int losses[] = { 0, BIT(LOSS_TRACER), BIT(seed % NR_LOSSES),
 					  seed * 37 % BIT(NR_LOSSES) };
 
@@ -152,8 +149,7 @@ static void the_bounds_hold_the_truth_whatever_is_missing(void **state)
 /* A later calm may thin the share out, so the threshold shrinks to stay the same time. */
 static void nothing_later_lowers_earlier_exposure(void **state)
 {
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		for_each_entry(lost, with_and_without_tracer) {
 			struct scope scope = { .all_cpus = true };
 			struct report *early, *late;
@@ -196,8 +192,7 @@ static void knowing_less_never_makes_a_verdict_clear(void **state)
 {
 	int tried[VERDICT_AFFECTED + 1] = {};
 
-	for_each_seed(seed)
-	{
+	for_each_seed(seed) {
 		enum verdict verdict = verdict_without(seed, 0);
 
 		tried[verdict]++;

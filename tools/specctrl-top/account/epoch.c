@@ -137,7 +137,8 @@ static void merge_rows(struct epoch *sum, const struct epoch *later)
 		       victim->nr_rows * sizeof(*earlier));
 		victim->first_row = sum->nr_rows;
 		sum->nr_rows += victim->nr_rows;
-		for_each_row_of(row, later, cpu) epoch_add_row(sum, cpu, row);
+		for_each_row_of(row, later, cpu)
+			epoch_add_row(sum, cpu, row);
 	}
 	free(earlier);
 }

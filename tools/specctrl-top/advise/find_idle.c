@@ -26,9 +26,9 @@ static double exposed_by_worst(const struct epoch *epoch, int victim)
 	for_each_sibling(sibling, &epoch->machine, victim) {
 		double ns = 0;
 
-		for_each_row_of(row, epoch, victim) if (row->sibling == sibling &&
-							row->activity == ACTIVITY_IDLE)
-			ns += row_held(row).min;
+		for_each_row_of(row, epoch, victim)
+			if (row->sibling == sibling && row->activity == ACTIVITY_IDLE)
+				ns += row_held(row).min;
 		most_ns = greater(most_ns, ns);
 	}
 	return most_ns;
@@ -41,8 +41,7 @@ static void count_epoch(struct tally *tally, const struct epoch *epoch, int vict
 	tally->ns += epoch->ns;
 	tally->polled_ns += epoch->cpus[holder].polled_ns;
 	tally->held_ns += epoch->cpus[holder].held_ns;
-	for_each_row_of(row, epoch, victim)
-	{
+	for_each_row_of(row, epoch, victim) {
 		if (row->sibling != holder || row->activity != ACTIVITY_IDLE ||
 		    row->ibrs.on != YES || !row->ns.min)
 			continue;

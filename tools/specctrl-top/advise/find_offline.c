@@ -44,8 +44,7 @@ static enum evidence add_past_holders(const struct account *account, int victim,
 
 		if (victim >= epoch->machine.nr_cpus)
 			continue;
-		for_each_row_of(row, epoch, victim)
-		{
+		for_each_row_of(row, epoch, victim) {
 			if (row->activity != ACTIVITY_OFFLINE || row->ibrs.on != YES)
 				continue;
 			if (row->sibling == HIDDEN_SIBLING)

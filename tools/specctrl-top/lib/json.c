@@ -62,8 +62,9 @@ struct json_object *json_cpus(const struct cpuset *cpus)
 
 static const char *text_of(struct json_object *object)
 {
-	return json_object_to_json_string_ext(object, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE) ?:
-		       must(NULL);
+	int flags = JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE;
+
+	return json_object_to_json_string_ext(object, flags) ?: must(NULL);
 }
 
 struct json_object *json_sealed(struct json_object *object)
