@@ -96,7 +96,9 @@ def stalled(*arguments, kind="pipe", errors=subprocess.PIPE):
         while True:
             os.write(theirs, b"\n" * 512)
     os.set_blocking(theirs, True)
-    with (subprocess.Popen([TOOL, *arguments], stdout=theirs, stderr=errors, text=True) as tool,
+    # The tests may run under nohup, and the tool leaves an ignored SIGHUP ignored.
+    command = ["env", "--default-signal", TOOL, *arguments]
+    with (subprocess.Popen(command, stdout=theirs, stderr=errors, text=True) as tool,
           open(ours) as reader):
         os.close(theirs)
         try:
@@ -184,3 +186,13 @@ def test_record_goes_on_when_its_reports_cannot_be_written(tmp_path):
     result = shell("record -o run --json -i 10ms -n 5 >/dev/full", tmp_path)
     assert result.returncode == 71 and "No space left" in result.stderr
     assert samples(tmp_path / "run") == 6
+
+
+def test_under_nohup_a_recording_outlives_a_hangup(tmp_path):
+    path = tmp_path / "run"
+    with subprocess.Popen(["nohup", TOOL, "record", "-o", path, "-i", "10ms", "-n", "100"],
+                          stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL) as tool:
+        wait_until(lambda: samples(path) > 1)
+        tool.send_signal(signal.SIGHUP)
+        assert tool.wait(20) == 0
+    assert samples(path) == 101
