@@ -127,7 +127,9 @@ class TestAtRunTime:
         try:
             finding = self.diagnose(guest, cause)
             assert check(guest, "-c 2 -i 0.5", "nobody")["verdict"] == "affected"
-            assert ("ibrs-off-module" in ids(finding["fixes"])) == (value != "n/a")
+            # "n/a" allows no latency at all, so the module is of use only with POLL disabled.
+            module = named(finding["fixes"], "ibrs-off-module")
+            assert ("state0/disable" in module["command"]) == (value == "n/a")
             assert_each_run_time_fix_works(guest, finding)
         finally:
             guest.run(f"echo 0 >{file}; {WAKE}")
