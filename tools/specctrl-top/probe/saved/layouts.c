@@ -112,8 +112,9 @@ bool is_wanted(const char *path)
 {
 	while (!is_wanted_from_top(path)) {
 		path = strchr(path, '/');
-		if (!path++)
+		if (!path)
 			return false;
+		path++;
 	}
 	return true;
 }
