@@ -14,7 +14,7 @@ class Specctrl(Plugin, IndependentPlugin, DebianPlugin):  # type: ignore[misc]
     commands = ("specctrl-top",)
 
     def setup(self) -> None:
-        # Not by a wildcard: reading the module's third file interrupts every CPU.
+        # Not by a wildcard: reading spec_ctrl_msrs_ipi interrupts every CPU.
         self.add_copy_spec([TABLE, f"{TABLE}_idle"])
         # The tuned plugin runs only on Red Hat's systems.
         self.add_copy_spec(["/etc/tuned", "/usr/lib/tuned"])

@@ -74,6 +74,7 @@ def test_our_plugin_settles_it(guest, collect, tmp_path):
     assert "include=latency-performance" in named(finding["fixes"], "allow-deep-state")["command"]
     assert '"affected"' in named(found["notes"], "saved-verdict")["text"]
     [folder] = tmp_path.glob("*/sys/kernel/debug/x86")
-    assert {path.name for path in folder.iterdir()} == {"spec_ctrl_msrs", "spec_ctrl_msrs_idle"}
-    assert "CPU  3:" in (folder / "spec_ctrl_msrs_idle").read_text()
+    # The file whose reading interrupts every CPU is left alone.
+    assert [path.name for path in folder.iterdir()] == ["spec_ctrl_msrs"]
+    assert "CPU  3:" in (folder / "spec_ctrl_msrs").read_text()
     assert "module" in found["sources"]
