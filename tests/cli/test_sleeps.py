@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from recordings import Recording
+from recordings import STATES, Load, Recording
 from sleeps import POLLED, Sleeps, beside_a_light_sleeper, with_sleeps
 from trees import run
 
@@ -66,6 +66,18 @@ def test_the_text_parts_the_histogram_at_the_target(replay):
     assert re.search(r" 300 +300 interrupt eth0-rx-3 \(irq 41\)\n +0 +100 another CPU, for logger",
                      text)
     assert "CPU 2 ended" not in text
+
+
+@pytest.mark.parametrize("disabled, target, target_us", [(0, "C6", 600), (0b1000, "C8", 1000)])
+def test_the_target_is_a_state_that_is_allowed(report, monkeypatch, disabled, target, target_us):
+    monkeypatch.setattr("recordings.STATES", [*STATES, ("C8", "intel_idle_ibrs", 200, 1000)])
+    recording = beside_a_light_sleeper(0)
+    recording.machine["cpus"]["disabled"] = [0, 0, 0, disabled]
+    recording.run(1, {2: Load(busy=1), 3: Load(entries=2000)}, Load(state="C6"))
+    found = report(with_sleeps(recording, POLLED), "-c", "2")
+    assert cause_of(found).startswith(f"{target} is allowed")
+    assert f"expects to last {target_us} us" in cause_of(found)
+    assert (found["sleeps"][0]["target"], found["sleeps"][0]["target_us"]) == (target, target_us)
 
 
 def test_a_barred_target_is_not_blamed_on_the_governor(report):

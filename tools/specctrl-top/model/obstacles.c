@@ -81,9 +81,11 @@ struct obstacles obstacles_of(const struct idle_model *model, int cpu)
 		.resume_latency_us = LATENCY_ANY,
 	};
 
-	find_target(&obstacles, model, clearing);
-	if (obstacles.can_clear == YES)
+	if (obstacles.can_clear == YES) {
+		find_target(&obstacles, model, clearing & idle_allowed(model, cpu).surely);
 		return obstacles;
+	}
+	find_target(&obstacles, model, clearing);
 	if (!clearing)
 		obstacles.causes = why_target_is_missing(model->machine, &obstacles);
 	if (obstacles.target_name)

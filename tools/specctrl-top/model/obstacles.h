@@ -41,7 +41,10 @@ struct obstacles {
 	enum answer can_clear;
 	unsigned int causes;
 
-	/* The first state that clears IBRS, or that would if the kernel had registered it. */
+	/*
+	 * The first allowed state that clears IBRS. With none allowed, it is the first that clears
+	 * IBRS, or that would if the kernel had registered it.
+	 */
 	int target;
 	const char *target_name; /* NULL if there is no such state */
 	long target_latency_us;

@@ -91,8 +91,9 @@ struct cpu_sleeps {
 	int cpu;
 
 	/*
-	 * The state that they are held against: the first that clears legacy IBRS, or where that
-	 * is not in use the deepest. With no such state @target is -1, and no sleep is too short.
+	 * The state that they are held against: the first that clears legacy IBRS, an allowed one
+	 * if there is any. Where legacy IBRS is not in use it is the deepest. With no such state
+	 * @target is -1, and no sleep is too short.
 	 */
 	int target;
 	long target_us; /* its target residency */
