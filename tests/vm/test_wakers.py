@@ -13,9 +13,14 @@ from tool import CPUS, STEADY, beside_ledger, check, ids, named, parse
 
 @pytest.fixture(scope="module", params=kernels("6.12"))
 def guest(request):
-    """Without nohz_full, which would move the sibling's timers to another CPU."""
-    with Guest(request.param, cmdline="isolcpus=2,3") as guest:
-        guest.run(f"echo 1 >{CPUS}/cpu3/cpuidle/state0/disable")  # the ledger does not see POLL
+    """Without nohz_full, which would move the sibling's timers to another CPU.
+
+    A nap lasts until the host runs the emulator again, which can take a few milliseconds. So the
+    first state that may clear IBRS is a client's C9, which needs five. The ledger cannot see POLL.
+    """
+    with Guest(request.param, cpu="client", cmdline="isolcpus=2,3") as guest:
+        guest.run(f"for name in $(grep -lxE 'POLL|C6|C7s|C8' {CPUS}/cpu3/cpuidle/*/name); do "
+                  "echo 1 >${name%name}disable; done")
         guest.names_timers = request.param != "5.10"
         yield guest
 
@@ -28,18 +33,19 @@ def sleeps_during(guest, script):
 
 
 def test_a_thread_that_naps_is_named_as_the_cause(guest):
-    with guest.background(STEADY), guest.background("exec taskset -c 3 duty 0 50") as napper:
+    with guest.background(STEADY), guest.background("exec taskset -c 3 duty 0 500") as napper:
         report = parse(guest.run("specctrl-top record --force -o /tmp/run -n 1 -i 1 -c 2 --json "
                                  "--sleeps").out)
     sibling = report["sleeps"][0]
-    residency = int(guest.run(f"cat {CPUS}/cpu3/cpuidle/state3/residency").out)
-    assert (sibling["target"], sibling["target_us"]) == ("C6", residency)
+    residency = int(guest.run(f"cat {CPUS}/cpu3/cpuidle/state7/residency").out)
+    assert (sibling["target"], sibling["target_us"]) == ("C9", residency)
     assert sibling["too_short"]["count"] > sibling["count"] / 2
 
     waker = sibling["wakers"][0]
     assert (waker["kind"], waker["name"], waker["comm"], waker["tid"]) == \
         ("timer", "hrtimer_wakeup" if guest.names_timers else None, "duty", napper.pid)
     cause = named(named(report["findings"], "idle-ibrs")["causes"], "short-sleeps")
+    assert cause["text"].startswith("C9 is allowed")
     assert f"for duty (pid {napper.pid})" in cause["text"]
     assert parse(guest.run("specctrl-top replay /tmp/run --json").out) == report
 
