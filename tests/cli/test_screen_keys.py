@@ -87,9 +87,11 @@ def test_filtering():
 
 def test_keys_are_harmless_when_no_core_matches():
     with replay(four_cores()) as terminal:
-        terminal.press("/", "x" * 100, "Enter")
-        terminal.press(*["Enter", "Down", "End", "Left", "s", "Tab"] * 5)
-        expect_order(terminal, ["Escape"], [2, 6, 0, 4])
+        expect_order(terminal, ["/", "x" * 100, "Enter"], [], "0 match")
+        # On Findings, s goes back to Cores. So five Tabs end on the map, where Esc unfilters.
+        terminal.press(*["Enter", "Down", "End", "Left", "s", "Tab"] * 5, "Escape")
+        terminal.wait(r"\[ *100.0\]")
+        expect_order(terminal, ["BTab"] * 2, [2, 6, 0, 4])
 
 
 def test_tab_goes_round_the_views():
