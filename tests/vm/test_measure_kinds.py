@@ -81,7 +81,8 @@ def test_these_need_no_privilege(guest, vary):
     assert "needs root" in refusal(guest, "--vary poll -c 2", user="nobody")
 
 
-@pytest.mark.parametrize("vary, when", [("sibling", "awake"), ("ibrs", "ibrs")])
+@pytest.mark.parametrize("vary, when", [
+    ("sibling", "awake"), pytest.param("ibrs", "ibrs", marks=pytest.mark.full)])
 def test_a_running_service(guest, vary, when):
     with guest.module("ibrs_off", "enabled=N"), \
             guest.background(SERVICE.format(when), ready="running") as service:
