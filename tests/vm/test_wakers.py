@@ -22,6 +22,7 @@ def guest(request):
         guest.run(f"for name in $(grep -lxE 'POLL|C6|C7s|C8' {CPUS}/cpu3/cpuidle/*/name); do "
                   "echo 1 >${name%name}disable; done")
         guest.names_timers = request.param != "5.10"
+        guest.defers_timers = request.param == "6.12-rt"
         yield guest
 
 
@@ -33,7 +34,9 @@ def sleeps_during(guest, script):
 
 
 def test_a_thread_that_naps_is_named_as_the_cause(guest):
-    with guest.background(STEADY), guest.background("exec taskset -c 3 duty 0 500") as napper:
+    # PREEMPT_RT leaves the timer to ktimers/3, unless the sleeper is real-time.
+    nap = f"exec {'chrt -f 1 ' * guest.defers_timers}taskset -c 3 duty 0 500"
+    with guest.background(STEADY), guest.background(nap) as napper:
         report = parse(guest.run("specctrl-top record --force -o /tmp/run -n 1 -i 1 -c 2 --json "
                                  "--sleeps").out)
     sibling = report["sleeps"][0]
