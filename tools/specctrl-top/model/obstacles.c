@@ -75,14 +75,15 @@ static void add_limits(struct obstacles *obstacles, const struct idle_model *mod
 struct obstacles obstacles_of(const struct idle_model *model, int cpu)
 {
 	unsigned int clearing = idle_states_where(model, cpu, NO);
+	struct allowed allowed = idle_allowed(model, cpu);
 	struct obstacles obstacles = {
 		.can_clear = idle_can_clear(model, cpu),
-		.holding = idle_states_where(model, cpu, YES) & idle_allowed(model, cpu).possibly,
+		.holding = idle_states_where(model, cpu, YES) & allowed.possibly,
 		.resume_latency_us = LATENCY_ANY,
 	};
 
 	if (obstacles.can_clear == YES) {
-		find_target(&obstacles, model, clearing & idle_allowed(model, cpu).surely);
+		find_target(&obstacles, model, clearing & allowed.surely);
 		return obstacles;
 	}
 	find_target(&obstacles, model, clearing);
