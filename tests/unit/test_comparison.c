@@ -90,6 +90,17 @@ static void too_noisy_says_how_many_pairs_it_takes(void **state)
 	assert_says(compare_three(0, 100, 100, 100, 200, 100), "at most 10000");
 }
 
+static void each_outcome_has_its_id(void **state)
+{
+	struct measurement found = { .result = compare_three(124, 100, 125, 100, 126, 100) };
+	struct measurement none = { .result = compare_three(99.8, 100, 100, 100, 100.2, 100) };
+	struct measurement noisy = { .result = compare_three(97.5, 100, 100, 100, 102.5, 100) };
+
+	assert_string_equal(measurement_outcome_id(&found), "difference");
+	assert_string_equal(measurement_outcome_id(&none), "no-difference");
+	assert_string_equal(measurement_outcome_id(&noisy), "too-noisy");
+}
+
 static void equal_values_and_zeros_claim_no_share(void **state)
 {
 	assert_says(compare_three(7, 7, 7, 7, 7, 7), "Every round gave 7,");
@@ -248,6 +259,7 @@ int main(void)
 		cmocka_unit_test(the_error_of_the_base_counts),
 		cmocka_unit_test(no_difference_takes_a_narrow_interval),
 		cmocka_unit_test(too_noisy_says_how_many_pairs_it_takes),
+		cmocka_unit_test(each_outcome_has_its_id),
 		cmocka_unit_test(equal_values_and_zeros_claim_no_share),
 		cmocka_unit_test(a_refuted_round_takes_its_pair_out),
 		cmocka_unit_test(each_kind_confirms_its_own_rounds),
