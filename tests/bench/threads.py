@@ -63,7 +63,7 @@ def measure_crowds() -> Table:
     """The guest's clock counts instructions, so the rates do not depend on the host."""
     table = Table("A crowd as the workload (emulated, at an instruction a nanosecond)",
                   ["a second", "cpu.stat's s", "our s", "unnamed", "peak MiB"])
-    with Guest(cpu="no-msr", smp="1", cmdline="spectre_v2=off",
+    with Guest(cpu="no-msr", smp="1", cmdline="idle=poll spectre_v2=off",
                qemu_args=[*ICOUNT, "-m", "4G"]) as guest:
         guest.run("mount -t cgroup2 none /sys/fs/cgroup; cd /proc/sys/kernel; "
                   "echo 200000 >pid_max; echo 200000 >threads-max")
