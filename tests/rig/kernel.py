@@ -8,15 +8,19 @@ from typing import Iterable
 
 from rig import BUILD, CACHE, RIG, RigError
 
+# The emulator drops its TLB at each switch of page tables, and translates a program anew at each
+# new address. With these, a command starts in less than half the time. None bears on SPEC_CTRL.
+FAST = "pti=off norandmaps init_on_alloc=0 cryptomgr.notests"
+
 
 class Kernel:
     """One of Debian's, or the debug kernel. It reaches the host's files through 9p."""
 
     has_9p = True
-    cmdline = ""
 
     def __init__(self, name: str) -> None:
         self.name = name
+        self.cmdline = "" if name == "debug" else FAST
         self.our_modules = BUILD / "modules" / name
         # A bare vmlinux boots faster, but by way of PVH, whose entry code crashes under KASAN.
         self.image = CACHE / "kernels" / name / ("bzImage" if name == "debug" else "vmlinux")
