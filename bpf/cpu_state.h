@@ -10,7 +10,8 @@ struct cpu_state {
 	__u64 idle_state_field;
 	__u32 apic_id;
 	__u32 booted;
-	__u32 pid; /* of the thread running there; 0 for the idle thread */
+	__u32 kernel_tid; /* of the thread running there; 0 for the idle thread */
+	__u32 pid;	  /* these two are 0 outside the reader's pid namespace */
 	__u32 tid;
 	char comm[16];
 };

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Reads other CPUs' kernel variables, with no module and no IPI. These programs are run by hand
- * and never attached. They load only where the kernel's BTF and kallsyms both list variables.
+ * Reads other CPUs' kernel variables, with no module and no IPI. These programs are never
+ * attached: the tool runs them with BPF_PROG_TEST_RUN. They load only where the kernel's BTF and
+ * kallsyms both list variables.
  */
 #include <linux/bpf.h>
 #include <bpf/bpf_core_read.h>
@@ -9,13 +10,13 @@
 
 #include "idle_slot.h"
 #include "cpu_state.h"
+#include "pid_namespace.bpf.h"
 
 char LICENSE[] SEC("license") = "GPL";
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
 struct task_struct {
 	int pid;
-	int tgid;
 	char comm[16];
 };
 
@@ -88,8 +89,9 @@ __noinline int read_cpu(__u32 cpu)
 		state->apic_id = BPF_CORE_READ((struct cpuinfo_x86___flat *)info, apicid);
 
 	task = BPF_CORE_READ(rq, curr);
-	state->pid = BPF_CORE_READ(task, tgid);
-	state->tid = BPF_CORE_READ(task, pid);
+	state->kernel_tid = BPF_CORE_READ(task, pid);
+	state->pid = local_tgid(task);
+	state->tid = local_id(task);
 	BPF_CORE_READ_STR_INTO(&state->comm, task, comm);
 	return 0;
 }
@@ -123,5 +125,13 @@ int name_states(struct bpf_raw_tracepoint_args *call)
 		bpf_snprintf(enter_names[i].text, sizeof(enter_names[i].text), format, &enter,
 			     sizeof(enter));
 	}
+	return 0;
+}
+
+/* The reader runs it first, unless it wants the ids of the first namespace. */
+SEC("raw_tp")
+int meet_reader(void *unused)
+{
+	learn_pid_namespace();
 	return 0;
 }

@@ -9,6 +9,7 @@
 
 #include "idle_slot.h"
 #include "kvm_slot.h"
+#include "pid_namespace.bpf.h"
 
 char LICENSE[] SEC("license") = "GPL";
 
@@ -102,9 +103,9 @@ SEC("raw_tp/kvm_entry")
 int on_kvm_entry(struct bpf_raw_tracepoint_args *event)
 {
 	struct kvm_vcpu *vcpu = (struct kvm_vcpu *)event->args[0];
-	__u64 task = bpf_get_current_pid_tgid(), now;
+	__u32 tid = bpf_get_current_pid_tgid(), ibrs = read_ibrs(vcpu);
 	struct kvm_slot *slot = own_slot();
-	__u32 ibrs = read_ibrs(vcpu);
+	__u64 now;
 
 	if (!slot)
 		return 0;
@@ -114,13 +115,16 @@ int on_kvm_entry(struct bpf_raw_tracepoint_args *event)
 	barrier();
 	now = bpf_ktime_get_ns();
 
-	if (slot->vcpu != (__u64)vcpu || slot->thread.tid != (__u32)task) {
+	if (slot->vcpu != (__u64)vcpu || slot->thread.kernel_tid != tid) {
+		void *task = (void *)bpf_get_current_task();
+
 		/* If a stretch is open its exit was lost, and its end is not known. */
 		kvm_slot_settle(slot, READ_ONCE(reading.time));
 		slot->vcpu = (__u64)vcpu;
 		slot->doubted = 0;
-		slot->thread.pid = task >> 32;
-		slot->thread.tid = task;
+		slot->thread.kernel_tid = tid;
+		slot->thread.pid = local_tgid(task);
+		slot->thread.tid = local_id(task);
 		slot->thread.vcpu_id = BPF_CORE_READ(vcpu, vcpu_id);
 	} else if (slot->since) {
 		/* On Linux 6.1, SVM does not report an exit that its fast path handles. */
@@ -141,7 +145,7 @@ int on_kvm_exit(void *unused)
 	struct kvm_slot *slot = own_slot();
 	__u32 ibrs;
 
-	if (!slot || !slot->since || slot->thread.tid != (__u32)bpf_get_current_pid_tgid())
+	if (!slot || !slot->since || slot->thread.kernel_tid != (__u32)bpf_get_current_pid_tgid())
 		return 0;
 	ibrs = read_ibrs((struct kvm_vcpu *)slot->vcpu);
 
@@ -165,5 +169,13 @@ int start_reading(void *unused)
 SEC("raw_tp")
 int kick(void *unused)
 {
+	return 0;
+}
+
+/* Never attached. The reader runs it first, unless it wants the ids of the first namespace. */
+SEC("raw_tp")
+int meet_reader(void *unused)
+{
+	learn_pid_namespace();
 	return 0;
 }

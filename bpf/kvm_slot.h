@@ -30,7 +30,8 @@ struct kvm_sums {
 };
 
 struct kvm_thread {
-	__u32 pid;
+	__u32 kernel_tid;
+	__u32 pid; /* these two are 0 outside the reader's pid namespace */
 	__u32 tid;
 	__u32 vcpu_id;
 };
@@ -87,7 +88,7 @@ static inline int kvm_slot_vote(struct kvm_slot *slot, __u32 round, __u64 ns, __
 	__u64 weight = ibrs == GUEST_IBRS_SET ? ns * IBRS_WEIGHT : ns;
 	struct kvm_vote *vote = &slot->vote;
 
-	if (vote->round == round && vote->leader.tid == slot->thread.tid) {
+	if (vote->round == round && vote->leader.kernel_tid == slot->thread.kernel_tid) {
 		vote->lead += weight;
 		return 1;
 	}

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The part of the thread tracer that reads a task: who it is, and whether it is of the workload. */
+/* Reads a task for the thread and sleep tracers: who it is, and whether it is of the workload. */
 #ifndef THREAD_NAME_BPF_H
 #define THREAD_NAME_BPF_H
 
@@ -7,6 +7,7 @@
 #include <bpf/bpf_core_read.h>
 #include <bpf/bpf_helpers.h>
 
+#include "pid_namespace.bpf.h"
 #include "thread_selection.h"
 
 #define MAX_CGROUP_DEPTH 32
@@ -16,16 +17,6 @@
 #define PFA_SPEC_SSB_FORCE_DISABLE 4
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
-struct upid {
-	int nr;
-	void *ns;
-};
-
-struct pid {
-	unsigned int level;
-	struct upid numbers[];
-};
-
 struct kernfs_node {
 	__u64 id;
 };
@@ -65,7 +56,6 @@ struct task_struct {
 	int tgid;
 	struct task_struct *real_parent;
 	struct task_struct *group_leader;
-	struct pid *thread_pid;
 	__u64 start_boottime;
 	char comm[16];
 	struct css_set *cgroups;
@@ -82,10 +72,6 @@ struct bpf_iter__task {
 #pragma clang attribute pop
 
 const volatile struct thread_selection selection;
-
-/* The reader's pid namespace. The first one is at level 0. */
-__u64 pid_level;
-void *pid_namespace;
 
 struct {
 	__uint(type, BPF_MAP_TYPE_ARRAY);
@@ -108,38 +94,6 @@ static __always_inline __u8 read_mark(__u32 id)
 	__u8 *mark = mark_of(id);
 
 	return mark ? *mark : 0;
-}
-
-static __always_inline struct upid *upid_at(struct pid *pid, __u64 level)
-{
-	return (void *)pid + bpf_core_field_offset(pid->numbers) +
-	       level * bpf_core_type_size(struct upid);
-}
-
-/* To be called in the reader's own context. */
-static __always_inline void learn_pid_namespace(void)
-{
-	struct pid *pid = BPF_CORE_READ((struct task_struct *)bpf_get_current_task(), thread_pid);
-	__u64 level = BPF_CORE_READ(pid, level);
-	struct upid *upid = upid_at(pid, level);
-
-	pid_level = level;
-	pid_namespace = BPF_CORE_READ(upid, ns);
-}
-
-/* A task's id as the reader knows it, or 0 for one outside the reader's namespace. */
-static __noinline __u32 local_id(struct task_struct *task)
-{
-	struct upid *upid;
-	struct pid *pid;
-
-	if (!pid_level)
-		return BPF_CORE_READ(task, pid);
-	pid = BPF_CORE_READ(task, thread_pid);
-	upid = upid_at(pid, pid_level);
-	if (BPF_CORE_READ(pid, level) < pid_level || BPF_CORE_READ(upid, ns) != pid_namespace)
-		return 0;
-	return BPF_CORE_READ(upid, nr);
 }
 
 static __always_inline int is_selected_comm(const __u64 *words)

@@ -95,3 +95,20 @@ def test_a_sibling_on_its_way_online_is_charged_nothing(whole):
     report = whole(recording.plug(3, True).run(2, HEALTHY))
     assert report["verdict"] == "unknown"
     assert report["cpus"][2]["exposed_min"] == 0
+
+
+def test_like_cores_are_described_by_the_worst(whole):
+    recording = Recording().run(1, {0: Load(busy=0.2), 1: Load(entries=70),
+                                    2: Load(busy=1), 3: Load(entries=9000)})
+    [finding] = whole(recording)["findings"]
+    assert finding["holders"] == [1, 3]
+    assert "CPU 3 woke 9000 times a second" in finding["causes"][0]["text"]
+
+
+@pytest.mark.parametrize("comm, movable", [
+    ("dd", True), ("kworker/3:1", False), ("ktimers/3", False), ("rcuc/3", False)])
+def test_taskset_is_offered_only_for_a_thread_that_can_move(whole, comm, movable):
+    recording = Recording().run(1, {2: Load(busy=1), 3: Load(busy=1, kernel=1, comm=comm)},
+                                others=Load(state="C6"))
+    fix = whole(recording)["findings"][0]["fixes"][0]
+    assert (fix["id"], fix["command"]) == ("move-work", "taskset -pc 0-1 812" if movable else None)

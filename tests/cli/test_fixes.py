@@ -5,6 +5,7 @@ The commands run here with /etc moved to a scratch folder, and with each system'
 one that logs its arguments. tests/vm pastes the run-time ones into a real kernel and a real tuned.
 """
 
+import html
 import json
 import shlex
 import subprocess
@@ -233,6 +234,40 @@ def test_what_tuned_adds_at_boot_is_taken_off_in_the_same_child_as_its_limit(sav
 def test_no_boot_command_is_guessed(saved, files):
     fix = saved(POLLS, files).fix("allow-deep-state")
     assert fix["boot_command"] is None and "idle=poll" in fix["boot_remove"]
+
+
+@pytest.mark.parametrize("control, scope", [("off", "every core"), ("on", "that core")])
+def test_the_price_of_a_sibling_online_is_that_of_its_command(saved, control, scope):
+    fix = saved(machine(release="6.1.0", ibrs_off=None, offline=[1, 3], cmdline="ro nosmt"),
+                {f"{CPU}/smt/control": control}).fix("online-sibling")
+    assert ("smt/control" in fix["command"]) == (control == "off")
+    assert f"SMT is on again for {scope}" in fix["price"]
+
+
+def test_two_findings_load_the_module_alike(tmp_path):
+    """A second modprobe does nothing, so the first has to cover the CPUs of both."""
+    files = {**machine(cpus=6), **RESUME, f"{CPU}/cpu5/cpuidle/state3/disable": "1"}
+    findings = check(write(tmp_path, files))["findings"]
+    assert sorted(finding["holders"] for finding in findings) == [[3], [5]]
+    assert [fix["command"] for finding in findings for fix in finding["fixes"]
+            if fix["id"] == "ibrs-off-module"] == ["modprobe ibrs_off cpus=3,5"] * 2
+
+
+def test_a_processor_with_no_known_clearing_state_is_sent_to_none_by_name(tmp_path):
+    files = machine(driver="none", model=0x4f, release="5.14.0-427.13.1.el9_4.x86_64",
+                    cmdline="ro spectre_v2=ibrs idle=poll")
+    text = run("check", "--root", write(tmp_path, files)).stdout
+    assert "idle=poll" in text and "(null)" not in text
+
+
+def test_a_fix_with_a_command_and_a_boot_parameter_is_shown_whole(saved):
+    found = saved(POLLS, system("ID=fedora"),
+                  {f"{CPU}/cpu{cpu}/power/pm_qos_resume_latency_us": "n/a" for cpu in range(4)})
+    fix = found.finding["fixes"][0]
+    assert fix["command"] and fix["boot_command"]
+    page = html.unescape(run("check", "--html", "--root", found.root).stdout)
+    answer = page.split("What to do")[1].split("</section>")[0]
+    assert fix["command"] in answer and fix["boot_command"] in answer
 
 
 def test_the_module_is_not_asked_for_where_drift_cannot_last():

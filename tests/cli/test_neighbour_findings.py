@@ -135,6 +135,16 @@ def test_a_kernel_thread_stays_where_it_is(finding):
     assert list(found["fixes"]) == ["move-workload", "whole-cores"]
 
 
+@pytest.mark.parametrize("cgroup", [
+    "/user.slice/user-1000.slice/session-3.scope", "/init.scope",
+    "/user.slice/user-1000.slice/user@1000.service/app.slice/terminal.scope"])
+def test_a_login_session_is_given_no_cpuset(finding, cgroup):
+    worker, backup = {**WORKER, "cgroup": cgroup}, {**GZIP, "cgroup": "/system.slice/b.service"}
+    found = finding(machine(CORE, [(worker, 2, "beside", backup, 1)],
+                            placements(placed(worker, "2"), placed(backup, "3"))), "busy-sibling")
+    assert "move-workload" in found["fixes"] and "whole-cores" not in found["fixes"]
+
+
 def test_a_pod_gets_whole_cores_from_its_kubelet(finding):
     pod = {**WORKER, "cgroup": "/kubepods.slice/kubepods-pod1.slice/cri-containerd-1.scope"}
     found = finding(machine(CORE, [(pod, 2, "beside", GZIP, 1)],
@@ -223,6 +233,17 @@ def test_a_thread_that_waits_is_given_a_free_core(finding):
     assert found["text"] == ("worker-2 (pid 812) waited for a CPU for 50% of the time, up to "
                              "4.0 ms at once; the busiest on CPU 2 was gzip (pid 901).")
     assert found["fixes"]["move-workload"]["command"] == "taskset -pc 4 815"
+
+
+@pytest.mark.parametrize("quota, words", [(30000, "0.3 of a CPU"), (400000, "4 CPUs")])
+def test_a_quota_is_given_in_cpus(finding, quota, words):
+    rows = [(WORKER, 2, "beside", C6, 0.3), (WORKER, 2, "waited", 0.5),
+            (WORKER, 2, "throttled", 0.5)]
+    quotas = [{"cgroup": WORKER["cgroup"], "quota_us": quota, "period_us": 100000,
+               "was_reached": True}]
+    found = finding(machine({2: Load(0.3)}, rows, placements(placed(WORKER, "2"), quotas=quotas)),
+                    "throttled")
+    assert f"which is {words}." in json.dumps(found["causes"])
 
 
 def test_every_quota_that_is_too_low_is_raised(finding):

@@ -196,3 +196,9 @@ def test_under_nohup_a_recording_outlives_a_hangup(tmp_path):
         tool.send_signal(signal.SIGHUP)
         assert tool.wait(20) == 0
     assert samples(path) == 101
+
+
+@pytest.mark.parametrize("command", ["check --root tree", "replay run", "diff run other"])
+def test_a_dash_is_the_standard_output(inputs, command):
+    assert shell(f"{command} -o -", inputs).stdout == shell(command, inputs).stdout != ""
+    assert not (inputs / "-").exists()

@@ -214,3 +214,18 @@ def test_metrics_are_totals(tmp_path):
     assert sum(int(series[f'specctrl_neighbours{{neighbours="{word}"}}'])
                for word in ("noisy", "quiet", "unknown")) == 1
     assert not [name for name in series if "tid=" in name or "pid=" in name]
+
+
+@pytest.mark.parametrize("idle, state, kind", [("poll", 0, "poll"), ("halt", 1, "idle")])
+def test_a_sibling_that_idles_with_no_driver(replay, idle, state, kind):
+    """The tracepoint then calls polling state 0, and the default idle routine state 1."""
+    recording = compose({2: Load(1)}, [(WORKER, 2, "beside", {"kind": "idle", "state": state}, 1)])
+    for line in recording.lines:
+        if "machine" in line:
+            line["machine"].update(driver="none", nr_states=0, boot={
+                "idle": {"given": True, "word": idle, "typed": f"idle={idle}"}})
+            line["machine"]["cpus"]["has_cpuidle"] = False
+    report = replay(recording)
+    [worker] = report["threads"]
+    assert (report["verdict"], worker["exposed"]) == ("affected", 1)
+    assert (worker["beside"][0]["kind"], worker["shared"]) == (kind, idle == "poll")

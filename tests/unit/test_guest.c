@@ -56,7 +56,7 @@ static int finish(void **state)
 
 static void enter(int pid, uint64_t ns, enum guest_ibrs ibrs)
 {
-	slot.thread = (struct kvm_thread){ .pid = pid, .tid = pid + 1, .vcpu_id = 1 };
+	slot.thread = (struct kvm_thread){ pid + 1, .pid = pid, .tid = pid + 1, .vcpu_id = 1 };
 	slot.ibrs = ibrs;
 	slot.since = ns;
 }

@@ -148,6 +148,17 @@ class TestAtRunTime:
             assert_each_run_time_fix_works(guest, finding)
             assert holder.poll() is None
 
+    def test_a_holder_that_lets_go_and_lives_on_is_named_no_more(self, guest):
+        first = (f"{limit_latency(10)}; echo up; until [ -e /tmp/go ]; do sleep 0.2 3>&-; done; "
+                 "exec 3>&-; echo closed; exec sleep 1000")
+        with guest.background(first, ready="up") as old, \
+                guest.background("exec specctrl-top --json -i 0.3 -c 2", ready="\n") as tool, \
+                guest.background(f"{limit_latency(10)}; echo up; exec sleep 1000",
+                                 ready="up") as new:
+            guest.run("touch /tmp/go")
+            old.wait_for_output("closed")
+            tool.wait_for_output(f"by sleep (pid {new.pid})", timeout=30)
+
     @pytest.mark.full
     @pytest.mark.parametrize("parameters", ["cpus=1", "cpus=1 enabled=N"])
     def test_the_module_is_loaded_already(self, guest, parameters):

@@ -230,6 +230,16 @@ def test_ids_are_those_of_our_pid_namespace(guest):
                                    "cgroup": "/", "share": approx(1, abs=0.1)}
 
 
+def test_a_cpu_s_thread_has_its_id_in_our_pid_namespace(guest):
+    script = f"{STEADY} 2>&- & echo $!; specctrl-top check --json -i 0.5; kill $!"
+    with guest.background("exec taskset -c 3 duty 1000 0"):
+        out = guest.run(f"unshare -pf --mount-proc bash -c {shlex.quote(script)}").out
+    pid, report = out.split("\n", 1)
+    cpus = parse(report)["cpus"]
+    assert (cpus[2]["pid"], cpus[3]["pid"]) == (int(pid), None)
+    assert "specctrl-top" not in [cpu["thread"] for cpu in cpus.values()]
+
+
 @full
 def test_an_offline_sibling(guest):
     guest.run("echo 0 >/sys/devices/system/cpu/cpu3/online")
@@ -269,3 +279,28 @@ def test_a_guest_beside_us():
             report = check(guest, f"-p {poller.pid}")
     chief = report["threads"][0]["beside"][0]
     assert (chief["kind"], chief["pid"]) == ("guest", vcpu.pid) and chief["share"] > 0.8
+
+
+@full
+@pytest.mark.parametrize("idle, kind", [("poll", "poll"), ("halt", "idle")])
+def test_a_sibling_that_idles_with_no_driver(idle, kind):
+    with Guest(cmdline=f"{ISOLATED} idle={idle}") as guest, \
+            guest.background(f"exec {STEADY}") as poller:
+        report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid}")
+    [thread] = report["threads"]
+    assert ledger[3]["ibrs_on"] > 0.98 and report["verdict"] == "affected"
+    assert thread["beside"][0]["kind"] == kind and thread["exposed"] > 0.9
+
+
+@full
+def test_a_cpu_that_is_ejected_under_the_workload():
+    """Its time is kept, in a recording that opens."""
+    eject = "echo 1 >/sys/devices/system/cpu/cpu3/firmware_node/eject"
+    with Guest(cmdline=HELD) as guest:
+        report = parse(guest.run(
+            "specctrl-top record -o /tmp/run --json --threads -c 2,3 -i 60 -- sh -c "
+            f"'timeout 1 taskset -c 3 duty 1000 0 2>&-; {eject}; "
+            "while [ -e /sys/devices/system/cpu/cpu3 ]; do sleep 0.1; done'").err)
+        assert parse(guest.run("specctrl-top replay /tmp/run --json").out) == report
+    [duty] = [thread for thread in report["threads"] if thread["comm"] == "duty"]
+    assert duty["ran"] * report["seconds"] == approx(1, abs=0.2)

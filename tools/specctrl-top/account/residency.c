@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "account/residency.h"
 
+#include "model/idle_states.h"
+
 static double sum(const double values[NR_STATES], unsigned int states)
 {
 	double total = 0;
@@ -8,12 +10,6 @@ static double sum(const double values[NR_STATES], unsigned int states)
 	for_each_state(state, states)
 		total += values[state];
 	return total;
-}
-
-/* With no driver the tracepoint's states 0 and 1 are polling and the default idle routine. */
-static int state_meant(const struct machine *machine, int cpu, int state)
-{
-	return machine->cpus[cpu].has_cpuidle && state < machine->nr_states ? state : STATE_DEFAULT;
 }
 
 /* Each CPU's slot is read at an instant of its own, so its times are scaled to the interval. */
@@ -24,7 +20,7 @@ static void from_tracer(struct residency *residency, const struct interval *inte
 
 	for (int i = 0; i < NR_STATES; i++) {
 		const struct state_counts *was = &a->states[i], *is = &b->states[i];
-		int state = state_meant(&interval->after->machine, cpu, i);
+		int state = idle_state_traced(&interval->after->machine, cpu, i);
 
 		if (!memcmp(was, is, sizeof(*is)))
 			continue;

@@ -96,13 +96,14 @@ static void add_unseen(struct tally *tally, const struct thread_row *row)
 	    !cpuset_has(&interval->last.short_of_threads, row->cpu)) {
 		kind = ACTOR_NONE;
 		for_each_sibling(sibling, machine, row->cpu) {
+			struct claim own;
+
 			if (!interval_stayed_offline(interval, sibling)) {
 				kind = ACTOR_UNKNOWN;
 				break;
 			}
-			ibrs = claim_both(claim_offline(interval, sibling),
-					  kind == ACTOR_NONE ? claim_offline(interval, sibling) :
-							       ibrs);
+			own = claim_offline(interval, sibling);
+			ibrs = kind == ACTOR_NONE ? own : claim_both(ibrs, own);
 			kind = ACTOR_OFFLINE;
 		}
 	}
@@ -137,17 +138,18 @@ static void add_seen(struct tally *tally, const struct thread_row *row, const st
 	const struct machine *machine = &interval->after->machine;
 	const struct cpu_sums *sums = &tally->cpus[row->cpu];
 	int sibling = machine->cpus[row->cpu].next_sibling, actor = row->actor;
+	int state = idle_state_traced(machine, sibling, beside->state);
 	struct span exposed = SPAN_NONE;
 
 	if (beside->kind == ACTOR_IDLE) {
-		enum answer ibrs = slows(
-			interval, interval->account->cpus[sibling].states[beside->state].ibrs);
+		enum answer ibrs = slows(interval,
+					 interval->account->cpus[sibling].states[state].ibrs);
 
-		actor = idle_actor(tally, beside->state, ibrs);
+		actor = idle_actor(tally, state, ibrs);
 		exposed = time_if(ibrs, row->ns);
 		add(tally, row, MEASURE_IDLE_IBRS, NO_ACTOR, exposed);
 	}
-	if (beside->kind != ACTOR_IDLE || idle_state_polls(machine, beside->state))
+	if (beside->kind != ACTOR_IDLE || idle_state_polls(machine, state))
 		add(tally, row, MEASURE_SHARED, NO_ACTOR, row->ns);
 	if (core_has_drifted_on(interval->account, row->cpu, sibling))
 		exposed = span_either(exposed,

@@ -49,22 +49,31 @@ static struct finding *find_beside(struct report *report, enum finding_id id,
 	return finding;
 }
 
+/* A kernel thread that is bound to its CPUs stays where it is, so its work has to move. */
+static bool is_bound(const struct thread *thread)
+{
+	static const char *const prefixes[] = { "backlog_napi/", "cpuhp/",    "idle_inject/",
+						"irq/",		 "irq_work/", "ksoftirqd/",
+						"ktimers/",	 "kworker/",  "migration/",
+						"rcuc/" };
+
+	for_each_entry(prefix, prefixes)
+		if (text_after(thread->comm, *prefix))
+			return true;
+	return false;
+}
+
 void find_kernel_ibrs(struct report *report)
 {
 	struct finding *finding = find_beside(report, FINDING_KERNEL_IBRS, ACTIVITY_KERNEL);
 	const struct cpu_time *holder;
-	bool stays;
 
 	if (!finding)
 		return;
 	holder = &report->account.cpus[finding->holder];
-	/* A per-CPU kernel thread, such as ksoftirqd/3, stays where it is: its work has to move. */
-	stays = text_after(holder->thread.comm, "ksoftirqd/") ||
-		text_after(holder->thread.comm, "kworker/");
-
 	finding->present.mask = BIT(CAUSE_KERNEL_TIME);
 	if (!holder->thread_gone)
-		add_move_fix(report, finding, stays ? 0 : holder->thread.tid);
+		add_move_fix(report, finding, is_bound(&holder->thread) ? 0 : holder->thread.tid);
 	add_mitigation_fix(report, finding);
 }
 

@@ -164,7 +164,7 @@ static void add_pair(struct report *report, int victim, int holder, enum verdict
 		finding = report_add_finding(report, FINDING_IDLE_IBRS, verdict);
 		*finding = pair;
 	}
-	/* Those at risk of what others already suffer add nothing but their number. */
+	/* A CPU that is only at risk is left out of a finding whose CPUs are affected. */
 	if (finding->verdict != verdict)
 		return;
 
@@ -175,7 +175,10 @@ static void add_pair(struct report *report, int victim, int holder, enum verdict
 		finding->states |= pair.states;
 	if (pair.ns.min > finding->ns.min) {
 		finding->victim = victim;
+		finding->holder = holder;
 		finding->ns = pair.ns;
+		finding->present = pair.present;
+		finding->gone = pair.gone;
 	}
 }
 

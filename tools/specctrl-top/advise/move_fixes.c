@@ -211,9 +211,7 @@ static bool holds_a_stranger(const struct situation *s, const char *group)
 	return false;
 }
 
-/*
- * Only a workload that has a cgroup to itself can be given a cpuset: a core for each CPU it wants.
- */
+/* A workload with a cgroup to itself can be given a cpuset, of a core for each CPU it wants. */
 static void offer_cpuset(const struct situation *s, const struct placement *placement)
 {
 	const struct span *ns = s->workload->all.sums.ns;
@@ -222,10 +220,11 @@ static void offer_cpuset(const struct situation *s, const struct placement *plac
 	struct cpuset free = s->crowding->free;
 	struct fix fix = { FIX_OWN_CPUSET };
 	char group[CGROUP_PATH_SIZE];
-	size_t all;
+	const char *unit = cgroup_group(placement->actor.cgroup, group);
+	size_t all, inside = threads_in(s, group, &all);
 
-	if ((!cgroup_group(placement->actor.cgroup, group) && !placement->has_cpuset) ||
-	    strlen(group) < 2 || threads_in(s, group, &all) < all || holds_a_stranger(s, group))
+	if ((unit ? unit_is_shared(unit) : !placement->has_cpuset) || strlen(group) < 2 ||
+	    inside < all || holds_a_stranger(s, group))
 		return;
 	cpuset_remove(&free, &s->report->machine->isolated);
 	for (int cores = 0; !cores || cores < wanted - s->report->threshold; cores++) {

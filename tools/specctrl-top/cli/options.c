@@ -174,7 +174,7 @@ static void check_html(const struct options *options)
 		return;
 	if (options->command == &commands[COMMAND_TOP] && !options->program)
 		fail(EX_USAGE, "--html makes one page, so it needs -- COMMAND, or check before it");
-	if (options->command == &commands[COMMAND_TOP] && !options->output)
+	if (options->command == &commands[COMMAND_TOP] && text_is(options->output ?: "-", "-"))
 		fail(EX_USAGE, "--html -- COMMAND needs -o FILE, or the page would be mixed with "
 			       "the command's output");
 	if (layout->show || layout->hide || layout->summary_only || layout->quiet)

@@ -48,3 +48,9 @@ const char *cgroup_group(const char *path, char group[CGROUP_PATH_SIZE])
 	}
 	return NULL;
 }
+
+bool unit_is_shared(const char *unit)
+{
+	return text_after(unit, "session-") || text_after(unit, "user@") ||
+	       text_is(unit, "init.scope");
+}

@@ -20,4 +20,7 @@ bool cgroup_is_pod(const char *path);
  */
 const char *cgroup_group(const char *path, char group[CGROUP_PATH_SIZE]);
 
+/* Whether a unit is a login session, a user's manager or init, and so holds other programs too. */
+bool unit_is_shared(const char *unit);
+
 #endif

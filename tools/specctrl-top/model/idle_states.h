@@ -23,6 +23,15 @@ unsigned int idle_state_paths(const struct machine *machine, int index);
 
 bool idle_state_polls(const struct machine *machine, int state);
 
+/*
+ * The state that the cpu_idle tracepoint means by @state. With no driver, its 0 and 1 are polling
+ * and the default idle routine.
+ */
+static inline int idle_state_traced(const struct machine *machine, int cpu, int state)
+{
+	return machine->cpus[cpu].has_cpuidle && state < machine->nr_states ? state : STATE_DEFAULT;
+}
+
 /* The boot parameters that keep intel_idle from loading, as a mask. */
 unsigned int params_against_intel_idle(const struct machine *machine);
 

@@ -14,6 +14,7 @@ struct holder_search {
 	struct dma_latency *dma;
 	struct root *root;
 	unsigned int devices; /* a mask of those that have a limit */
+	unsigned int unfound; /* and of those not yet found open in this process */
 	int fd_directory;
 	long pid;
 };
@@ -58,14 +59,16 @@ static void look_at_descriptor(const char *name, void *arg)
 	struct holder_search *search = arg;
 	char target[32] = "";
 
-	if (readlinkat(search->fd_directory, name, target, sizeof(target) - 1) <= 0)
+	if (!search->unfound ||
+	    readlinkat(search->fd_directory, name, target, sizeof(target) - 1) <= 0)
 		return;
 	for (enum latency_device device = 0; device < NR_LATENCY_DEVICES; device++) {
 		struct latency_holder *holder;
 
-		if (!(search->devices & BIT(device)) ||
+		if (!(search->unfound & BIT(device)) ||
 		    !text_is(target, latency_device_path(device)))
 			continue;
+		search->unfound &= ~BIT(device);
 		holder = add_holder(search->dma, search->pid, device);
 		if (!holder)
 			continue;
@@ -74,21 +77,27 @@ static void look_at_descriptor(const char *name, void *arg)
 	}
 }
 
-static void look_at_process(const char *name, void *arg)
+static void look_at_descriptors(struct holder_search *search)
 {
-	struct holder_search *search = arg;
 	char path[32];
 
-	/* Our caller's shell may have passed its descriptor on to us. */
-	if (!text_to_long(name, 10, &search->pid) || search->pid == getpid() ||
-	    search->dma->nr_holders == MOST_HOLDERS)
-		return;
 	snprintf(path, sizeof(path), "proc/%ld/fd", search->pid);
 	search->fd_directory = root_open_file(search->root, "%s", path);
 	if (search->fd_directory < 0)
 		return;
+	search->unfound = search->devices;
 	root_list(search->root, path, look_at_descriptor, search);
 	close(search->fd_directory);
+}
+
+static void look_at_process(const char *name, void *arg)
+{
+	struct holder_search *search = arg;
+
+	/* Our caller's shell may have passed its descriptor on to us. */
+	if (text_to_long(name, 10, &search->pid) && search->pid != root_own_pid(search->root) &&
+	    search->dma->nr_holders < MOST_HOLDERS)
+		look_at_descriptors(search);
 }
 
 /* Opening a device adds a request for no limit, which changes nothing and wakes nobody. */
@@ -106,12 +115,16 @@ static long read_device(struct root *root, enum latency_device device)
 	return limit;
 }
 
-static bool a_holder_has_gone(const struct dma_latency *dma, struct root *root)
+static bool a_holder_has_let_go(const struct dma_latency *dma, struct root *root)
 {
+	struct dma_latency still = {};
+
 	for (int i = 0; i < dma->nr_holders; i++)
-		if (!root_read(root, "proc/%d/comm", dma->holders[i].pid))
-			return true;
-	return false;
+		look_at_descriptors(&(struct holder_search){ .dma = &still,
+							     .root = root,
+							     .devices = BIT(dma->holders[i].device),
+							     .pid = dma->holders[i].pid });
+	return still.nr_holders < dma->nr_holders;
 }
 
 static void read_live(struct machine *machine, struct root *root)
@@ -132,7 +145,7 @@ static void read_live(struct machine *machine, struct root *root)
 
 	/* The search visits every open file of the machine: do it only for news that matters. */
 	if (limits[strictest] == dma->limit_us && strictest == dma->device &&
-	    !a_holder_has_gone(dma, root))
+	    !a_holder_has_let_go(dma, root))
 		return;
 	dma->limit_us = limits[strictest];
 	dma->device = strictest;

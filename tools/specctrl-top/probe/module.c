@@ -33,6 +33,14 @@ static void parse_siblings(struct sample *sample, int cpu, char *text)
 		machine_pair(machine, cpu, sibling);
 }
 
+static bool is_same_but_for_spaces(const char *cell, const char *name)
+{
+	for (; *name; cell++, name++)
+		if (*cell != (*name == ' ' ? '_' : *name))
+			return false;
+	return !*cell;
+}
+
 static void parse_now(struct sample *sample, int cpu, char *text)
 {
 	struct cpu_sample *counts = &sample->cpus[cpu];
@@ -43,8 +51,9 @@ static void parse_now(struct sample *sample, int cpu, char *text)
 		counts->state = STATE_RUNNING;
 	if (text_is(text, "default"))
 		counts->state = STATE_DEFAULT;
+	/* The table has "_" for the space in a name such as "haltpoll idle". */
 	for (int state = 0; state < sample->machine.nr_states; state++)
-		if (text_is(text, sample->machine.states[state].name))
+		if (is_same_but_for_spaces(text, sample->machine.states[state].name))
 			counts->state = state;
 }
 

@@ -341,6 +341,14 @@ void root_close(struct root *root)
 	free(root);
 }
 
+int root_own_pid(struct root *root)
+{
+	char target[16] = "";
+
+	read_link(root, "proc/self", target, sizeof(target) - 1);
+	return (int)strtol(target, NULL, 10);
+}
+
 bool root_is_live(const struct root *root)
 {
 	return root->live;

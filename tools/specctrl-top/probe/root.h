@@ -29,6 +29,9 @@ const char *root_name(const struct root *root);
 /* Whether the running kernel's sysfs and procfs are behind it, as at / or a container's /host. */
 bool root_is_live(const struct root *root);
 
+/* Our pid as the root's /proc knows it. That is not getpid() in a container that reads its host. */
+int root_own_pid(struct root *root);
+
 /*
  * Returns a file's text, trimmed, and free of what copying adds: CR, NUL padding, a byte-order
  * mark. The caller may change it, and it lasts until the next read. NULL sets errno, to ENODATA

@@ -48,8 +48,11 @@ static bool is_whole(struct compact_reader *reader, enum frame_status status)
 	struct place place = reader->frame.place;
 
 	reader->objects->line.place = place;
-	if (status == FRAME_WHOLE)
+	if (status == FRAME_WHOLE) {
+		if (reader->cut_frame == place.line)
+			reader->cut_frame = 0;
 		return true;
+	}
 	if (status == FRAME_DAMAGED)
 		objects_reject(reader->objects, "damaged: its size or its checksum is wrong");
 	if (status == FRAME_CUT)

@@ -151,6 +151,8 @@ static bool advance(struct recording *recording, bool skim)
 
 	while (objects_next(objects)) {
 		if ((skim && is_whole_sample(objects)) || take_object(recording)) {
+			if (recording->cut_line <= objects->line.place.line)
+				recording->cut_line = 0;
 			recording->number++;
 			leave_mark(recording);
 			return true;

@@ -6,9 +6,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/fail.h"
+#include "lib/text.h"
 #include "view/explain.h"
 #include "view/html/html.h"
 
@@ -39,7 +41,9 @@ void output_open(struct output *output, const struct options *options, FILE *usu
 	int fd = fileno(usual);
 
 	block_write_signals();
-	if (options->output)
+	if (options->output && text_is(options->output, "-"))
+		fd = STDOUT_FILENO;
+	else if (options->output)
 		fd = open(options->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
 	if (fd < 0)
 		check_error(errno, options->output);

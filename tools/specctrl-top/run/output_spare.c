@@ -22,7 +22,9 @@ static struct stat target;
 /* Returns false if there is no such file yet, or if it is of a kind that keeps nothing. */
 static bool find_target(const char *output)
 {
-	return !(output ? stat(output, &target) : fstat(STDOUT_FILENO, &target)) &&
+	bool standard = !output || text_is(output, "-");
+
+	return !(standard ? fstat(STDOUT_FILENO, &target) : stat(output, &target)) &&
 	       (S_ISREG(target.st_mode) || S_ISBLK(target.st_mode));
 }
 

@@ -29,6 +29,15 @@ const char *dma_other_holders_text(const struct machine *machine)
 	return text;
 }
 
+static int nr_other_holders(const struct dma_latency *dma)
+{
+	int count = 0;
+
+	for (int i = 0; i < dma->nr_holders; i++)
+		count += !holder_is_tuned(&dma->holders[i]);
+	return count;
+}
+
 static const char *say_tuned(const struct machine *machine)
 {
 	const struct dma_latency *dma = &machine->dma;
@@ -59,7 +68,7 @@ const char *dma_holders_text(const struct idle_model *idle, long latency_us)
 	enum answer by_tuned = tuned_bars(idle, latency_us);
 
 	/* The kernel tells only the lowest request, and not whose that is. */
-	if (who && strstr(who, "), "))
+	if (nr_other_holders(&machine->dma) > 1)
 		who = say("one or more of %s", who);
 	if (has_unseen_holder(idle, latency_us))
 		who = "a driver or a process that cannot be seen from here";

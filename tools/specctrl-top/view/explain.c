@@ -101,9 +101,10 @@ const char *explain_first_fix(const struct report *report, bool *is_command)
 			*is_command = now;
 		if (now)
 			return text.command;
-		return boot_change(&text) && fix->id != FIX_UPGRADE_KERNEL ?
-			       say("at the next boot, %s", boot_change(&text)) :
-			       text.text;
+		if (!boot_change(&text) || fix->id == FIX_UPGRADE_KERNEL)
+			return text.text;
+		return say_joined(say("at the next boot, %s", boot_change(&text)),
+				  "; and run: ", text.command);
 	}
 	return NULL;
 }

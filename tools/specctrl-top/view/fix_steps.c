@@ -128,11 +128,25 @@ static struct step_text bring_online(const struct machine *machine, const struct
 	};
 }
 
-static struct step_text cover_cpus(const struct ibrs_off_module *module, const struct fix *fix)
+/* The module has one list of CPUs, so each finding's command must hold those of the others. */
+static void add_cpus_of_like_fixes(struct cpuset *cpus, const struct report *report)
 {
+	for (size_t i = 0; i < report->nr_findings; i++) {
+		const struct finding *finding = report->findings[i];
+
+		for (size_t j = 0; j < finding->nr_fixes; j++)
+			if (fix_step(&finding->fixes[j], SETTING_IBRS_OFF_MODULE))
+				cpuset_or(cpus, &finding->fixes[j].cpus);
+	}
+}
+
+static struct step_text cover_cpus(const struct report *report, const struct fix *fix)
+{
+	const struct ibrs_off_module *module = &report->machine->ibrs_off_module;
 	struct step_text text = { .lasts = UNTIL_REBOOT };
 	struct cpuset cpus = fix->cpus;
 
+	add_cpus_of_like_fixes(&cpus, report);
 	if (module->enabled)
 		cpuset_or(&cpus, &module->cpus);
 	text.keep_command = say("echo options ibrs_off cpus=%s > /etc/modprobe.d/ibrs_off.conf; "
@@ -171,7 +185,7 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 	case SETTING_ONLINE:
 		return bring_online(machine, fix, step);
 	case SETTING_IBRS_OFF_MODULE:
-		return cover_cpus(&machine->ibrs_off_module, fix);
+		return cover_cpus(report, fix);
 	case SETTING_REGISTER:
 		return (struct step_text){
 			for_each(fix, say("wrmsr -p %s %#x %#lx", each(fix), MSR_SPEC_CTRL,

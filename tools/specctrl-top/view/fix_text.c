@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Each fix in words: what it does and what it costs. Its steps add the commands and their undo. */
+#include "lib/text.h"
 #include "view/boot_text.h"
 #include "view/fix_steps.h"
 #include "view/neighbour_text.h"
@@ -18,9 +19,10 @@ static void allow_deep_state(struct fix_text *text, const struct context *c)
 {
 	bool everywhere = c->fix->needs_reboot || fix_step(c->fix, SETTING_DMA_LATENCY);
 	const char *who = everywhere ? "every CPU" : say_cpus(&c->fix->cpus);
+	const char *state = c->finding->present.obstacles.target_name;
 
-	text->text = text->text ?:
-			     say("Let %s into %s.", who, c->finding->present.obstacles.target_name);
+	if (!text->text)
+		text->text = say("Let %s into %s.", who, state ?: "an idle state that clears IBRS");
 	text->price = say("%s may take %ld us to wake", who, c->fix->wake_us);
 }
 
@@ -72,10 +74,20 @@ static void upgrade_kernel(struct fix_text *text, const struct context *c)
 
 static void online_sibling(struct fix_text *text, const struct context *c)
 {
+	bool everywhere = text_is(c->report->machine->smt_control, "off");
+	const char *action = everywhere ? "Turn SMT back on" : "Bring the sibling back online";
+
 	if (fix_step(c->fix, SETTING_IBRS_OFF_MODULE))
 		text->text =
-			"Bring the sibling back online, and have specctrl's ibrs_off module clear "
-			"IBRS while it idles.";
+			say("%s, and have specctrl's ibrs_off module clear IBRS while %s idles.",
+			    action, everywhere ? "a sibling" : "it");
+	else
+		text->text = say("%s, %s can idle with IBRS off.", action,
+				 everywhere ? "so that the siblings" : "where it");
+	text->price = say("other work may run there unless you keep it off; security: %s",
+			  everywhere ? "SMT is on again for every core, which reopens L1TF and MDS "
+				       "between siblings" :
+				       "SMT is on again for that core");
 }
 
 static void move_work(struct fix_text *text, const struct context *c)
@@ -141,13 +153,7 @@ static const struct {
 				       "security: the kernel's default stands in for the IBRS that "
 				       "was "
 				       "asked for" } },
-	[FIX_ONLINE_SIBLING] = { { "online-sibling",
-				   "Bring the sibling back online, where it can idle with IBRS "
-				   "off.",
-				   "other work may run there unless you keep it off; security: SMT "
-				   "is on "
-				   "again for that core" },
-				 online_sibling },
+	[FIX_ONLINE_SIBLING] = { { "online-sibling" }, online_sibling },
 	[FIX_FIRMWARE_SMT_OFF] = { { "firmware-smt-off",
 				     "Turn Hyper-Threading off in the firmware's setup, so that "
 				     "the "

@@ -111,9 +111,9 @@ static const char *say_quota(const struct report *report, const struct finding *
 	if (!quota)
 		return "Its cgroup, or one above that, has a CPU quota, which could not be read.";
 	return say(
-		"cpu.max of %s allows %ld us in every %ld, which is %.3g of a CPU.%s",
+		"cpu.max of %s allows %ld us in every %ld, which is %.3g %s.%s",
 		*quota->cgroup ? quota->cgroup : "/", quota->quota_us, quota->period_us,
-		quota_cpus(quota),
+		quota_cpus(quota), quota_cpus(quota) > 1 ? "CPUs" : "of a CPU",
 		finding->id == FINDING_THROTTLED ?
 			"" :
 			" How much of the waiting that explains, only the thread tracer can tell.");

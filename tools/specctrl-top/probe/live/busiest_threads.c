@@ -3,7 +3,6 @@
 
 #include <search.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/fail.h"
@@ -99,7 +98,7 @@ static void visit_thread(struct busiest_threads *threads, struct root *root, int
 		nominate(threads, &task,
 			 share_of(task.ticks, (*earlier)->ticks, now - (*earlier)->time_ns));
 	/* We are always running when we look, which says nothing. */
-	if (task.runnable && pid != getpid())
+	if (task.runnable && pid != root_own_pid(root))
 		nominate(threads, &task, RUNNABLE);
 	if (*(struct visit **)must(tsearch(visit, &threads->this_walk, compare_visits)) != visit)
 		free(visit);

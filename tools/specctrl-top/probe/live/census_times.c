@@ -86,7 +86,7 @@ static double add_member(struct workload_time *workload, const struct member *is
 		ran.min = 0;
 	was = was ?: &newborn;
 	row.cpu = cpu_of(was, is);
-	if (row.cpu >= machine->nr_cpus)
+	if (row.cpu != ANY_CPU && !cpuset_has(&machine->present, row.cpu))
 		row.cpu = ANY_CPU;
 	row.measure = MEASURE_RAN;
 	row.ns = (struct span){ round(ran.min * scale), round(ran.max * scale) };

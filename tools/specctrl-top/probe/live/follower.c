@@ -145,6 +145,27 @@ void follower_cpus(const struct follower *follower, struct cpuset *cpus)
 			cpuset_add(cpus, follower->census.members[i].task.cpu);
 }
 
+/* A CPU that has been ejected is in no sample, so its time is kept as that of any CPU. */
+static void forget_absent_cpus(struct thread_times *times, const struct cpuset *present)
+{
+	size_t kept = 0;
+
+	for_each_thread_row(row, times) {
+		struct thread_row copy = *row;
+
+		if (!cpuset_has(present, copy.cpu)) {
+			if (copy.measure == MEASURE_INTERRUPTED)
+				continue;
+			if (copy.measure == MEASURE_BESIDE)
+				copy.measure = MEASURE_RAN;
+			copy.cpu = ANY_CPU;
+			copy.actor = NO_ACTOR;
+		}
+		times->rows[kept++] = copy;
+	}
+	times->nr_rows = kept;
+}
+
 static void sample_traced(struct follower *follower, const struct kernel_state *kernel,
 			  struct sample *sample)
 {
@@ -161,11 +182,12 @@ static void sample_traced(struct follower *follower, const struct kernel_state *
 	for (size_t i = 0; i < census->nr_members; i++) {
 		const struct member *member = &census->members[i];
 
-		if (member->task.cpu < sample->machine.nr_cpus)
+		if (cpuset_has(&sample->machine.present, member->task.cpu))
 			times_add_row(times, (struct thread_row){ census_add_actor(times, member),
 								  member->task.cpu, MEASURE_RAN,
 								  NO_ACTOR });
 	}
+	forget_absent_cpus(&traced, &sample->machine.present);
 	times_add(times, &traced);
 	times_free(&traced);
 }

@@ -2,12 +2,8 @@
 #include "probe/live/idle_slots.h"
 
 #include <stdatomic.h>
-#include <unistd.h>
 
-/* An update takes nanoseconds, unless a hypervisor has stopped the CPU in the middle of it. */
-#define QUICK_TRIES 100
-#define SLOW_TRIES  1000
-#define PAUSE_US    500
+#include "probe/live/program.h"
 
 static bool try_read(const struct idle_slot *slots, int cpu, uint64_t (*now)(void),
 		     struct cpu_sample *counts)
@@ -49,11 +45,8 @@ static bool try_read(const struct idle_slot *slots, int cpu, uint64_t (*now)(voi
 bool slots_read(const struct idle_slot *slots, int cpu, uint64_t (*now)(void),
 		struct cpu_sample *counts)
 {
-	for (int try = 0; try < QUICK_TRIES + SLOW_TRIES; try++) {
+	for (int tries = 0; program_retry_read(tries); tries++)
 		if (try_read(slots, cpu, now, counts))
 			return true;
-		if (try >= QUICK_TRIES)
-			usleep(PAUSE_US);
-	}
 	return false;
 }

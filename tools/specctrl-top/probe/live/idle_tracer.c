@@ -96,13 +96,10 @@ void idle_tracer_stop(struct idle_tracer *tracer)
  */
 static void wake_if_silent(struct idle_tracer *tracer, int cpu)
 {
-	LIBBPF_OPTS(bpf_test_run_opts, on_cpu, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
-
 	if (READ_ONCE(tracer->slots[cpu].seq))
 		return;
 	/* ENXIO is a CPU that has just gone offline, and will report when it is back. */
-	if (bpf_prog_test_run_opts(bpf_program__fd(tracer->bpf->progs.wake), &on_cpu) &&
-	    errno != ENXIO)
+	if (program_run_on(tracer->bpf->progs.wake, cpu) < 0 && errno != ENXIO)
 		fail(EX_OSERR,
 		     "cannot learn whether CPU %d is asleep (%m): the tracer needs Linux 5.10",
 		     cpu);

@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "probe/live/kernel_state.h"
 
-#include <bpf/bpf.h>
 #include <cpuid.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "cpu_state.h"
 #include "kernel_state.skel.h"
@@ -29,14 +27,7 @@ struct kernel_state {
 	int self;
 };
 
-static bool run(struct bpf_program *program, uint64_t argument)
-{
-	LIBBPF_OPTS(bpf_test_run_opts, call, .ctx_in = &argument, .ctx_size_in = sizeof(argument));
-
-	return !bpf_prog_test_run_opts(bpf_program__fd(program), &call) && !call.retval;
-}
-
-static bool load(struct kernel_state *kernel)
+static bool load(struct kernel_state *kernel, struct root *root)
 {
 	kernel->nr_cpus = libbpf_num_possible_cpus();
 	if (kernel->nr_cpus < 0)
@@ -46,20 +37,21 @@ static bool load(struct kernel_state *kernel)
 		return false;
 	kernel->bpf->rodata->nr_cpus = kernel->nr_cpus;
 	bpf_map__set_max_entries(kernel->bpf->maps.cpu_states, kernel->nr_cpus);
-	if (kernel_state_bpf__load(kernel->bpf))
+	if (kernel_state_bpf__load(kernel->bpf) ||
+	    program_use_ids_of(kernel->bpf->progs.meet_reader, root))
 		return false;
 	kernel->votes = must_calloc(kernel->nr_cpus, sizeof(*kernel->votes));
 	kernel->cpus = program_map(kernel->bpf->maps.cpu_states);
-	return kernel->cpus && run(kernel->bpf->progs.read_cpus, 0);
+	return kernel->cpus && !program_run(kernel->bpf->progs.read_cpus, 0);
 }
 
-struct kernel_state *kernel_state_start(void)
+struct kernel_state *kernel_state_start(struct root *root)
 {
 	struct kernel_state *kernel = must_calloc(1, sizeof(*kernel));
 
 	program_quiet_libbpf();
-	kernel->self = getpid();
-	if (load(kernel))
+	kernel->self = root_own_pid(root);
+	if (load(kernel, root))
 		return kernel;
 	kernel_state_stop(kernel);
 	return NULL;
@@ -108,7 +100,8 @@ static void pair_offline_cpus(const struct kernel_state *kernel, struct machine 
 static void name_states(const struct kernel_state *kernel, struct machine *machine)
 {
 	for_each_cpu(cpu, &machine->online) {
-		if (!machine->cpus[cpu].has_cpuidle || !run(kernel->bpf->progs.name_states, cpu))
+		if (!machine->cpus[cpu].has_cpuidle ||
+		    program_run(kernel->bpf->progs.name_states, cpu))
 			continue;
 		for (int state = 0; state < machine->nr_states; state++)
 			machine_name_enter(machine, state,
@@ -119,26 +112,26 @@ static void name_states(const struct kernel_state *kernel, struct machine *machi
 
 void kernel_state_describe(struct kernel_state *kernel, struct machine *machine)
 {
-	if (machine->nr_cpus <= kernel->nr_cpus && run(kernel->bpf->progs.read_cpus, 0))
+	if (machine->nr_cpus <= kernel->nr_cpus && !program_run(kernel->bpf->progs.read_cpus, 0))
 		pair_offline_cpus(kernel, machine);
 	name_states(kernel, machine);
 }
 
 void kernel_state_sample_threads(struct kernel_state *kernel)
 {
-	if (!run(kernel->bpf->progs.read_cpus, 0))
-		fail(EX_OSERR, "cannot read kernel variables through BPF any more: %m");
+	if (program_run(kernel->bpf->progs.read_cpus, 0))
+		program_fail("read kernel variables");
 
 	for (int cpu = 0; cpu < kernel->nr_cpus; cpu++) {
 		const struct cpu_state *seen = &kernel->cpus[cpu];
 		struct vote *vote = &kernel->votes[cpu];
 
 		/* We are always running when we look. */
-		if (!seen->tid || (int)seen->pid == kernel->self)
+		if (!seen->kernel_tid || (int)seen->pid == kernel->self)
 			continue;
 		if (!vote->lead)
 			vote->leader = *seen;
-		vote->lead += vote->leader.tid == seen->tid ? 1 : -1;
+		vote->lead += vote->leader.kernel_tid == seen->kernel_tid ? 1 : -1;
 	}
 }
 
@@ -153,7 +146,8 @@ void kernel_state_sample(struct kernel_state *kernel, struct sample *sample)
 		counts->cache = kernel->cpus[cpu].cache;
 		counts->thread = (struct thread){ .pid = (int)leader->pid,
 						  .tid = (int)leader->tid };
-		text_set(counts->thread.comm, leader->comm);
+		if (leader->tid)
+			text_set(counts->thread.comm, leader->comm);
 		kernel->votes[cpu] = (struct vote){};
 	}
 }

@@ -4,11 +4,12 @@
 #define PROBE_LIVE_KERNEL_STATE_H
 
 #include "model/sample.h"
+#include "probe/root.h"
 
 struct kernel_state;
 
 /* Returns NULL without privilege, or on a kernel whose variables BPF cannot find. */
-struct kernel_state *kernel_state_start(void);
+struct kernel_state *kernel_state_start(struct root *root);
 void kernel_state_stop(struct kernel_state *kernel);
 
 /* Adds what sysfs lacks: the cores of offline CPUs, and the function behind each state. */

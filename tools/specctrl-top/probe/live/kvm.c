@@ -132,7 +132,7 @@ static void attach(struct kvm *kvm, const struct sample *sample)
 	const char *module = module_name(&sample->machine);
 	int err;
 
-	kvm->sampler = kvm_sampler_start(sample);
+	kvm->sampler = kvm_sampler_start(kvm->root, sample);
 	err = errno;
 	kvm->status.on = kvm->sampler;
 	/* If KVM has been unloaded meanwhile, its next guest deserves another try. */

@@ -1,20 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "probe/live/kvm_sampler.h"
 
-#include <bpf/bpf.h>
 #include <errno.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "kvm.skel.h"
 #include "lib/fail.h"
 #include "probe/live/program.h"
-
-/* An update takes nanoseconds, unless a hypervisor has stopped the CPU in the middle of it. */
-#define QUICK_TRIES 100
-#define ALL_TRIES   300
-#define PAUSE_US    500
 
 struct kvm_sampler {
 	struct kvm_bpf *bpf;
@@ -23,7 +16,7 @@ struct kvm_sampler {
 	uint64_t attached_ns;
 };
 
-static int load(struct kvm_sampler *sampler, bool is_svm)
+static int load(struct kvm_sampler *sampler, struct root *root, bool is_svm)
 {
 	int err;
 
@@ -35,7 +28,8 @@ static int load(struct kvm_sampler *sampler, bool is_svm)
 		return -errno;
 	sampler->bpf->rodata->is_svm = is_svm;
 	bpf_map__set_max_entries(sampler->bpf->maps.guest_slots, sampler->nr_slots);
-	err = kvm_bpf__load(sampler->bpf);
+	err = kvm_bpf__load(sampler->bpf) ?:
+					    program_use_ids_of(sampler->bpf->progs.meet_reader, root);
 	if (err)
 		return err;
 	sampler->slots = program_map(sampler->bpf->maps.guest_slots);
@@ -53,19 +47,17 @@ static int load(struct kvm_sampler *sampler, bool is_svm)
  */
 static void kick_if_silent(const struct kvm_sampler *sampler, int cpu)
 {
-	LIBBPF_OPTS(bpf_test_run_opts, on_cpu, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
-
 	if (cpu < sampler->nr_slots && !READ_ONCE(sampler->slots[cpu].seq))
-		bpf_prog_test_run_opts(bpf_program__fd(sampler->bpf->progs.kick), &on_cpu);
+		program_run_on(sampler->bpf->progs.kick, cpu);
 }
 
-struct kvm_sampler *kvm_sampler_start(const struct sample *sample)
+struct kvm_sampler *kvm_sampler_start(struct root *root, const struct sample *sample)
 {
 	struct kvm_sampler *sampler = must_calloc(1, sizeof(*sampler));
 	int err;
 
 	program_quiet_libbpf();
-	err = load(sampler, sample->machine.amd);
+	err = load(sampler, root, sample->machine.amd);
 	if (err) {
 		kvm_sampler_stop(sampler);
 		errno = -err;
@@ -90,7 +82,7 @@ void kvm_sampler_stop(struct kvm_sampler *sampler)
 
 static bool copy_slot(struct kvm_slot *copy, const struct kvm_slot *slot)
 {
-	for (int try = 0; try < ALL_TRIES; try++) {
+	for (int tries = 0; program_retry_read(tries); tries++) {
 		uint32_t seq = READ_ONCE(slot->seq);
 
 		atomic_thread_fence(memory_order_acquire);
@@ -98,8 +90,6 @@ static bool copy_slot(struct kvm_slot *copy, const struct kvm_slot *slot)
 		atomic_thread_fence(memory_order_acquire);
 		if (!(seq & 1) && seq == READ_ONCE(slot->seq))
 			return true;
-		if (try >= QUICK_TRIES)
-			usleep(PAUSE_US);
 	}
 	return false;
 }
@@ -134,13 +124,12 @@ void kvm_sampler_count(struct kvm_slot *slot, const struct kvm_reading *reading,
 
 void kvm_sampler_read(struct kvm_sampler *sampler, struct sample *sample)
 {
-	LIBBPF_OPTS(bpf_test_run_opts, here);
 	struct kvm_reading *reading = &sampler->bpf->bss->reading;
 	uint64_t previous_ns = reading->time;
 	struct kvm_slot slot;
 
-	if (bpf_prog_test_run_opts(bpf_program__fd(sampler->bpf->progs.start_reading), &here))
-		fail(EX_OSERR, "cannot sample KVM guests through BPF any more: %m");
+	if (program_run(sampler->bpf->progs.start_reading, 0))
+		program_fail("sample KVM guests");
 
 	for_each_cpu(cpu, &sample->machine.online) {
 		struct cpu_sample *counts = &sample->cpus[cpu];

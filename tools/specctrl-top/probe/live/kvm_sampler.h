@@ -5,11 +5,12 @@
 
 #include "kvm_slot.h"
 #include "model/sample.h"
+#include "probe/root.h"
 
 struct kvm_sampler;
 
 /* Attaches them, and makes each watched CPU that may be in a guest exit once. NULL sets errno. */
-struct kvm_sampler *kvm_sampler_start(const struct sample *sample);
+struct kvm_sampler *kvm_sampler_start(struct root *root, const struct sample *sample);
 void kvm_sampler_stop(struct kvm_sampler *sampler);
 
 void kvm_sampler_read(struct kvm_sampler *sampler, struct sample *sample);

@@ -238,7 +238,7 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 	machine_copy(&live->machine, machine);
 
 	live->kvm = kvm_start(root);
-	live->kernel = kernel_state_start();
+	live->kernel = kernel_state_start(root);
 	if (live->kernel)
 		kernel_state_describe(live->kernel, &live->machine);
 	else

@@ -9,7 +9,12 @@
 #include <unistd.h>
 
 #include "lib/clock.h"
+#include "lib/fail.h"
 #include "lib/text.h"
+
+#define QUICK_TRIES 100
+#define SLOW_TRIES  1000
+#define PAUSE_US    500
 
 void program_quiet_libbpf(void)
 {
@@ -40,7 +45,36 @@ int program_run(const struct bpf_program *program, uint64_t argument)
 {
 	LIBBPF_OPTS(bpf_test_run_opts, call, .ctx_in = &argument, .ctx_size_in = sizeof(argument));
 
-	return bpf_prog_test_run_opts(bpf_program__fd(program), &call);
+	return bpf_prog_test_run_opts(bpf_program__fd(program), &call) ? -errno : (int)call.retval;
+}
+
+int program_run_on(const struct bpf_program *program, int cpu)
+{
+	LIBBPF_OPTS(bpf_test_run_opts, call, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
+
+	return bpf_prog_test_run_opts(bpf_program__fd(program), &call) ? -errno : (int)call.retval;
+}
+
+int program_use_ids_of(const struct bpf_program *meet_reader, struct root *root)
+{
+	return root_own_pid(root) == getpid() ? program_run(meet_reader, 0) : 0;
+}
+
+void program_fail(const char *action)
+{
+	fail(EX_OSERR,
+	     "cannot %s through BPF any more (%m): see whether lockdown or a security policy has "
+	     "changed, and start again",
+	     action);
+}
+
+bool program_retry_read(int tries)
+{
+	if (tries >= QUICK_TRIES + SLOW_TRIES)
+		return false;
+	if (tries > QUICK_TRIES)
+		usleep(PAUSE_US);
+	return true;
 }
 
 enum untraced program_why_not(int err)

@@ -7,6 +7,7 @@
 
 #include "model/machine.h"
 #include "model/workload.h"
+#include "probe/root.h"
 
 /* Silences libbpf, as a failure to load is ordinary here. SPECCTRL_DEBUG=1 lets it speak. */
 void program_quiet_libbpf(void);
@@ -15,8 +16,24 @@ void program_quiet_libbpf(void);
 void *program_map(const struct bpf_map *map);
 void program_unmap(const struct bpf_map *map, void *values);
 
-/* Runs a program that is not attached, here and now. */
+/*
+ * These run a program that is not attached: on this CPU, or by an IPI on another. They return its
+ * result, or a negative errno, which is -ENXIO for a CPU that is offline.
+ */
 int program_run(const struct bpf_program *program, uint64_t argument);
+int program_run_on(const struct bpf_program *program, int cpu);
+
+/* Has a program give ids as @root's /proc does: those of our pid namespace, or of the first. */
+int program_use_ids_of(const struct bpf_program *meet_reader, struct root *root);
+
+/* Ends the tool, when bpf() has refused what it allowed before. */
+__noreturn void program_fail(const char *action);
+
+/*
+ * Returns whether to read a slot again, after @tries that an update disturbed. An update takes
+ * nanoseconds, unless a hypervisor has stopped the CPU in the middle of it.
+ */
+bool program_retry_read(int tries);
 
 /* Why a tracer that needs BTF failed to load or to attach with @err. */
 enum untraced program_why_not(int err);

@@ -219,7 +219,7 @@ static uint32_t swap_and_empty(struct sleep_tracer *tracer)
 		    bpf_map__fd(odd ? bpf->maps.odd_sums : bpf->maps.even_sums), NULL, &place,
 		    tracer->keys, tracer->sums, &count, NULL) &&
 	    errno != ENOENT)
-		fail(EX_OSERR, "cannot read sleeps through BPF any more: %m");
+		program_fail("read sleeps");
 	return count;
 }
 

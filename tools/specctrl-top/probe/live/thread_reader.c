@@ -4,14 +4,9 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "lib/fail.h"
-
-/* An event takes nanoseconds, unless a hypervisor has stopped the CPU in the middle of it. */
-#define QUICK_TRIES 100
-#define SLOW_TRIES  1000
-#define PAUSE_US    500
+#include "probe/live/program.h"
 
 #define for_each_watched(cpu, reader)                     \
 	for (int cpu = 0; cpu < (reader)->nr_cpus; cpu++) \
@@ -22,7 +17,7 @@ static struct slot_moment moment_at_cut(const struct thread_slot *slot, uint64_t
 {
 	struct slot_moment moment = {};
 
-	for (int try = 0; try < QUICK_TRIES + SLOW_TRIES; try++) {
+	for (int tries = 0; program_retry_read(tries); tries++) {
 		uint32_t seq = READ_ONCE(slot->seq);
 		bool moved_on = READ_ONCE(slot->cut) == cut;
 
@@ -31,8 +26,6 @@ static struct slot_moment moment_at_cut(const struct thread_slot *slot, uint64_t
 		atomic_thread_fence(memory_order_acquire);
 		if (!(seq & 1) && seq == READ_ONCE(slot->seq))
 			break;
-		if (try >= QUICK_TRIES)
-			usleep(PAUSE_US);
 	}
 	moment.doing = doing_by_alias(moment.doing, slot->alias);
 	return moment;

@@ -59,7 +59,7 @@ static void describe(struct thread_reader *reader, uint64_t task, struct thread_
 	const struct thread_tracer *tracer = (struct thread_tracer *)reader;
 
 	if (program_run(tracer->bpf->progs.describe, task))
-		fail(EX_OSERR, "cannot read threads through BPF any more: %m");
+		program_fail("read threads");
 	*answer = tracer->bpf->bss->answer;
 }
 
@@ -166,18 +166,19 @@ uint8_t *thread_tracer_marks(const struct thread_tracer *tracer)
 /* The interrupt also makes an idle CPU, or a vCPU, report its next entry. */
 static void introduce(const struct thread_tracer *tracer, int cpu)
 {
-	LIBBPF_OPTS(bpf_test_run_opts, on_cpu, .flags = BPF_F_TEST_RUN_ON_CPU, .cpu = cpu);
-
 	for (int try = 0; try < INTRODUCTIONS; try++) {
-		if (!bpf_prog_test_run_opts(bpf_program__fd(tracer->bpf->progs.introduce),
-					    &on_cpu) &&
-		    !on_cpu.retval)
+		int result = program_run_on(tracer->bpf->progs.introduce, cpu);
+
+		/* A CPU that has just gone offline will switch threads when it is back. */
+		if (!result || result == -ENXIO)
 			return;
-		/* It has just gone offline, and will switch threads when it is back. */
-		if (!on_cpu.retval && errno == ENXIO)
-			return;
+		if (result < 0)
+			program_fail("learn which thread a CPU is running");
 	}
-	fail(EX_OSERR, "cannot learn which thread CPU %d is running: %m", cpu);
+	fail(EX_OSERR,
+	     "cannot learn which thread CPU %d is running, as the tracer was busy there at each of "
+	     "%d tries; try again, or leave that CPU out with -c",
+	     cpu, INTRODUCTIONS);
 }
 
 static void find_waiting(const struct thread_tracer *tracer)
@@ -186,7 +187,7 @@ static void find_waiting(const struct thread_tracer *tracer)
 	ssize_t got = -1;
 	char nothing;
 
-	/* The kernel takes a breath after so many tasks that gave no output. */
+	/* The iterator returns EAGAIN after a long run of tasks with no output. */
 	while (fd >= 0 && (got = read(fd, &nothing, 1)) < 0 && errno == EAGAIN)
 		;
 	if (got < 0)

@@ -66,7 +66,8 @@ static void check_service(struct experiment *experiment)
 		int pid = selectors->pids[i];
 
 		if (!task_read(&task, experiment->sampling.root, pid, pid) || task.is_dead)
-			fail(EX_OSERR, "process %d has ended", pid);
+			fail(EX_OSERR,
+			     "process %d has ended; start it again, and give -p its new pid", pid);
 	}
 }
 
@@ -97,7 +98,8 @@ static void check_trial(const struct experiment *experiment, enum arm arm,
 		cores_refuse_busy_sibling(measurement, account);
 		if (round->beside_busy.min > IDLE_SIBLING_AT_MOST)
 			fail(EX_OSERR,
-			     "the sibling must be left idle, and it worked whenever CPU %s did",
+			     "the sibling must be left idle, and it worked whenever CPU %s did; "
+			     "specctrl-top check --threads shows on what",
 			     cpuset_format(&measurement->cpus));
 	}
 	if (round->confirmed == NO)
@@ -234,9 +236,9 @@ int experiment_run(const struct options *options, const regex_t *pattern)
 
 	measurement->result = compare_pairs(measurement->pairs, measurement->done);
 	if (result->pairs < FEWEST_PAIRS)
-		fail(status ?: EX_OSERR, "%s: %zu pairs of rounds count, and a result needs %d",
+		fail(status ?: EX_OSERR, "%s: %zu pairs of rounds count, and a result needs %d%s",
 		     status ? "interrupted" : "too many rounds were not confirmed", result->pairs,
-		     FEWEST_PAIRS);
+		     FEWEST_PAIRS, status ? "" : "; keep other work off the sibling");
 	if (options->counter && result->all_equal && !result->mean[HELD].value)
 		fail(EX_OSERR,
 		     "the counter never rose: it must count the work that the process does");

@@ -6,6 +6,7 @@
 #include <sys/file.h>
 
 #include "lib/fail.h"
+#include "probe/describe.h"
 
 bool setting_write(const char *path, const char *value)
 {
@@ -25,4 +26,12 @@ void setting_claim(const char *path, const char *what)
 		fail(EX_OSERR, "cannot switch %s (%m): measure needs root for that", what);
 	if (flock(lock, LOCK_EX | LOCK_NB))
 		fail(EX_OSERR, "another measure is switching %s; wait for it to end", what);
+}
+
+void setting_read_locked(struct machine *machine)
+{
+	struct root *root = root_open(NULL);
+
+	machine_read(machine, root);
+	root_close(root);
 }

@@ -3,15 +3,18 @@
 #ifndef RUN_MEASURE_SETTING_H
 #define RUN_MEASURE_SETTING_H
 
-#include "lib/base.h"
+#include "model/machine.h"
 
 /* Returns false with errno set. */
 bool setting_write(const char *path, const char *value);
 
 /*
- * Fails unless we may write @path, and no other measure has claimed it. A guardian that is started
- * afterwards keeps the claim, so no second measure takes our setting for the user's.
+ * Fails unless we may write @path, and no other measure has locked it. A guardian that is started
+ * afterwards keeps the lock, so no second measure takes our setting for the user's.
  */
 void setting_claim(const char *path, const char *what);
+
+/* Reads the machine anew. Before the lock was taken, it may have shown another measure's arm. */
+void setting_read_locked(struct machine *machine);
 
 #endif

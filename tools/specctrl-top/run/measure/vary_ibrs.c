@@ -35,6 +35,8 @@ static void put_back(void)
 static void prepare(const struct measurement *measurement, const struct machine *machine,
 		    const struct options *options)
 {
+	struct machine now;
+
 	if (machine->mode != MODE_IBRS)
 		fail(EX_OSERR,
 		     "there is nothing to measure: the mode is %s, not legacy IBRS; --vary names "
@@ -43,8 +45,10 @@ static void prepare(const struct measurement *measurement, const struct machine 
 	if (!machine->ibrs_off_module.loaded)
 		fail(EX_OSERR, "measure switches IBRS through the ibrs_off module; load it with: "
 			       "modprobe ibrs_off enabled=N");
-	found = machine->ibrs_off_module;
 	setting_claim(ENABLED, "ibrs_off");
+	setting_read_locked(&now);
+	found = now.ibrs_off_module;
+	machine_free(&now);
 	guardian_start("ibrs_off-guard", put_back);
 }
 

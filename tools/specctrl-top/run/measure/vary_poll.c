@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Has the siblings poll or sleep, by disabling their idle states. Every governor obeys that. */
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -29,16 +30,19 @@ static const char *disable_file(int cpu, int state)
 static bool apply(int cpu, unsigned int disabled)
 {
 	unsigned int all = machine_states(&found, cpu);
-	bool done = true;
+	int error = 0;
 
 	for_each_state(state, all & ~disabled)
-		done &= setting_write(disable_file(cpu, state), "0");
+		if (!setting_write(disable_file(cpu, state), "0"))
+			error = errno;
 	for_each_state(state, all & disabled)
-		done &= setting_write(disable_file(cpu, state), "1");
+		if (!setting_write(disable_file(cpu, state), "1"))
+			error = errno;
 
 	/* A sleeping CPU chooses its state anew only once it has been woken. */
 	loop_stop(loop_start(LOOP_ARITHMETIC, cpu), NULL);
-	return done;
+	errno = error;
+	return !error;
 }
 
 static void put_back(void)
@@ -51,22 +55,23 @@ static void put_back(void)
 static void prepare(const struct measurement *measurement, const struct machine *machine,
 		    const struct options *options)
 {
-	machine_copy(&found, machine);
 	siblings = measurement->siblings;
 	for_each_cpu(cpu, &siblings) {
-		if (!found.cpus[cpu].has_cpuidle || found.nr_states < 2 ||
-		    !idle_state_polls(&found, 0))
+		if (!machine->cpus[cpu].has_cpuidle || machine->nr_states < 2 ||
+		    !idle_state_polls(machine, 0))
 			fail(EX_OSERR,
 			     "cannot switch CPU %d between polling and sleep: that takes a cpuidle "
 			     "driver with a POLL state, which idle=poll and idle=halt rule out",
 			     cpu);
 		setting_claim(disable_file(cpu, 0), "the sibling's idle states");
-		if (found.cpus[cpu].unreadable)
+	}
+	setting_read_locked(&found);
+	for_each_cpu(cpu, &siblings)
+		if (!cpuset_has(&found.online, cpu) || found.cpus[cpu].unreadable)
 			fail(EX_OSERR,
 			     "cannot read which of CPU %d's idle states are disabled, so they "
 			     "could not be put back",
 			     cpu);
-	}
 	guardian_start("cpuidle-guard", put_back);
 }
 
@@ -86,7 +91,9 @@ static void set(const struct measurement *measurement, enum arm arm)
 static void refuse(const struct measurement *measurement, enum arm arm)
 {
 	if (arm == HELD)
-		fail(EX_OSERR, "CPU %s did not poll, though POLL was its only idle state",
+		fail(EX_OSERR,
+		     "CPU %s did not poll, though POLL was its only idle state; see whether "
+		     "tuned or another program writes its cpuidle/state*/disable",
 		     cpuset_format(&siblings));
 	fail(EX_OSERR,
 	     "CPU %s polls even with POLL disabled, as some governors do at a latency limit of 0; "

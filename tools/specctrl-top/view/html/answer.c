@@ -181,7 +181,9 @@ static void put_fix(const struct report *report, const struct finding *chief, FI
 		 fix->needs_reboot ? "takes a reboot" : "needs no reboot",
 		 text.undo ? ", and can be undone" : "");
 	html_row(out, PARAGRAPH_TEXT, "Price", text.price);
-	html_row(out, PARAGRAPH_COMMAND, "As root", text.command ?: text.boot_command);
+	html_row(out, PARAGRAPH_COMMAND, "As root", text.boot_command);
+	html_row(out, PARAGRAPH_COMMAND, text.boot_command ? "After the reboot" : "As root",
+		 text.command);
 }
 
 void section_answer(const struct report *report, FILE *out)

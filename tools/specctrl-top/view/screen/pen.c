@@ -79,36 +79,72 @@ void pen_cell(struct pen *pen, enum style style, int width, const char *text)
 	pen->x += abs(width);
 }
 
-/* A command is broken as a shell would have it, so that it runs when copied from the screen. */
-static void wrap(struct pen *pen, enum style style, const char *text, int most_lines,
-		 bool is_command)
+void pen_wrap(struct pen *pen, enum style style, const char *text, int most_lines)
 {
 	int start = pen->x;
 
 	do {
-		int room = MAX(pen_room(pen) - (is_command ? (int)strlen(" \\") : 0), 1);
 		bool last = !--most_lines || utf8_width(text) <= pen_room(pen);
-		size_t length = last ? strlen(text) : text_fit(text, room);
-		bool splits_word = is_command && text[length] && text[length] != ' ';
+		size_t length = last ? strlen(text) : text_fit(text, MAX(pen_room(pen), 1));
 
 		pen_print(pen, style, "%.*s", (int)length, text);
 		text += length + strspn(text + length, " ");
-		if (*text && is_command)
-			pen_print(pen, STYLE_FAINT, splits_word ? "\\" : " \\");
 		pen_newline(pen);
-		if (*text && !splits_word)
+		if (*text)
 			pen->x = start;
 	} while (*text);
 }
 
-void pen_wrap(struct pen *pen, enum style style, const char *text, int most_lines)
+/* Returns the quote that is open after the first @length bytes of @command, or 0. */
+static char open_quote(const char *command, size_t length)
 {
-	wrap(pen, style, text, most_lines, false);
+	char quote = 0;
+
+	for (size_t i = 0; i < length; i++) {
+		if (command[i] == '\\' && quote != '\'')
+			i++;
+		else if (command[i] == quote)
+			quote = 0;
+		else if (!quote && strchr("'\"", command[i]))
+			quote = command[i];
+	}
+	return quote;
 }
 
+/*
+ * Only between words may the next line be indented. Between single quotes a backslash is no
+ * escape, so they are closed around the break.
+ */
 void pen_wrap_command(struct pen *pen, enum style style, const char *command, int most_lines)
 {
-	wrap(pen, style, command, most_lines, true);
+	const char *text = command;
+	int start = pen->x;
+
+	for (;;) {
+		size_t length = text_fit(text, MAX(pen_room(pen) - (int)strlen(" \\"), 1));
+		bool between_words;
+		char quote;
+
+		if (!--most_lines || utf8_width(text) <= pen_room(pen))
+			break;
+		if (length > 1 && text[length - 1] == '\\')
+			length--;
+		pen_print(pen, style, "%.*s", (int)length, text);
+		text += length;
+		quote = open_quote(command, text - command);
+		between_words = !quote && *text == ' ';
+
+		pen_print(pen, STYLE_FAINT, quote == '\'' ? "'\\" : between_words ? " \\" : "\\");
+		pen_newline(pen);
+		if (quote == '\'') {
+			pen_print(pen, STYLE_FAINT, "'");
+		} else if (between_words) {
+			text += strspn(text, " ");
+			pen->x = start;
+		}
+	}
+	pen_print(pen, style, "%s", text);
+	pen_newline(pen);
 }
 
 void pen_rule(struct pen *pen, const char *title)
