@@ -130,7 +130,7 @@ int name_states(struct bpf_raw_tracepoint_args *call)
 
 /* The reader runs it first, unless it wants the ids of the first namespace. */
 SEC("raw_tp")
-int meet_reader(void *unused)
+int init_reader(void *unused)
 {
 	learn_pid_namespace();
 	return 0;

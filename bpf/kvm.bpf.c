@@ -121,7 +121,7 @@ int on_kvm_entry(struct bpf_raw_tracepoint_args *event)
 		/* If a stretch is open its exit was lost, and its end is not known. */
 		kvm_slot_settle(slot, READ_ONCE(reading.time));
 		slot->vcpu = (__u64)vcpu;
-		slot->doubted = 0;
+		slot->last_exit_clear = 0;
 		slot->thread.kernel_tid = tid;
 		slot->thread.pid = local_tgid(task);
 		slot->thread.tid = local_id(task);
@@ -174,7 +174,7 @@ int kick(void *unused)
 
 /* Never attached. The reader runs it first, unless it wants the ids of the first namespace. */
 SEC("raw_tp")
-int meet_reader(void *unused)
+int init_reader(void *unused)
 {
 	learn_pid_namespace();
 	return 0;

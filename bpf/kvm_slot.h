@@ -10,7 +10,7 @@
 
 #include <linux/types.h>
 
-/* Exits that a guest causes come in bursts from its kernel. One after this long is a fair look. */
+/* A guest's kernel causes exits in bursts, so only one after this long is an unbiased sample. */
 #define LONG_STRETCH_NS 500000
 
 /* In the vote for the vCPU to name, time with IBRS counts for this many times as much. */
@@ -46,9 +46,9 @@ struct kvm_vote {
 };
 
 struct kvm_slot {
-	__u32 seq;     /* odd during an update */
-	__u32 ibrs;    /* at the entry */
-	__u32 doubted; /* this vCPU's last long stretch ended with IBRS clear */
+	__u32 seq;	       /* odd during an update */
+	__u32 ibrs;	       /* at the entry */
+	__u32 last_exit_clear; /* this vCPU's last long stretch ended with IBRS clear */
 	struct kvm_thread thread;
 	__u64 vcpu;  /* its address */
 	__u64 since; /* when the open stretch began, or 0 */
@@ -77,7 +77,8 @@ static inline void kvm_slot_settle(struct kvm_slot *slot, __u64 time)
 {
 	if (!slot->since || time <= slot->since)
 		return;
-	kvm_slot_book(slot, time - slot->since, slot->ibrs == GUEST_IBRS_SET && !slot->doubted,
+	kvm_slot_book(slot, time - slot->since,
+		      slot->ibrs == GUEST_IBRS_SET && !slot->last_exit_clear,
 		      slot->ibrs != GUEST_IBRS_CLEAR);
 	slot->since = time;
 }
@@ -116,7 +117,7 @@ static inline void kvm_slot_exit(struct kvm_slot *slot, __u64 now, __u32 ibrs,
 	slot->sums.exits++;
 	slot->since = 0;
 	if (now - began >= LONG_STRETCH_NS)
-		slot->doubted = ibrs == GUEST_IBRS_CLEAR;
+		slot->last_exit_clear = ibrs == GUEST_IBRS_CLEAR;
 
 	if (kvm_slot_vote(slot, reading->round, ns, ibrs)) {
 		slot->vote.exits += ibrs != GUEST_IBRS_HIDDEN;

@@ -186,7 +186,7 @@ int on_wheel_timer(struct bpf_raw_tracepoint_args *call)
 
 /* Never attached. The reader runs it first of all, as itself. */
 SEC("raw_tp")
-int meet_reader(void *unused)
+int init_reader(void *unused)
 {
 	learn_pid_namespace();
 	return 0;

@@ -37,7 +37,7 @@ struct thread_slot {
 	__u32 watched;
 	__u32 sibling;
 	__u64 idle_state_field; /* as in struct idle_slot */
-	/* A running thread's key, above the one that it would get now: it may never switch. */
+	/* Renames a thread that never switches: its old key is in bits 63:32, its new one below. */
 	__u64 alias;
 } __attribute__((aligned(128))); /* x86 fetches cache lines in pairs */
 

@@ -81,7 +81,7 @@ static __always_inline int event_end(const struct event *event, __u32 thread)
 }
 
 /* Sets one of the things that may cover the running thread. */
-#define cover(layer, key)                                                \
+#define set_context(layer, key)                                          \
 	({                                                               \
 		struct event event;                                      \
 		if (event_begin(&event)) {                               \
@@ -288,7 +288,7 @@ int on_rename(struct bpf_raw_tracepoint_args *call)
 
 /* Never attached. It is run once on each CPU, whose thread may never switch. */
 SEC("raw_tp")
-int introduce(void *unused)
+int record_current_task(void *unused)
 {
 	return name_running_thread(NULL);
 }
@@ -309,55 +309,55 @@ static __always_inline __u32 idle_key(const struct thread_slot *slot, __u32 stat
 SEC("raw_tp/cpu_idle")
 int on_cpu_idle(struct bpf_raw_tracepoint_args *call)
 {
-	return cover(mode, idle_key(event.slot, call->args[0]));
+	return set_context(mode, idle_key(event.slot, call->args[0]));
 }
 
 /* The rest are attached by the reader, some to several tracepoints. */
 SEC("raw_tp")
 int on_irq(struct bpf_raw_tracepoint_args *call)
 {
-	return cover(hardirq, KEY(KEY_IRQ, KEY_ID(call->args[0])));
+	return set_context(hardirq, KEY(KEY_IRQ, KEY_ID(call->args[0])));
 }
 
 SEC("raw_tp")
 int on_vector(struct bpf_raw_tracepoint_args *call)
 {
-	return cover(hardirq, KEY(KEY_VECTOR, KEY_ID(call->args[0])));
+	return set_context(hardirq, KEY(KEY_VECTOR, KEY_ID(call->args[0])));
 }
 
 SEC("raw_tp")
 int on_hardirq_exit(void *unused)
 {
-	return cover(hardirq, 0);
+	return set_context(hardirq, 0);
 }
 
 SEC("raw_tp")
 int on_softirq(struct bpf_raw_tracepoint_args *call)
 {
-	return cover(softirq, KEY(KEY_SOFTIRQ, KEY_ID(call->args[0])));
+	return set_context(softirq, KEY(KEY_SOFTIRQ, KEY_ID(call->args[0])));
 }
 
 SEC("raw_tp")
 int on_softirq_exit(void *unused)
 {
-	return cover(softirq, 0);
+	return set_context(softirq, 0);
 }
 
 SEC("raw_tp")
 int on_guest(void *unused)
 {
-	return cover(mode, KEY(KEY_GUEST, event.slot->now.doing.thread & (ROW_OWN - 1)));
+	return set_context(mode, KEY(KEY_GUEST, event.slot->now.doing.thread & (ROW_OWN - 1)));
 }
 
 SEC("raw_tp")
 int on_guest_exit(void *unused)
 {
-	return cover(mode, 0);
+	return set_context(mode, 0);
 }
 
 /* Never attached. The reader runs it first of all, as itself. */
 SEC("raw_tp")
-int meet_reader(void *unused)
+int init_reader(void *unused)
 {
 	learn_pid_namespace();
 	knows_throttling = has_throttle_clock();

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * This holds every difference between the kernels that we build for. Vendors backport freely,
- * so each test is for a feature, never for a version or a vendor.
+ * This and Kbuild hold the differences between the kernels that we build for. Vendors backport
+ * freely, so the tests are for features; only UEK is known by the name of its release.
  */
 #ifndef SPECCTRL_COMPAT_H
 #define SPECCTRL_COMPAT_H

@@ -27,7 +27,7 @@ static const char *find_hint(const struct cpuidle_driver *drv, int index, u32 *h
 		return "it polls with interrupts on";
 	if (kind == ENTER_UNKNOWN)
 		return "its enter function is not one that this module knows";
-	/* The first kind counts even while SMT is off, as SMT may come back. */
+	/* intel_idle_ibrs() is left alone even while SMT is off, as SMT may come back. */
 	if (kind == ENTER_MWAIT_NO_IBRS || kernel_effect(kind, state) == CLEARS_IBRS)
 		return "it clears IBRS already";
 	if (kind == ENTER_ACPI)

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Creates x86/spec_ctrl_msrs and x86/spec_ctrl_msrs_ipi. Mode 0400 lets them open in lockdown. */
+/*
+ * Creates x86/spec_ctrl_msrs, or spec_ctrl_msrs_idle if that name is taken, and spec_ctrl_msrs_ipi.
+ * Mode 0400 lets them open in lockdown.
+ */
 #define pr_fmt(fmt) KBUILD_MODNAME ": " fmt
 
 #include <linux/debugfs.h>

@@ -2,7 +2,7 @@
 /* The targets for single files of a running machine. A form feed parts one file from the next. */
 #include "fuzz.h"
 #include "lib/text.h"
-#include "probe/live/sysfs.h"
+#include "probe/live/counters.h"
 #include "probe/live/task.h"
 #include "probe/module.h"
 #include "probe/read.h"
@@ -75,7 +75,7 @@ void fuzz_table(char *input, size_t size)
 static void take_ticks(struct sample *sample, struct root *root)
 {
 	if (root_read(root, "proc/stat"))
-		sysfs_sample_ticks(sample, root);
+		counters_sample_ticks(sample, root);
 }
 
 void fuzz_stat(char *input, size_t size)

@@ -17,7 +17,7 @@
 #include "fuzz.h"
 #include "lib/libarchive.h"
 
-#define MOST_BLOCKS 65536
+#define MAX_BLOCKS 65536
 
 __noreturn void __real_exit(int status);
 __noreturn void __wrap_exit(int status);
@@ -27,12 +27,12 @@ static __thread bool attempting; /* libFuzzer has a thread of its own */
 static bool may_refuse;
 
 /* Inverted, or the leak checker would take each for a reference. */
-static uintptr_t blocks[MOST_BLOCKS];
+static uintptr_t blocks[MAX_BLOCKS];
 static int nr_blocks;
 
 static void allocated(const volatile void *block, size_t size)
 {
-	if (attempting && nr_blocks < MOST_BLOCKS)
+	if (attempting && nr_blocks < MAX_BLOCKS)
 		blocks[nr_blocks++] = ~(uintptr_t)block;
 }
 

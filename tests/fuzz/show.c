@@ -13,7 +13,7 @@
 #include "view/html/html.h"
 
 /* A report on more takes so long that the fuzzer would try little else. */
-#define MOST_CPUS 256
+#define MAX_CPUS 256
 
 typedef void view(const struct report *report, const struct layout *layout, bool first, FILE *out);
 
@@ -72,7 +72,7 @@ void fuzz_show_report(struct report *report)
 	static view *const views[] = { table_print, csv_print, json_print, explain, page };
 	static const struct layout layout;
 
-	if (cpuset_count(&report->machine->present) > MOST_CPUS) {
+	if (cpuset_count(&report->machine->present) > MAX_CPUS) {
 		report_free(report);
 		return;
 	}
@@ -102,7 +102,7 @@ void fuzz_show(struct account *account)
 	static const struct scope scope = { .all_cpus = true, .threshold = 0.05 };
 
 	fuzz_allow_refusal(false);
-	if (cpuset_count(&account_now(account)->machine.present) > MOST_CPUS)
+	if (cpuset_count(&account_now(account)->machine.present) > MAX_CPUS)
 		account_free(account);
 	else
 		fuzz_show_report(report_new(account, &scope));

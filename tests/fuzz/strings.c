@@ -10,7 +10,7 @@
 #include "probe/cmdline.h"
 #include "probe/spectre_v2.h"
 
-#define MOST_ARGUMENTS 32
+#define MAX_ARGUMENTS 32
 
 static void assert_round_trip(int err, const struct cpuset *set)
 {
@@ -55,12 +55,12 @@ void fuzz_mode(char *input, size_t size)
 /* An argument a line. They are only parsed: no command runs. */
 void fuzz_options(char *input, size_t size)
 {
-	char *argv[MOST_ARGUMENTS + 1] = { "specctrl-top" };
+	char *argv[MAX_ARGUMENTS + 1] = { "specctrl-top" };
 	struct options options;
 	int argc = 1;
 
 	for_each_line(argument, input)
-		if (argc < MOST_ARGUMENTS)
+		if (argc < MAX_ARGUMENTS)
 			argv[argc++] = argument;
 	optind = 0;
 	options_parse(&options, argc, argv);

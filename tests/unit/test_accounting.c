@@ -8,11 +8,11 @@
 #include "fixture.h"
 #include "probe/live/idle_slots.h"
 
-#define STEP_NS	     NSEC_PER_MSEC
-#define SEEDS	     300
-#define INTERVALS    4
-#define MOST_THREADS 4
-#define LOOK_BACK    20 /* steps: how far the second look at cpuidle reaches */
+#define STEP_NS	    NSEC_PER_MSEC
+#define SEEDS	    300
+#define INTERVALS   4
+#define MAX_THREADS 4
+#define LOOK_BACK   20 /* steps: how far the second look at cpuidle reaches */
 
 struct thread_model {
 	int state;
@@ -25,8 +25,8 @@ struct thread_model {
 	int busy, exposed, shared, entries, in_state[NR_SKYLAKE_STATES];
 };
 
-static struct idle_slot slots[MOST_THREADS];
-static struct thread_model threads[MOST_THREADS];
+static struct idle_slot slots[MAX_THREADS];
+static struct thread_model threads[MAX_THREADS];
 static struct machine machine;
 static unsigned int seed;
 static uint64_t now;
@@ -63,7 +63,7 @@ static void flip(int cpu, uint64_t partner_clock)
 static void step(void)
 {
 	bool broadcast = !roll(400), held = false;
-	uint64_t clocks[MOST_THREADS];
+	uint64_t clocks[MAX_THREADS];
 	int active = 0;
 
 	/* Threads that change in one step race: each sees the other's clock from before. */
@@ -195,7 +195,7 @@ static void run_history(bool traced)
 		int steps = 500 + roll(1500);
 		struct sample *after;
 
-		for (struct thread_model *t = threads; t < threads + MOST_THREADS; t++)
+		for (struct thread_model *t = threads; t < threads + MAX_THREADS; t++)
 			memset(&t->busy, 0, sizeof(*t) - offsetof(struct thread_model, busy));
 		for (int left = steps; left; left--)
 			step();

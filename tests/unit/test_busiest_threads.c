@@ -19,12 +19,16 @@
 #define LONG_AFTER (1000 * NSEC_PER_SEC) /* so that no search is held back for its cost */
 
 static int opened;
-static pid_t own_pid;
 
-/* Takes the place of the C library's, so that a test can be one of the composed processes. */
-pid_t getpid(void)
+/* Makes the test one of the composed processes. */
+static void set_own_pid(const char *folder, int pid)
 {
-	return own_pid;
+	char path[PATH_MAX], target[16];
+
+	snprintf(path, sizeof(path), "%s/proc/self", folder);
+	snprintf(target, sizeof(target), "%d", pid);
+	unlink(path);
+	assert_int_equal(symlink(target, path), 0);
 }
 
 /* Takes the place of the C library's, to count what a search costs. */
@@ -87,7 +91,7 @@ struct search {
 
 static void begin(struct search *search, const char *folder)
 {
-	own_pid = 1;
+	set_own_pid(folder, 1);
 	*search = (struct search){ folder, root_open(folder), .threads = busiest_threads_new(),
 				   .ns = clock_now() };
 	fixture_machine(&search->machine, NR_CPUS, 2);
@@ -153,7 +157,7 @@ static void the_searcher_is_not_named_for_running_while_it_looks(void **state)
 	struct search search;
 
 	begin(&search, *state);
-	own_pid = BUSY_PID;
+	set_own_pid(*state, BUSY_PID);
 	for (int i = 0; i < WHOLE_WALK; i++) {
 		take_sample(&search, LONG_AFTER, 'R');
 		assert_int_equal(search.found.tid, 0);

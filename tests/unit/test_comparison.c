@@ -8,7 +8,7 @@
 #include "view/say.h"
 
 #define RUNS	       4000
-#define MOST_TRIED     400
+#define MAX_TRIED      400
 #define LEAST_COVERAGE 0.995
 
 static struct pair pair_of(double held, double cleared)
@@ -171,9 +171,9 @@ static double gaussian(unsigned short seed[3])
 
 static struct comparison run_plant(const struct plant *plant, size_t count, unsigned short seed[3])
 {
-	static struct pair pairs[MOST_TRIED];
+	static struct pair pairs[MAX_TRIED];
 
-	assert_in_range(count, FEWEST_PAIRS, MOST_TRIED);
+	assert_in_range(count, FEWEST_PAIRS, MAX_TRIED);
 	for (size_t i = 0; i < NR_ARMS * count; i++) {
 		enum arm arm = arm_of_turn(i / NR_ARMS, i % NR_ARMS);
 		double value = 1 + plant->drift * (double)i / (double)(NR_ARMS * count - 1);
@@ -245,7 +245,7 @@ static void the_pairs_that_it_asks_for_do_settle_it(void **state)
 		if (first.outcome != COMPARISON_TOO_NOISY)
 			continue;
 		asked++;
-		settled += run_plant(&plant, (size_t)fmin(first.pairs_needed, MOST_TRIED), seed)
+		settled += run_plant(&plant, (size_t)fmin(first.pairs_needed, MAX_TRIED), seed)
 				   .outcome != COMPARISON_TOO_NOISY;
 	}
 	assert_in_range(settled, 0.8 * asked, asked);

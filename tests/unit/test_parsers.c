@@ -104,6 +104,7 @@ static struct sample *sample_of(const char *folder)
 	struct sample *sample;
 
 	fixture_machine(&machine, 12, 2);
+	strcpy(machine.states[POLL].name, "haltpoll idle");
 	sample = fixture_sample(&machine, 1, false);
 	module_sample(sample, root, false);
 	machine_free(&machine);
@@ -140,7 +141,8 @@ static void our_table_is_read_by_column_name_and_wins_over_rhel(void **state)
 		      "# enter functions: poll_idle intel_idle.cold intel_idle intel_idle_ibrs\n"
 		      "# cpu    cached novelty drift       age   hardware now\n"
 		      "CPU  1: 0x4    17      +IBRS,-SSBD 1.50s 0x1      C1E\n"
-		      "CPU  2: 0x1    17      ?           ?     ?        running\n");
+		      "CPU  2: 0x1    17      ?           ?     ?        running\n"
+		      "CPU  3: 0x1    17      ?           ?     ?        haltpoll_idle\n");
 	sample = sample_of(*state);
 	assert_int_equal(sample->cpus[1].cache, 4);
 	assert_int_equal(sample->cpus[1].hardware.drifted, 5);
@@ -148,6 +150,7 @@ static void our_table_is_read_by_column_name_and_wins_over_rhel(void **state)
 	assert_int_equal(sample->cpus[1].state, C1E);
 	assert_false(sample->cpus[2].hardware.taken);
 	assert_int_equal(sample->cpus[2].state, STATE_RUNNING);
+	assert_int_equal(sample->cpus[3].state, POLL);
 	assert_string_equal(sample->machine.states[C1].enter, "intel_idle");
 	assert_string_equal(sample->machine.states[C6].enter, "intel_idle_ibrs");
 	sample_free(sample);

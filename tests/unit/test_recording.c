@@ -1,6 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Recordings: every member is carried, any sample can be found, and no damage is fatal. */
+#include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "fixture.h"
 #include "lib/text.h"
@@ -261,6 +264,41 @@ static void a_seek_finds_the_frame(void **state)
 	assert_seeks(path, 500, 100);
 }
 
+static void assert_no_warning_once_whole(const char *folder, bool compact)
+{
+	char path[PATH_MAX], tail[4];
+	int fd, errors = memfd_create("errors", 0), usual = dup(STDERR_FILENO);
+	struct recording *recording;
+	off_t cut;
+
+	snprintf(path, sizeof(path), "%s/growing-%d", folder, compact);
+	write_samples(path, 2, compact);
+	fd = open(path, O_RDWR);
+	cut = lseek(fd, -(off_t)sizeof(tail), SEEK_END);
+	assert_int_equal(pread(fd, tail, sizeof(tail), cut), sizeof(tail));
+	assert_int_equal(ftruncate(fd, cut), 0);
+
+	recording = recording_open(path);
+	assert_next_is(recording, 0);
+	assert_null(recording_next(recording));
+	assert_int_equal(write(fd, tail, sizeof(tail)), sizeof(tail));
+	assert_next_is(recording, 1);
+
+	dup2(errors, STDERR_FILENO);
+	recording_close(recording);
+	dup2(usual, STDERR_FILENO);
+	assert_int_equal(lseek(errors, 0, SEEK_END), 0);
+	close(usual);
+	close(errors);
+	close(fd);
+}
+
+static void a_sample_that_its_writer_finishes_is_not_said_to_be_left_out(void **state)
+{
+	assert_no_warning_once_whole(*state, false);
+	assert_no_warning_once_whole(*state, true);
+}
+
 /* Long enough for the reader to have thinned out its marks twice. */
 static void a_seek_finds_the_sample_and_its_machine(void **state)
 {
@@ -384,6 +422,9 @@ int main(void)
 			a_column_that_is_unknown_is_passed_over_and_one_out_of_range_is_not),
 		cmocka_unit_test_setup_teardown(a_seek_finds_the_frame, fixture_make_folder,
 						fixture_remove_folder),
+		cmocka_unit_test_setup_teardown(
+			a_sample_that_its_writer_finishes_is_not_said_to_be_left_out,
+			fixture_make_folder, fixture_remove_folder),
 		cmocka_unit_test(every_mode_has_its_public_name),
 		cmocka_unit_test_setup_teardown(a_seek_finds_the_sample_and_its_machine,
 						fixture_make_folder, fixture_remove_folder),

@@ -252,7 +252,7 @@ static void test_totals_stay_right_when_the_books_are_full(void **state)
 	seed = 1;
 	cuts = live_history(&truth, &times, 50000, 200000, (int[]){ 2, 2 });
 	assert_true(sum_of(&times, 0, -1, MEASURE_BESIDE, -1) > truth.all_ran[0]);
-	assert_in_range(times.nr_actors, 1000, MOST_ACTORS);
+	assert_in_range(times.nr_actors, 1000, MAX_ACTORS);
 	for (int cpu = 0; cpu < 2; cpu++) {
 		assert_ns(sum_of(&times, -1, cpu, MEASURE_BESIDE, -1), truth.all_ran[cpu], cuts);
 		assert_ns(sum_of(&times, -1, cpu, MEASURE_BESIDE, IN_C1), truth.all_beside_c1[cpu],

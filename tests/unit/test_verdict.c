@@ -112,7 +112,7 @@ static void a_stale_cache_is_no_evidence(void **state)
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 }
 
-static void a_switch_of_the_remedy_leaves_its_interval_unknown(void **state)
+static void a_switch_of_ibrs_off_leaves_its_interval_unknown(void **state)
 {
 	const struct ibrs_off_module on = { true, true, BIT(C1) | BIT(C1E), 1, { { 2 } } };
 
@@ -215,7 +215,7 @@ int main(void)
 		cmocka_unit_test_setup_teardown(
 			a_state_of_an_unlisted_rhel_is_unknown_until_observed, start, finish),
 		cmocka_unit_test_setup_teardown(a_stale_cache_is_no_evidence, start, finish),
-		cmocka_unit_test_setup_teardown(a_switch_of_the_remedy_leaves_its_interval_unknown,
+		cmocka_unit_test_setup_teardown(a_switch_of_ibrs_off_leaves_its_interval_unknown,
 						start, finish),
 		cmocka_unit_test_setup_teardown(
 			a_limit_dropped_on_the_way_is_the_cause_and_needs_no_fix, start, finish),

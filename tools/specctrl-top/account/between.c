@@ -71,7 +71,7 @@ static void add_unmeasured(const struct interval *interval, int cpu)
 
 static void add_offline(const struct interval *interval, int cpu)
 {
-	enum answer on = claim_offline(interval, cpu).on;
+	enum answer on = ibrs_while_offline(interval, cpu).on;
 
 	interval->account->cpus[cpu].held = (struct span){ on == YES ? interval->ns : 0,
 							   on == NO ? 0 : interval->ns };
@@ -102,15 +102,15 @@ static void add_last_sample(const struct interval *interval, int cpu)
 	if (cpuset_has(&machine->online, cpu))
 		time->thread = last->thread;
 	else
-		time->offline_ibrs = claim_offline_now(interval, cpu);
+		time->offline_ibrs = ibrs_offline_now(interval, cpu);
 }
 
-static void add_claims(const struct interval *interval, int cpu, struct residency *residency)
+static void add_ibrs_by_state(const struct interval *interval, int cpu, struct residency *residency)
 {
 	struct state_time *states = interval->account->cpus[cpu].states;
 
 	for_each_state(state, machine_states(&interval->after->machine, cpu) | BIT(STATE_DEFAULT)) {
-		states[state].ibrs = claim_idle(interval, cpu, state);
+		states[state].ibrs = ibrs_while_idle(interval, cpu, state);
 		residency->states_where[states[state].ibrs.on] |= BIT(state);
 	}
 }
@@ -137,7 +137,7 @@ static void add_cpus(const struct interval *interval)
 			add_ticks(interval, cpu);
 		residency_between(&residencies[cpu], interval, cpu);
 		if (cpuset_has(&machine->online, cpu))
-			add_claims(interval, cpu, &residencies[cpu]);
+			add_ibrs_by_state(interval, cpu, &residencies[cpu]);
 		if (residencies[cpu].measured)
 			add_measured(interval, cpu, &residencies[cpu]);
 		else if (interval_stayed_offline(interval, cpu))

@@ -38,75 +38,76 @@ struct observations observe(const struct sample *before, const struct sample *sa
 	return seen;
 }
 
-static struct claim from_cache(const struct cpu_sample *counts)
+static struct ibrs_status from_cache(const struct cpu_sample *counts)
 {
-	return (struct claim){ answer(counts->cache & SPEC_CTRL_IBRS), EVIDENCE_OBSERVED };
+	return (struct ibrs_status){ answer(counts->cache & SPEC_CTRL_IBRS), EVIDENCE_OBSERVED };
 }
 
 /* Outside legacy IBRS the kernel does not touch the bit on its way into idle. */
-static struct claim claim_steady(const struct sample *sample, int cpu)
+static struct ibrs_status ibrs_outside_legacy(const struct sample *sample, int cpu)
 {
 	const struct cpu_sample *counts = &sample->cpus[cpu];
 	enum mode mode = sample->machine.mode;
 
 	if (mode == MODE_UNKNOWN || mode == MODE_IBRS_ALWAYS)
-		return NO_CLAIM;
+		return IBRS_STATUS_UNKNOWN;
 	if (counts->hardware.taken && cpuset_has(&sample->machine.online, cpu))
-		return (struct claim){ answer(counts->hardware.value & SPEC_CTRL_IBRS),
-				       EVIDENCE_HARDWARE };
+		return (struct ibrs_status){ answer(counts->hardware.value & SPEC_CTRL_IBRS),
+					     EVIDENCE_HARDWARE };
 	if (counts->has_cache)
 		return from_cache(counts);
-	return (struct claim){ answer(mode == MODE_EIBRS), EVIDENCE_ASSUMED };
+	return (struct ibrs_status){ answer(mode == MODE_EIBRS), EVIDENCE_ASSUMED };
 }
 
 /* The later sample has seen more, and speaks for the whole interval unless the code changed. */
-struct claim claim_idle(const struct interval *interval, int cpu, int state)
+struct ibrs_status ibrs_while_idle(const struct interval *interval, int cpu, int state)
 {
 	const struct machine *old = &interval->before->machine,
 			     *machine = &interval->after->machine;
 	const struct ibrs_off_module *was = &old->ibrs_off_module, *is = &machine->ibrs_off_module;
-	struct claim claim = idle_ibrs(&interval->last, cpu, state);
+	struct ibrs_status status = idle_ibrs(&interval->last, cpu, state);
 
 	if (old->mode != machine->mode)
-		return NO_CLAIM;
+		return IBRS_STATUS_UNKNOWN;
 	if (machine->mode != MODE_IBRS)
-		return claim_steady(interval->after, cpu);
+		return ibrs_outside_legacy(interval->after, cpu);
 	if (!cpuset_has(&old->online, cpu))
-		return claim;
+		return status;
 	if (!interval->same_states ||
 	    (!interval->same_ibrs_off && (was->states | is->states) & BIT(state) &&
 	     (cpuset_has(&was->cpus, cpu) || cpuset_has(&is->cpus, cpu))))
-		return NO_CLAIM;
+		return IBRS_STATUS_UNKNOWN;
 	if (interval->first.smt_active != interval->last.smt_active)
-		return claim_both(idle_ibrs(&interval->first, cpu, state), claim);
-	return claim;
+		return ibrs_status_merge(idle_ibrs(&interval->first, cpu, state), status);
+	return status;
 }
 
-static struct claim offline_in(const struct sample *sample, const struct idle_model *model, int cpu)
+static struct ibrs_status offline_in(const struct sample *sample, const struct idle_model *model,
+				     int cpu)
 {
 	if (sample->machine.cpus[cpu].booted == NO)
-		return (struct claim){ NO, EVIDENCE_INFERRED };
+		return (struct ibrs_status){ NO, EVIDENCE_INFERRED };
 	if (sample->machine.mode != MODE_IBRS)
-		return claim_steady(sample, cpu);
+		return ibrs_outside_legacy(sample, cpu);
 	return sample->cpus[cpu].has_cache && sample->machine.guest != YES ?
 		       from_cache(&sample->cpus[cpu]) :
 		       idle_offline_ibrs(model, cpu);
 }
 
-struct claim claim_offline(const struct interval *interval, int cpu)
+struct ibrs_status ibrs_while_offline(const struct interval *interval, int cpu)
 {
 	if (!interval_stayed_offline(interval, cpu))
-		return NO_CLAIM;
-	return claim_both(offline_in(interval->before, &interval->first, cpu),
-			  offline_in(interval->after, &interval->last, cpu));
+		return IBRS_STATUS_UNKNOWN;
+	return ibrs_status_merge(offline_in(interval->before, &interval->first, cpu),
+				 offline_in(interval->after, &interval->last, cpu));
 }
 
 /* A CPU on its way up or down runs the kernel, with IBRS set, and is not among those online. */
-struct claim claim_offline_now(const struct interval *interval, int cpu)
+struct ibrs_status ibrs_offline_now(const struct interval *interval, int cpu)
 {
-	struct claim claim = offline_in(interval->after, &interval->last, cpu);
+	struct ibrs_status status = offline_in(interval->after, &interval->last, cpu);
 	bool expected = interval->after->machine.mode != MODE_IBRS ||
 			idle_offline_ibrs(&interval->last, cpu).on == YES;
 
-	return claim.on != YES || expected ? claim : claim_offline(interval, cpu);
+	return status.on != YES || expected ? status : ibrs_while_offline(interval, cpu);
 }

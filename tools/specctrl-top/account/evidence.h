@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What two samples show of IBRS: observations for the idle model, and each CPU's claims. */
+/* What two samples show of IBRS: observations for the idle model, and each CPU's status. */
 #ifndef ACCOUNT_EVIDENCE_H
 #define ACCOUNT_EVIDENCE_H
 
@@ -9,10 +9,10 @@
 struct observations observe(const struct sample *before, const struct sample *sample);
 
 /* Whether the bit was set while @cpu was in @state, throughout the interval. */
-struct claim claim_idle(const struct interval *interval, int cpu, int state);
+struct ibrs_status ibrs_while_idle(const struct interval *interval, int cpu, int state);
 
 /* Whether it was set on an offline CPU: throughout, and at the end. */
-struct claim claim_offline(const struct interval *interval, int cpu);
-struct claim claim_offline_now(const struct interval *interval, int cpu);
+struct ibrs_status ibrs_while_offline(const struct interval *interval, int cpu);
+struct ibrs_status ibrs_offline_now(const struct interval *interval, int cpu);
 
 #endif

@@ -1,11 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "account/guest_time.h"
 
-static double growth(uint64_t before, uint64_t after)
-{
-	return after > before ? (double)(after - before) : 0;
-}
-
 /* Without the sampler, any of the guests' time may have been with IBRS. */
 static struct guest_time from_ticks(const struct cpu_sample *before, const struct cpu_sample *after,
 				    double busy_ns, double ns)
@@ -54,8 +49,8 @@ struct guest_time guest_time_between(const struct interval *interval, int cpu, d
 		return from_sampler(first, last, busy_ns, interval->ns);
 
 	/*
-	 * A tick is an exit. So with no exit the CPU was tickless, the kernel timed its guest
-	 * exactly, and that shows up a stretch whose entry or exit the sampler has missed.
+	 * A tick causes an exit, so a CPU with no exits was tickless, and the kernel timed its
+	 * guest exactly. The sampler is then believed only if /proc/stat shows guest time too.
 	 */
 	time = from_sampler(first, last, ticks.ns.max ? busy_ns : 0, interval->ns);
 	return time.ns.max ? time : ticks;

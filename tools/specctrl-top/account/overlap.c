@@ -15,15 +15,15 @@ struct pair {
 };
 
 /* Untraced, a CPU's times are known only to a tick. */
-static struct span blur(const struct interval *interval, const struct residency *residency,
-			struct span ns)
+static struct span widen_if_untraced(const struct interval *interval,
+				     const struct residency *residency, struct span ns)
 {
 	return residency->measured && !residency->traced ? span_widen(ns, TICK_NS, interval->ns) :
 							   ns;
 }
 
 static void add_row(struct pair *pair, enum activity activity, unsigned int states,
-		    struct claim ibrs, struct span ns)
+		    struct ibrs_status ibrs, struct span ns)
 {
 	enum answer slows = kernel_ibrs_slows(&pair->interval->after->machine);
 	struct row row = { pair->sibling, activity, states, ibrs, ns };
@@ -56,7 +56,7 @@ static struct span beside_states(const struct pair *pair, unsigned int states)
 	idle = residency_in(pair->other, states);
 	if (!idle.max)
 		return SPAN_NONE;
-	return span_overlap(pair->busy, blur(pair->interval, pair->other, idle),
+	return span_overlap(pair->busy, widen_if_untraced(pair->interval, pair->other, idle),
 			    pair->interval->ns);
 }
 
@@ -66,7 +66,7 @@ static void add_idle_rows(struct pair *pair)
 	const struct state_time *states = pair->interval->account->cpus[pair->sibling].states;
 
 	for (enum answer on = UNKNOWN; on <= YES; on++) {
-		struct claim ibrs = { on, EVIDENCE_HARDWARE };
+		struct ibrs_status ibrs = { on, EVIDENCE_HARDWARE };
 		unsigned int used = 0;
 
 		for_each_state(state, pair->other->states_where[on]) {
@@ -75,7 +75,7 @@ static void add_idle_rows(struct pair *pair)
 					beside_states(pair, BIT(state)));
 			} else if (states[state].ns.max) {
 				used |= BIT(state);
-				ibrs = claim_both(ibrs, states[state].ibrs);
+				ibrs = ibrs_status_merge(ibrs, states[state].ibrs);
 			}
 		}
 		if (used)
@@ -98,7 +98,8 @@ static struct span add_running_rows(struct pair *pair)
 {
 	const struct interval *interval = pair->interval;
 	const struct cpu_time *other = &interval->account->cpus[pair->sibling];
-	struct span busy = blur(interval, pair->other, other->busy), both, kernel, guest;
+	struct span busy = widen_if_untraced(interval, pair->other, other->busy), both, kernel,
+		    guest;
 	bool in_kernel = interval->after->machine.mode == MODE_IBRS;
 
 	both = span_overlap(pair->busy, busy, interval->ns);
@@ -107,9 +108,9 @@ static struct span add_running_rows(struct pair *pair)
 	kernel = beside_part(both, other->busy, other->kernel);
 	guest = beside_part(both, busy, other->guest.ibrs);
 
-	add_row(pair, ACTIVITY_KERNEL, 0, (struct claim){ answer(in_kernel) }, kernel);
-	add_row(pair, ACTIVITY_GUEST, 0, (struct claim){ YES, EVIDENCE_OBSERVED }, guest);
-	add_row(pair, ACTIVITY_THREAD, 0, (struct claim){ NO },
+	add_row(pair, ACTIVITY_KERNEL, 0, (struct ibrs_status){ answer(in_kernel) }, kernel);
+	add_row(pair, ACTIVITY_GUEST, 0, (struct ibrs_status){ YES, EVIDENCE_OBSERVED }, guest);
+	add_row(pair, ACTIVITY_THREAD, 0, (struct ibrs_status){ NO },
 		span_less(span_less(both, kernel), guest));
 	return both;
 }
@@ -131,8 +132,8 @@ static void add_sibling(struct pair *pair)
 	struct span any = { 0, pair->busy.max }, both = any, shared = any;
 
 	if (interval_stayed_offline(pair->interval, pair->sibling)) {
-		add_row(pair, ACTIVITY_OFFLINE, 0, claim_offline(pair->interval, pair->sibling),
-			pair->busy);
+		add_row(pair, ACTIVITY_OFFLINE, 0,
+			ibrs_while_offline(pair->interval, pair->sibling), pair->busy);
 		return;
 	}
 	if (pair->other->measured) {
@@ -141,9 +142,9 @@ static void add_sibling(struct pair *pair)
 		shared = both;
 		span_add(&shared, beside_polling(pair));
 	} else {
-		add_row(pair, ACTIVITY_IDLE, ALL_STATES, NO_CLAIM, any);
+		add_row(pair, ACTIVITY_IDLE, ALL_STATES, IBRS_STATUS_UNKNOWN, any);
 		if (pair->interval->account->cpus[pair->sibling].guest.ibrs.max)
-			add_row(pair, ACTIVITY_GUEST, 0, NO_CLAIM, any);
+			add_row(pair, ACTIVITY_GUEST, 0, IBRS_STATUS_UNKNOWN, any);
 	}
 	time->beside_busy = span_either(time->beside_busy, both, pair->busy.max);
 	time->shared = span_either(time->shared, shared, pair->busy.max);
@@ -153,18 +154,18 @@ static void add_hidden_sibling(struct pair *pair)
 {
 	const struct idle_model *model = &pair->interval->last;
 	struct span any = { 0, pair->busy.max };
-	struct claim first, last;
+	struct ibrs_status first, last;
 
 	pair->sibling = HIDDEN_SIBLING;
 	if (core_is_unknown(model->machine, pair->cpu)) {
-		add_row(pair, ACTIVITY_IDLE, ALL_STATES, NO_CLAIM, any);
+		add_row(pair, ACTIVITY_IDLE, ALL_STATES, IBRS_STATUS_UNKNOWN, any);
 		pair->interval->account->cpus[pair->cpu].shared = any;
 	}
 	if (!cpuset_has(&model->short_of_threads, pair->cpu))
 		return;
-	first = claim_offline(pair->interval, cpuset_first(&model->unpaired));
-	last = claim_offline(pair->interval, cpuset_last(&model->unpaired));
-	add_row(pair, ACTIVITY_OFFLINE, 0, claim_both(first, last),
+	first = ibrs_while_offline(pair->interval, cpuset_first(&model->unpaired));
+	last = ibrs_while_offline(pair->interval, cpuset_last(&model->unpaired));
+	add_row(pair, ACTIVITY_OFFLINE, 0, ibrs_status_merge(first, last),
 		model->hidden_siblings == YES ? pair->busy : any);
 }
 
@@ -207,7 +208,7 @@ void overlap_add(const struct interval *interval, int cpu, const struct residenc
 	struct pair pair = { interval, cpu, .own = &residencies[cpu] };
 	struct span exposed;
 
-	pair.busy = blur(interval, pair.own, time->busy);
+	pair.busy = widen_if_untraced(interval, pair.own, time->busy);
 	exposed = beside_drift(&pair, cpu);
 	for_each_sibling(sibling, &interval->after->machine, cpu) {
 		pair.sibling = sibling;

@@ -13,11 +13,11 @@ static void add_states(struct cpu_time *sum, const struct cpu_time *later)
 		const struct state_time *more = &later->states[state];
 		struct state_time *total = &sum->states[state];
 
-		/* A claim is of the time in the state. Evidence gathers, so the later wins. */
+		/* A status is of the time in the state. Evidence gathers, so the later wins. */
 		if (!total->ns.max || total->ibrs.on == more->ibrs.on)
 			total->ibrs = more->ibrs;
 		else if (more->ns.max)
-			total->ibrs = NO_CLAIM;
+			total->ibrs = IBRS_STATUS_UNKNOWN;
 		total->entries += more->entries;
 		span_add(&total->ns, more->ns);
 	}
@@ -28,7 +28,7 @@ static void forget_states(struct cpu_time *time, double ns)
 {
 	for_each_state(state, ALL_STATES)
 		time->states[state] =
-			(struct state_time){ NAN, { 0, ns - time->busy.min }, NO_CLAIM };
+			(struct state_time){ NAN, { 0, ns - time->busy.min }, IBRS_STATUS_UNKNOWN };
 }
 
 /* Boyer and Moore's vote, by busy time: a thread with most of it is the one left standing. */
@@ -64,7 +64,7 @@ static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
 	vote_for_thread(sum, later);
 	sum->thread_gone = later->thread_gone || sum->thread.tid != later->thread.tid;
 
-	/* IBRS drifted on is graver than IBRS drifted off, and that than any other bit. */
+	/* The worst drift is kept, by UNKNOWN < NO < YES: any other bit, IBRS off, IBRS on. */
 	if (later->drift.taken &&
 	    reading_ibrs_drift(&later->drift) >= reading_ibrs_drift(&sum->drift))
 		sum->drift = later->drift;

@@ -70,7 +70,7 @@ static int idle_actor(struct tally *tally, int state, enum answer ibrs)
 }
 
 /* Whether the bit was set, and is of the kind that slows a sibling. */
-static enum answer slows(const struct interval *interval, struct claim ibrs)
+static enum answer slows(const struct interval *interval, struct ibrs_status ibrs)
 {
 	enum answer kind = kernel_ibrs_slows(&interval->after->machine);
 
@@ -89,21 +89,21 @@ static void add_unseen(struct tally *tally, const struct thread_row *row)
 	const struct machine *machine = &interval->after->machine;
 	const struct cpu_sums *sums = row->cpu == ANY_CPU ? &tally->anywhere :
 							    &tally->cpus[row->cpu];
-	struct claim ibrs = NO_CLAIM;
+	struct ibrs_status ibrs = IBRS_STATUS_UNKNOWN;
 	enum actor_kind kind = ACTOR_UNKNOWN;
 
 	if (row->cpu != ANY_CPU && !core_is_unknown(machine, row->cpu) &&
 	    !cpuset_has(&interval->last.short_of_threads, row->cpu)) {
 		kind = ACTOR_NONE;
 		for_each_sibling(sibling, machine, row->cpu) {
-			struct claim own;
+			struct ibrs_status own;
 
 			if (!interval_stayed_offline(interval, sibling)) {
 				kind = ACTOR_UNKNOWN;
 				break;
 			}
-			own = claim_offline(interval, sibling);
-			ibrs = kind == ACTOR_NONE ? own : claim_both(ibrs, own);
+			own = ibrs_while_offline(interval, sibling);
+			ibrs = kind == ACTOR_NONE ? own : ibrs_status_merge(ibrs, own);
 			kind = ACTOR_OFFLINE;
 		}
 	}

@@ -14,7 +14,7 @@ struct side {
 	bool measured; /* throughout */
 	double busy;
 	struct span share;	/* that was harmed */
-	struct span while_busy; /* the same, of the busy time: a lighter load is no less */
+	struct span while_busy; /* the same of the busy time, so a lighter load is no fix */
 	bool would_suffer;	/* if it were busy all the time */
 };
 

@@ -26,11 +26,6 @@ static enum answer at_most(struct span share, double most)
 	return share.max <= most ? YES : share.min > most ? NO : UNKNOWN;
 }
 
-static enum answer both(enum answer a, enum answer b)
-{
-	return a == NO || b == NO ? NO : a == YES ? b : UNKNOWN;
-}
-
 static enum answer suits(struct span share, enum arm arm)
 {
 	return arm == HELD ? at_least(share, HELD_AT_LEAST) : at_most(share, CLEARED_AT_MOST);

@@ -93,7 +93,7 @@ static void judge_cpus(struct diff *diff)
 		if (change == CHANGE_UNEXPOSED || was_holder(diff, cpu) ||
 		    (change != CHANGE_FIXED && is_bystander(diff, cpu, worst)))
 			continue;
-		cpuset_add(&diff->telling, cpu);
+		cpuset_add(&diff->decisive, cpu);
 		diff->outcome = MAX(diff->outcome, outcome_of(change));
 	}
 }

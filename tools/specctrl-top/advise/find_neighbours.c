@@ -114,17 +114,17 @@ static void keep_thread(struct crowding *crowding, double *kept_ns,
 {
 	int place = crowding->nr_kept;
 
-	if (crowding->nr_kept < MOST_CROWDED)
+	if (crowding->nr_kept < MAX_CROWDED)
 		crowding->nr_kept++;
 	for (; place &&
 	       thread_is_worse_off(thread, ns, crowding->threads[place - 1], kept_ns[place - 1]);
 	     place--) {
-		if (place == MOST_CROWDED)
+		if (place == MAX_CROWDED)
 			continue;
 		crowding->threads[place] = crowding->threads[place - 1];
 		kept_ns[place] = kept_ns[place - 1];
 	}
-	if (place < MOST_CROWDED) {
+	if (place < MAX_CROWDED) {
 		crowding->threads[place] = thread;
 		kept_ns[place] = ns;
 	}
@@ -137,7 +137,7 @@ static bool find_threads(const struct report *report, struct finding *finding, b
 	const struct thread_times *times = &workload->time->times;
 	struct crowding *crowding = &finding->crowding;
 	enum finding_id unseen = finding_unseen(report);
-	double kept_ns[MOST_CROWDED] = {};
+	double kept_ns[MAX_CROWDED] = {};
 
 	for (size_t i = 0; i < workload->nr_summed; i++) {
 		const struct thread_report *thread = &workload->threads[i];
@@ -227,7 +227,7 @@ static void keep_neighbour(struct crowding *crowding, const struct actor *actor)
 {
 	if (crowding->starter && actor->parent == crowding->starter->thread.pid)
 		return;
-	if (!is_neighbour(crowding, actor) && crowding->nr_neighbours < MOST_CROWDED)
+	if (!is_neighbour(crowding, actor) && crowding->nr_neighbours < MAX_CROWDED)
 		crowding->neighbours[crowding->nr_neighbours++] = actor;
 }
 

@@ -26,7 +26,7 @@ static bool may_be_held_beside(const struct report *report, int cpu)
 	       account_offline_holders(&report->account, cpu, NULL) != NO;
 }
 
-/* Whether a sibling's IBRS does any harm here is not known, so it decides no more than that. */
+/* Forced IBRS is not known to slow a sibling here, so the verdict is at worst unknown. */
 void find_forced_ibrs(struct report *report)
 {
 	enum verdict verdict = VERDICT_CLEAR;

@@ -4,8 +4,6 @@
 
 #include "advise/fixes.h"
 
-#define C1_LATENCY_US 2
-
 struct situation {
 	const struct idle_model *idle;
 	const struct machine *machine;

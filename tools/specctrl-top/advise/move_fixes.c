@@ -6,7 +6,7 @@
 #include "lib/text.h"
 
 /* A finding is over only if the neighbours that have left had this part of its time. */
-#define MOST_OF_IT 0.8
+#define MAX_OF_IT 0.8
 
 struct situation {
 	const struct report *report;
@@ -55,7 +55,7 @@ static bool neighbours_have_left(const struct situation *s)
 									    0;
 	}
 	return s->finding->id == FINDING_SIBLING_IRQ ? left_ns > 0 :
-						       left_ns >= MOST_OF_IT * s->finding->ns.min;
+						       left_ns >= MAX_OF_IT * s->finding->ns.min;
 }
 
 static bool threads_have_moved(const struct situation *s)
@@ -262,7 +262,7 @@ static bool waits_for_own(const struct situation *s)
 
 	return s->workload->nr_threads > 1 && !s->workload->time->is_everything &&
 	       s->workload->cpus[cpu].sums.ns[MEASURE_RAN].min >=
-		       MOST_OF_IT * s->report->account.cpus[cpu].busy.max;
+		       MAX_OF_IT * s->report->account.cpus[cpu].busy.max;
 }
 
 static unsigned int find_causes(const struct situation *s)

@@ -4,8 +4,6 @@
 #include "advise/fixes.h"
 #include "advise/move_fixes.h"
 
-#define C1_LATENCY_US 2
-
 static const struct placements *placements_of(const struct report *report)
 {
 	return &report->workload->time->placements;
@@ -62,14 +60,14 @@ static void offer_quota(const struct report *report, struct finding *finding)
 		    floor(quota_cpus(finding->crowding.quota)) + 1);
 	for_each_quota(quota, placements)
 		if (limits(quota, worst_actor(report, finding)) && quota_cpus(quota) < cpus &&
-		    fix.nr_steps < MOST_STEPS)
+		    fix.nr_steps < MAX_STEPS)
 			fix_add_step(&fix, SETTING_CPU_MAX, (int)(quota - placements->quotas),
 				     (long)(cpus * (double)quota->period_us), quota->quota_us);
 	finding->present.mask |= BIT(CAUSE_CPU_MAX);
 	finding_add_fix(finding, &fix);
 }
 
-static void mend_throttling(const struct report *report, struct finding *finding)
+static void add_throttling_fixes(const struct report *report, struct finding *finding)
 {
 	bool read = false, limited = false;
 
@@ -114,7 +112,8 @@ static void offer_sleep(const struct report *report, struct finding *finding, st
 }
 
 /* Lets the siblings into the first state after POLL, and keeps them out of POLL. */
-static void mend_poll_state(const struct report *report, struct finding *finding, struct fix *fix)
+static void add_poll_state_steps(const struct report *report, struct finding *finding,
+				 struct fix *fix)
 {
 	const struct cpu *limits = &report->machine->cpus[finding->holder];
 	long latency_us = MAX(report->machine->states[1].latency_us, C1_LATENCY_US);
@@ -146,7 +145,7 @@ static void mend_poll_state(const struct report *report, struct finding *finding
 	offer_sleep(report, finding, fix);
 }
 
-static void mend_polling(const struct report *report, struct finding *finding)
+static void add_polling_fixes(const struct report *report, struct finding *finding)
 {
 	const struct machine *machine = report->machine;
 	struct fix fix = { FIX_STOP_POLLING };
@@ -162,18 +161,18 @@ static void mend_polling(const struct report *report, struct finding *finding)
 		   !(idle_allowed(report->idle, finding->holder).possibly & BIT(0))) {
 		finding->over = true;
 	} else if (machine->nr_states > 1) {
-		mend_poll_state(report, finding, &fix);
+		add_poll_state_steps(report, finding, &fix);
 	}
 }
 
 void add_neighbour_fixes(const struct report *report, struct finding *finding)
 {
 	if (finding->id == FINDING_THROTTLED) {
-		mend_throttling(report, finding);
+		add_throttling_fixes(report, finding);
 		return;
 	}
 	if (finding->id == FINDING_POLLING_SIBLING) {
-		mend_polling(report, finding);
+		add_polling_fixes(report, finding);
 		return;
 	}
 	add_move_fixes(report, finding);

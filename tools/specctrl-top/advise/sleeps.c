@@ -27,7 +27,7 @@ static void choose_target(const struct report *report, struct cpu_sleeps *sleeps
 
 static void make_bins(const struct machine *machine, struct cpu_sleeps *sleeps)
 {
-	long edges_us[MOST_SLEEP_BINS + 1] = {};
+	long edges_us[MAX_SLEEP_BINS + 1] = {};
 
 	sleeps->nr_bins = sleep_edges(machine, edges_us);
 	edges_us[sleeps->nr_bins] = 0;
@@ -68,12 +68,12 @@ static int worst_waker_first(const void *first, const void *second)
 
 static void keep_wakers(struct cpu_sleeps *sleeps, struct waker_count *wakers, int count)
 {
-	struct waker_count *last = &sleeps->wakers[MOST_WAKERS_REPORTED - 1];
+	struct waker_count *last = &sleeps->wakers[MAX_WAKERS_REPORTED - 1];
 
 	qsort(wakers, count, sizeof(*wakers), worst_waker_first);
-	sleeps->nr_wakers = MIN(count, MOST_WAKERS_REPORTED);
+	sleeps->nr_wakers = MIN(count, MAX_WAKERS_REPORTED);
 	memcpy(sleeps->wakers, wakers, sleeps->nr_wakers * sizeof(*wakers));
-	for (int i = MOST_WAKERS_REPORTED; i < count; i++) {
+	for (int i = MAX_WAKERS_REPORTED; i < count; i++) {
 		last->waker = (struct waker){ WAKER_OTHER, .irq = NO_IRQ };
 		last->count += wakers[i].count;
 		last->too_short += wakers[i].too_short;

@@ -15,7 +15,7 @@ double beside_children_ns(const struct workload_report *workload,
 	return ns;
 }
 
-/* One child that has ended is a job that is done. It takes a second to make a habit. */
+/* A parent counts only if two or more of its children were neighbours, and one has ended. */
 static bool keeps_starting(const struct workload_report *workload,
 			   const struct thread_report *victim, const struct actor *parent)
 {

@@ -26,7 +26,8 @@ static void consider(struct peak *peak, const struct report *report, int cpu,
 	peak->share.max = most;
 }
 
-struct peak peak_of(const struct report *report, enum series series)
+/* Returns who had the most of @series in @report. */
+static struct peak peak_of(const struct report *report, enum series series)
 {
 	static const enum measure measures[NR_SERIES] = { MEASURE_EXPOSED, MEASURE_SHARED,
 							  MEASURE_WAITED };

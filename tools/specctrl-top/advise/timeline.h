@@ -24,7 +24,4 @@ void timeline_add_minute(struct timeline *timeline, const struct report *minute,
 /* Returns the story, for the caller to free. */
 struct story *timeline_finish(struct timeline *timeline);
 
-/* Returns who had the most of @series in @report. */
-struct peak peak_of(const struct report *report, enum series series);
-
 #endif

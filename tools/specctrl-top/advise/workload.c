@@ -15,11 +15,6 @@ static enum answer either(enum answer a, enum answer b)
 	return a == YES || b == YES ? YES : a == NO && b == NO ? NO : UNKNOWN;
 }
 
-static enum answer both(enum answer a, enum answer b)
-{
-	return a == NO || b == NO ? NO : a == YES && b == YES ? YES : UNKNOWN;
-}
-
 static enum answer reaches(struct span ns, double part, struct span whole)
 {
 	if (!ns.max || ns.max < part * whole.min)
@@ -71,7 +66,10 @@ static inline enum answer in_some_minute(const struct report *report, int cpu, e
 	return cpuset_has(&report->story->may_have_suffered[measure], cpu) ? UNKNOWN : NO;
 }
 
-/* The last rule is for a workload whose time is spread too thin for the first two. */
+/*
+ * A workload suffers if one thread does, if its time on one CPU does, or if the threshold's share
+ * of all its running time does.
+ */
 static void judge_exposure(const struct report *report, enum measure measure)
 {
 	struct workload_report *workload = report->workload;

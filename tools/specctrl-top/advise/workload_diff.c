@@ -21,19 +21,19 @@ static int by_name(const void *first, const void *second)
 	return compare_names((*a)->actor, (*b)->actor) ?: (*a > *b) - (*a < *b);
 }
 
-static struct namesakes sort_threads(const struct workload_report *workload,
-				     const struct thread_report **room)
+static struct named_threads sort_threads(const struct workload_report *workload,
+					 const struct thread_report **room)
 {
 	for (size_t i = 0; i < workload->nr_summed; i++)
 		room[i] = &workload->threads[i];
 	qsort(room, workload->nr_summed, sizeof(const struct thread_report *), by_name);
-	return (struct namesakes){ room, workload->nr_summed, workload->all.sums };
+	return (struct named_threads){ room, workload->nr_summed, workload->all.sums };
 }
 
 /* Takes the threads that are called as @name is from the front of @rest. */
-static struct namesakes take_namesakes(struct namesakes *rest, const struct actor *name)
+static struct named_threads take_namesakes(struct named_threads *rest, const struct actor *name)
 {
-	struct namesakes taken = { rest->threads };
+	struct named_threads taken = { rest->threads };
 
 	for (; rest->count && !compare_names(rest->threads[0]->actor, name); rest->count--) {
 		sums_add_all(&taken.sums, &(*rest->threads++)->sums);
@@ -42,11 +42,11 @@ static struct namesakes take_namesakes(struct namesakes *rest, const struct acto
 	return taken;
 }
 
-static struct span wanted_ns(const struct namesakes *namesakes)
+static struct span wanted_ns(const struct named_threads *named_threads)
 {
-	struct span ns = namesakes->sums.ns[MEASURE_RAN];
+	struct span ns = named_threads->sums.ns[MEASURE_RAN];
 
-	span_add(&ns, namesakes->sums.ns[MEASURE_WAITED]);
+	span_add(&ns, named_threads->sums.ns[MEASURE_WAITED]);
 	return ns;
 }
 
@@ -61,7 +61,7 @@ static int busiest_first(const void *first, const void *second)
 
 static void match_names(struct workload_diff *workload)
 {
-	struct namesakes before = workload->whole.before, after = workload->whole.after;
+	struct named_threads before = workload->whole.before, after = workload->whole.after;
 
 	workload->names = must_calloc(before.count + after.count, sizeof(*workload->names));
 	while (before.count || after.count) {
@@ -77,9 +77,9 @@ static void match_names(struct workload_diff *workload)
 }
 
 static struct side exposure_of(const struct report *report, const struct name_diff *name,
-			       const struct namesakes *namesakes)
+			       const struct named_threads *named_threads)
 {
-	const struct span *ns = namesakes->sums.ns;
+	const struct span *ns = named_threads->sums.ns;
 	struct side side = side_from(report, ns[MEASURE_RAN], ns[MEASURE_EXPOSED],
 				     report->threshold);
 
@@ -91,16 +91,16 @@ static struct side exposure_of(const struct report *report, const struct name_di
 
 /* Of the time for which they wanted a CPU, the harmed part is that without a core to themselves. */
 static struct side crowding_of(const struct report *report, const struct name_diff *name,
-			       const struct namesakes *namesakes)
+			       const struct named_threads *named_threads)
 {
-	const struct thread_report together = { name->name, namesakes->sums };
-	struct span crowded_ns = namesakes->sums.ns[MEASURE_SHARED];
+	const struct thread_report together = { name->name, named_threads->sums };
+	struct span crowded_ns = named_threads->sums.ns[MEASURE_SHARED];
 	struct side side;
 
-	span_add(&crowded_ns, namesakes->sums.ns[MEASURE_WAITED]);
-	side = side_from(report, wanted_ns(namesakes), crowded_ns, NOISY);
-	side.would_suffer =
-		thread_is_noisy(report, &(struct thread_report){ .sums = namesakes->sums }) != NO;
+	span_add(&crowded_ns, named_threads->sums.ns[MEASURE_WAITED]);
+	side = side_from(report, wanted_ns(named_threads), crowded_ns, NOISY);
+	side.would_suffer = thread_is_noisy(report, &(struct thread_report){
+							    .sums = named_threads->sums }) != NO;
 	side.suffers = report->workload->noisy;
 	if (name->name && side.suffers != NO)
 		side.suffers = thread_is_noisy(report, &together);
@@ -108,9 +108,9 @@ static struct side crowding_of(const struct report *report, const struct name_di
 }
 
 static struct side side_of(const struct report *report, const struct name_diff *name,
-			   const struct namesakes *namesakes, enum harm harm)
+			   const struct named_threads *named_threads, enum harm harm)
 {
-	return (harm == HARM_EXPOSURE ? exposure_of : crowding_of)(report, name, namesakes);
+	return (harm == HARM_EXPOSURE ? exposure_of : crowding_of)(report, name, named_threads);
 }
 
 static struct doubts find_doubts(const struct diff *diff, const struct name_diff *name,
@@ -182,10 +182,10 @@ static enum outcome judge_names(const struct diff *diff, struct workload_diff *w
 		enum change change = judge_name(diff, name, harm);
 
 		name->changes[harm] = change;
-		name->telling[harm] = change != CHANGE_UNEXPOSED &&
-				      (change == CHANGE_FIXED ||
-				       !is_bystander(diff, name, harm, worst));
-		if (name->telling[harm])
+		name->decisive[harm] = change != CHANGE_UNEXPOSED &&
+				       (change == CHANGE_FIXED ||
+					!is_bystander(diff, name, harm, worst));
+		if (name->decisive[harm])
 			outcome = MAX(outcome, outcome_of(change));
 	}
 	return outcome;
@@ -202,10 +202,10 @@ static void judge(const struct diff *diff, struct workload_diff *workload, enum 
 	    !is_the_same_workload(workload))
 		change = change == CHANGE_FIXED ? CHANGE_NOT_RUNNING : CHANGE_STILL_EXPOSED;
 	whole->changes[harm] = change;
-	whole->telling[harm] = outcome_of(change) > by_names &&
-			       (by_names == OUTCOME_UNEXPOSED ||
-				side_of(diff->after, whole, &whole->after, harm).suffers != NO);
-	workload->outcomes[harm] = whole->telling[harm] ? outcome_of(change) : by_names;
+	whole->decisive[harm] = outcome_of(change) > by_names &&
+				(by_names == OUTCOME_UNEXPOSED ||
+				 side_of(diff->after, whole, &whole->after, harm).suffers != NO);
+	workload->outcomes[harm] = whole->decisive[harm] ? outcome_of(change) : by_names;
 }
 
 struct workload_diff *workload_diff_new(const struct diff *diff)

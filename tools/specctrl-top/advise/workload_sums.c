@@ -6,23 +6,9 @@
 #include "lib/fail.h"
 
 /* Past so many, threads and interrupts are listed together as the others. */
-#define MOST_NAMED_PARTS 10
+#define MAX_NAMED_PARTS 10
 
 static const struct actor others = { ACTOR_OTHER };
-
-static void sums_add(struct sums *sums, enum measure measure, struct span ns)
-{
-	if (measure != MEASURE_LONGEST_WAIT)
-		span_add(&sums->ns[measure], ns);
-	else if (ns.max > sums->ns[measure].max)
-		sums->ns[measure] = ns;
-}
-
-void sums_add_all(struct sums *sums, const struct sums *more)
-{
-	for (enum measure measure = 0; measure < NR_MEASURES; measure++)
-		sums_add(sums, measure, more->ns[measure]);
-}
 
 static void parts_add(struct actor_times *parts, const struct actor *actor, struct span ns)
 {
@@ -71,7 +57,7 @@ static void parts_finish(struct actor_times *parts)
 		return;
 	parts_merge(parts);
 	for (size_t i = 0; i < parts->count; i++)
-		if (actor_has_name(parts->list[i].actor) && ++named > MOST_NAMED_PARTS)
+		if (actor_has_name(parts->list[i].actor) && ++named > MAX_NAMED_PARTS)
 			parts->list[i].actor = &others;
 	parts_merge(parts);
 }
@@ -202,7 +188,7 @@ struct workload_report *workload_sum(const struct account *account, const struct
 	}
 	qsort(workload->threads, workload->nr_summed, sizeof(*workload->threads), longest_first);
 	workload->nr_threads = MAX(workload->time->nr_threads, workload->nr_summed);
-	workload->nr_reported = MIN(workload->nr_summed, MOST_THREADS_REPORTED);
+	workload->nr_reported = MIN(workload->nr_summed, MAX_THREADS_REPORTED);
 	for (size_t i = workload->nr_reported; i < workload->nr_summed; i++)
 		span_add(&workload->other_ns, workload->threads[i].sums.ns[MEASURE_RAN]);
 	return workload;

@@ -8,6 +8,4 @@
 /* It has every thread that the account names, and nothing is judged yet. */
 struct workload_report *workload_sum(const struct account *account, const struct cpuset *scope);
 
-void sums_add_all(struct sums *sums, const struct sums *more);
-
 #endif

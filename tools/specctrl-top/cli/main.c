@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* specctrl-top shows who is slowed by an idle sibling that holds legacy IBRS, and why. */
+/* specctrl-top shows whether a thread is slowed by its SMT sibling, and why. */
 #include "cli/options.h"
 #include "lib/utf8.h"
 #include "run/output.h"
@@ -26,6 +26,6 @@ int main(int argc, char **argv)
 
 	options_parse(&options, argc, argv);
 	choose_encoding(&options);
-	output_spare_inputs(&options);
+	output_guard_inputs(&options);
 	return options.command->run(&options);
 }

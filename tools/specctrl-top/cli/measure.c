@@ -29,9 +29,9 @@ static void check_options(const struct options *options)
 		fail(EX_USAGE, "measure needs -c with one CPU, on which the benchmark runs");
 	if (options->neighbour && options->vary != VARY_SIBLING)
 		fail(EX_USAGE, "--neighbour needs --vary sibling");
-	if (options->count && (options->count < FEWEST_PAIRS || options->count > MOST_PAIRS))
+	if (options->count && (options->count < FEWEST_PAIRS || options->count > MAX_PAIRS))
 		fail(EX_USAGE, "measure takes from %d to %d pairs of rounds", FEWEST_PAIRS,
-		     MOST_PAIRS);
+		     MAX_PAIRS);
 	if (options->metric && !options->program && !options->counter)
 		fail(EX_USAGE, "--metric needs -- COMMAND or --counter, whose output it reads");
 }

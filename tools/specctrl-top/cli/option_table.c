@@ -14,8 +14,8 @@
 #define DIFF	 BIT(COMMAND_DIFF)
 #define EXPORT	 BIT(COMMAND_EXPORT)
 #define VIEWING	 (TOP | RECORD | REPLAY)	 /* These show a stream of reports. */
-#define WATCHING (TOP | CHECK | RECORD | EXPORT) /* These sample this machine. */
-#define JUDGING	 (WATCHING | REPLAY | DIFF)
+#define SAMPLING (TOP | CHECK | RECORD | EXPORT) /* These sample this machine. */
+#define JUDGING	 (SAMPLING | REPLAY | DIFF)
 #define ALL	 (BIT(NR_COMMANDS) - 1)
 
 static const char *set_interval(struct options *options, char *argument)
@@ -269,7 +269,7 @@ static const char *show_version(struct options *options, char *unused)
 }
 
 const struct option_entry option_table[] = {
-	{ "interval", 'i', "SECONDS", WATCHING | MEASURE, set_interval,
+	{ "interval", 'i', "SECONDS", SAMPLING | MEASURE, set_interval,
 	  "the length of an interval (2; for check and measure, 1; for export, 15)" },
 	{ "count", 'n', "COUNT", VIEWING | MEASURE | EXPORT, set_count,
 	  "stop after so many intervals (for measure, pairs of rounds: 10)" },
@@ -284,11 +284,11 @@ const struct option_entry option_table[] = {
 	  "follow COMMAND and its descendants, or else all that runs" },
 	{ "threshold", 0, "PERCENT", JUDGING, set_threshold,
 	  "the exposure that counts as affected (5)" },
-	{ "hardware", 0, NULL, WATCHING, set_hardware,
+	{ "hardware", 0, NULL, SAMPLING, set_hardware,
 	  "read the register itself, which interrupts CPUs" },
 	{ "sleeps", 0, NULL, VIEWING | CHECK, set_sleeps,
 	  "show how long the siblings sleep, and what wakes them" },
-	{ "housekeeping", 'H', "CPUS", WATCHING | MEASURE, set_housekeeping, "run on these CPUs" },
+	{ "housekeeping", 'H', "CPUS", SAMPLING | MEASURE, set_housekeeping, "run on these CPUs" },
 	{ "root", 0, "DIR|ARCHIVE", CHECK, set_root, "read a host's files, or a saved report's" },
 	{ "from", 0, "TIME", CHECK, set_from,
 	  "judge a recording from this time on, such as 1h30m or 03:10" },

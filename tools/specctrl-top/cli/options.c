@@ -11,7 +11,7 @@
 
 #define DEFAULT_THRESHOLD 0.05
 #define FIRST_LONG_ONLY	  256
-#define MOST_OPTIONS	  64
+#define MAX_OPTIONS	  64
 
 /* An abbreviation that meant one of these in release 0.1.0 still does, whatever is added. */
 static const char *const released_options[] = {
@@ -88,8 +88,8 @@ static bool is_another_id(const struct option_entry *entry, const char *word)
 
 static void read_options(struct options *options, int argc, char **argv)
 {
-	struct option longs[MOST_OPTIONS + 1] = {}, released[MOST_OPTIONS + 1] = {};
-	char letters[2 * MOST_OPTIONS + 2] = ":";
+	struct option longs[MAX_OPTIONS + 1] = {}, released[MAX_OPTIONS + 1] = {};
+	char letters[2 * MAX_OPTIONS + 2] = ":";
 	int key;
 
 	for (int i = 0, nr_released = 0; i < nr_options; i++) {

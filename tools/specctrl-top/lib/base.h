@@ -10,6 +10,7 @@
 
 #define ARRAY_SIZE(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define BIT(n)		  (1U << (n))
+#define ORDER(a, b)	  (((a) > (b)) - ((a) < (b)))
 #define __printf(f, a)	  __attribute__((format(printf, f, a)))
 #define __noreturn	  __attribute__((noreturn))
 
@@ -30,6 +31,11 @@ enum answer {
 static inline enum answer answer(bool yes)
 {
 	return yes ? YES : NO;
+}
+
+static inline enum answer both(enum answer a, enum answer b)
+{
+	return a == NO || b == NO ? NO : a == YES ? b : UNKNOWN;
 }
 
 #endif

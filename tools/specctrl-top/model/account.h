@@ -28,7 +28,7 @@ struct row {
 	int sibling;
 	enum activity activity;
 	unsigned int states; /* one idle state where that is known, or else those that it may be */
-	struct claim ibrs;   /* whether the sibling held the kind of IBRS that slows a core */
+	struct ibrs_status ibrs; /* whether the sibling held the kind of IBRS that slows a core */
 	struct span ns;
 };
 
@@ -65,7 +65,7 @@ struct epoch {
 struct state_time {
 	double entries;
 	struct span ns;
-	struct claim ibrs;
+	struct ibrs_status ibrs;
 };
 
 struct guest_time {
@@ -97,7 +97,7 @@ struct cpu_time {
 	struct reading drift; /* the gravest reading that showed any */
 
 	/* As they were at the end. */
-	struct claim offline_ibrs;
+	struct ibrs_status offline_ibrs;
 	struct reading hardware;
 	bool has_cache;
 	uint64_t cache;

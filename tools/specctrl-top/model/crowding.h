@@ -9,15 +9,15 @@
 #include "model/workload_report.h"
 
 /* So many of each are kept, the worst first. A fix has a step for each. */
-#define MOST_CROWDED 12
+#define MAX_CROWDED 12
 
 struct crowding {
 	/* The thread that suffered most, or the whole workload where no one thread was busy. */
 	const struct thread_report *worst;
 	size_t nr_threads; /* that suffered */
 
-	const struct thread_report *threads[MOST_CROWDED];
-	const struct actor *neighbours[MOST_CROWDED];
+	const struct thread_report *threads[MAX_CROWDED];
+	const struct actor *neighbours[MAX_CROWDED];
 	int nr_kept, nr_neighbours;
 	const struct actor *starter; /* the one of those that stands for its short-lived children */
 

@@ -61,7 +61,7 @@ enum harm {
 };
 
 /* The threads of one name in one run. */
-struct namesakes {
+struct named_threads {
 	const struct thread_report **threads;
 	size_t count;
 	struct sums sums;
@@ -72,9 +72,9 @@ struct namesakes {
  */
 struct name_diff {
 	const struct actor *name; /* NULL for the whole workload */
-	struct namesakes before, after;
+	struct named_threads before, after;
 	enum change changes[NR_HARMS];
-	bool telling[NR_HARMS]; /* it decides the outcome */
+	bool decisive[NR_HARMS]; /* it decides the outcome */
 };
 
 struct workload_diff {
@@ -87,9 +87,9 @@ struct workload_diff {
 
 struct diff {
 	struct report *before, *after;
-	struct cpuset shown;   /* the CPUs in scope in either run, and their siblings */
-	enum change *changes;  /* by CPU */
-	struct cpuset telling; /* the CPUs that decide the outcome */
+	struct cpuset shown;	/* the CPUs in scope in either run, and their siblings */
+	enum change *changes;	/* by CPU */
+	struct cpuset decisive; /* the CPUs that decide the outcome */
 	enum outcome outcome;
 
 	/* Where both runs have a workload, this is judged and no CPU is. Else it is NULL. */

@@ -65,14 +65,14 @@ struct step {
 	long value, was;
 };
 
-#define MOST_STEPS 12
+#define MAX_STEPS 12
 
 /* One with no steps is advice that we cannot spell out. */
 struct fix {
 	enum fix_id id;
 	bool needs_reboot;
 	struct cpuset cpus;
-	struct step steps[MOST_STEPS];
+	struct step steps[MAX_STEPS];
 	int nr_steps;
 	long wake_us;	 /* the longest that its CPUs then take to wake */
 	int idle_holder; /* 1 + a CPU that it may leave idle with IBRS on beside the workload */

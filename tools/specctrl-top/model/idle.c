@@ -37,7 +37,7 @@ static enum answer on_along(const struct idle_model *model, unsigned int paths)
 	return paths & (clears | may_clear) ? UNKNOWN : YES;
 }
 
-static struct claim claim_from_code(const struct idle_model *model, bool covered, int state)
+static struct ibrs_status ibrs_from_source(const struct idle_model *model, bool covered, int state)
 {
 	const struct machine *machine = model->machine;
 	const char *enter = machine->states[state].enter;
@@ -57,25 +57,25 @@ static struct claim claim_from_code(const struct idle_model *model, bool covered
 		on = NO;
 
 	if (on == UNKNOWN)
-		return NO_CLAIM;
+		return IBRS_STATUS_UNKNOWN;
 	/* Upstream does not pay for clearing IBRS while no core has two threads online. */
 	if (!model->smt_active && !(model->family->ignores_smt && paths & model->family->clears))
 		on = YES;
-	return (struct claim){ on, named ? EVIDENCE_INFERRED : EVIDENCE_ASSUMED };
+	return (struct ibrs_status){ on, named ? EVIDENCE_INFERRED : EVIDENCE_ASSUMED };
 }
 
-static struct claim claim_for(const struct idle_model *model, bool covered, int state)
+static struct ibrs_status ibrs_in_state(const struct idle_model *model, bool covered, int state)
 {
-	struct claim claim = claim_from_code(model, covered, state);
+	struct ibrs_status status = ibrs_from_source(model, covered, state);
 
 	if (model->seen.clear[covered] & BIT(state))
-		return (struct claim){ NO, EVIDENCE_OBSERVED };
+		return (struct ibrs_status){ NO, EVIDENCE_OBSERVED };
 	/* The kernel's value follows idle only since the patches that brought ibrs_off. */
-	if (claim.on != NO && model->seen.set[covered] & BIT(state) &&
+	if (status.on != NO && model->seen.set[covered] & BIT(state) &&
 	    idle_has_ibrs_off(model) == YES && model->machine->kernel.patch != PATCH_UEK &&
 	    !host_decides(model, idle_state_paths(model->machine, state)))
-		return (struct claim){ YES, EVIDENCE_OBSERVED };
-	return claim;
+		return (struct ibrs_status){ YES, EVIDENCE_OBSERVED };
+	return status;
 }
 
 /* Whether a saved machine has a sign of a limit that is not tuned's. */
@@ -159,7 +159,7 @@ static void find_hidden_siblings(struct idle_model *model)
 		model->hidden_siblings = YES;
 }
 
-struct claim idle_offline_ibrs(const struct idle_model *model, int cpu)
+struct ibrs_status idle_offline_ibrs(const struct idle_model *model, int cpu)
 {
 	const struct machine *machine = model->machine;
 	enum answer on = on_along(model, BIT(PATH_OFFLINE));
@@ -167,7 +167,7 @@ struct claim idle_offline_ibrs(const struct idle_model *model, int cpu)
 	/* Under maxcpus= it may never have run, and so never have set the bit. */
 	if (on == YES && machine->cpus[cpu].booted != YES && machine->boot[BOOT_MAXCPUS].given)
 		on = UNKNOWN;
-	return (struct claim){ on, EVIDENCE_ASSUMED };
+	return (struct ibrs_status){ on, EVIDENCE_ASSUMED };
 }
 
 /* Whether the governor takes POLL at a latency limit of 0, even though that state is disabled. */
@@ -264,7 +264,7 @@ void idle_model_init(struct idle_model *model, const struct machine *machine,
 
 	for (int covered = false; covered <= true; covered++) {
 		for_each_state(state, (BIT(model->machine->nr_states) - 1) | BIT(STATE_DEFAULT)) {
-			model->ibrs[covered][state] = claim_for(model, covered, state);
+			model->ibrs[covered][state] = ibrs_in_state(model, covered, state);
 			model->states_where[covered][model->ibrs[covered][state].on] |= BIT(state);
 		}
 	}

@@ -6,7 +6,7 @@
 #ifndef MODEL_IDLE_H
 #define MODEL_IDLE_H
 
-#include "model/claim.h"
+#include "model/evidence.h"
 #include "model/idle_states.h"
 
 /* What was seen of a running machine. It counts for more than the table of kernel families. */
@@ -34,7 +34,7 @@ struct idle_model {
 	const struct kernel_family *family;
 	struct observations seen;
 	bool smt_active;
-	struct claim ibrs[2][NR_STATES];       /* by whether ibrs_off.ko covers the CPU */
+	struct ibrs_status ibrs[2][NR_STATES]; /* by whether ibrs_off.ko covers the CPU */
 	unsigned int states_where[2][YES + 1]; /* the same, as a mask for each answer */
 
 	/* The machine-wide limit on wake-up latency lies between these. */
@@ -55,9 +55,9 @@ void idle_model_copy(struct idle_model *to, const struct idle_model *from,
 void idle_model_free(struct idle_model *model);
 
 /* These three tell of a kernel that uses legacy IBRS. */
-struct claim idle_offline_ibrs(const struct idle_model *model, int cpu);
+struct ibrs_status idle_offline_ibrs(const struct idle_model *model, int cpu);
 
-static inline struct claim idle_ibrs(const struct idle_model *model, int cpu, int state)
+static inline struct ibrs_status idle_ibrs(const struct idle_model *model, int cpu, int state)
 {
 	return model->ibrs[ibrs_off_covers(&model->machine->ibrs_off_module, cpu)][state];
 }

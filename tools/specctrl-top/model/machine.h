@@ -16,6 +16,9 @@
 
 #define MODEL_SKYLAKE_X 0x55
 
+/* This is the exit latency in each of intel_idle's tables for a processor with legacy IBRS. */
+#define C1_LATENCY_US 2
+
 /* States are numbered as cpuidle numbers them; STATE_DEFAULT is idle outside cpuidle. */
 #define ALL_STATES (BIT(NR_STATES) - 1)
 
@@ -46,7 +49,7 @@ struct idle_state {
 	bool from_acpi;	     /* it comes from _CST or _LPI, and not from intel_idle's own table */
 
 	/* Of a saved machine: since boot, summed over the CPUs whose folders were saved. */
-	uint64_t time_us, usage;
+	uint64_t time_us;
 };
 
 /* intel_idle's "C1_ACPI" and "C1_LPI", and acpi_idle's "LPI-0". */
@@ -108,7 +111,7 @@ static inline bool ibrs_off_covers(const struct ibrs_off_module *module, int cpu
 	return module->enabled && cpuset_has(&module->cpus, cpu);
 }
 
-#define MOST_HOLDERS 8
+#define MAX_HOLDERS 8
 
 /* The idle governors obey the stricter of these two. Few kernels have the second. */
 enum latency_device {
@@ -136,7 +139,7 @@ struct dma_latency {
 	enum latency_device device; /* the one that @limit_us is from */
 	bool unreadable; /* a report has the limit or its holders, in a file that cannot be read */
 	int nr_holders;
-	struct latency_holder holders[MOST_HOLDERS];
+	struct latency_holder holders[MAX_HOLDERS];
 	char tuned_profile[128];
 	/* LATENCY_ANY for no limit; LATENCY_UNKNOWN if an active profile's cannot be worked out. */
 	long tuned_limit_us;

@@ -13,7 +13,7 @@
 #define NEGLIGIBLE_CHANGE 0.05
 
 #define FEWEST_PAIRS 3
-#define MOST_PAIRS   10000
+#define MAX_PAIRS    10000
 
 /* What differs between the two rounds of a pair. */
 enum vary {

@@ -37,9 +37,9 @@ struct numa_node {
 	struct cpuset cpus;
 };
 
-#define MOST_PLACEMENTS 64
-#define MOST_QUOTAS	64
-#define MOST_NODES	1024 /* that Linux can be built for */
+#define MAX_PLACEMENTS 64
+#define MAX_QUOTAS     64
+#define MAX_NODES      1024 /* that Linux can be built for */
 
 struct placements {
 	struct placement *list;

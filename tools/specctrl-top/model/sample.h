@@ -107,6 +107,12 @@ static inline double rise(uint64_t before, uint64_t after)
 	return (double)(int64_t)(after - before);
 }
 
+/* The same for a counter that may have been reset, which then has not grown. */
+static inline double growth(uint64_t before, uint64_t after)
+{
+	return after > before ? (double)(after - before) : 0;
+}
+
 /* Makes a sample that knows nothing yet, of a copy of @machine. */
 struct sample *sample_new(const struct machine *machine);
 struct sample *sample_copy(const struct sample *sample);

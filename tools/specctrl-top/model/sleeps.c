@@ -6,21 +6,19 @@
 #include "lib/fail.h"
 
 /* Each CPU keeps the names of so many. */
-#define MOST_WAKERS 24
+#define MAX_WAKERS 24
 
 const char *const waker_kinds[NR_WAKER_KINDS + 1] = {
 	[WAKER_UNKNOWN] = "unknown", [WAKER_OTHER] = "other",	[WAKER_TIMER] = "timer",
 	[WAKER_IRQ] = "irq",	     [WAKER_THREAD] = "thread",
 };
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 static int rising(const void *a, const void *b)
 {
 	return ORDER(*(const long *)a, *(const long *)b);
 }
 
-int sleep_edges(const struct machine *machine, long edges_us[MOST_SLEEP_BINS])
+int sleep_edges(const struct machine *machine, long edges_us[MAX_SLEEP_BINS])
 {
 	static const long round_us[] = { 0,    10,   20,   50,	  100,	 200,	500,
 					 1000, 2000, 5000, 10000, 20000, 50000, 100000 };
@@ -98,8 +96,8 @@ static void unname_the_rarest(struct sleeps *sleeps)
 		wakers[count - 1].count += row->sum.count;
 	}
 	qsort(wakers, count, sizeof(*wakers), most_frequent_first);
-	for (int i = MOST_WAKERS; i < count; i++) {
-		if (wakers[i].first->cpu != wakers[i - MOST_WAKERS].first->cpu)
+	for (int i = MAX_WAKERS; i < count; i++) {
+		if (wakers[i].first->cpu != wakers[i - MAX_WAKERS].first->cpu)
 			continue;
 		for (struct sleep_row *row = wakers[i].first; row < wakers[i].end; row++)
 			row->waker = (struct waker){ WAKER_OTHER, .irq = NO_IRQ };

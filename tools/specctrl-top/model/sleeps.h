@@ -55,14 +55,14 @@ struct sleeps {
 	int nr_rows;
 };
 
-#define MOST_SLEEP_ROWS 32768 /* in a sample */
-#define MOST_SLEEP_BINS 32
+#define MAX_SLEEP_ROWS 32768 /* in a sample */
+#define MAX_SLEEP_BINS 32
 
 /*
  * Gives the lengths at which the bins begin, rising from 0, and returns how many there are. Each
  * state's target residency is among them, so no bin lies on both sides of one.
  */
-int sleep_edges(const struct machine *machine, long edges_us[MOST_SLEEP_BINS]);
+int sleep_edges(const struct machine *machine, long edges_us[MAX_SLEEP_BINS]);
 
 int waker_compare(const struct waker *a, const struct waker *b);
 
@@ -85,7 +85,7 @@ struct waker_count {
 	uint64_t too_short; /* of those */
 };
 
-#define MOST_WAKERS_REPORTED 8
+#define MAX_WAKERS_REPORTED 8
 
 struct cpu_sleeps {
 	int cpu;
@@ -103,11 +103,11 @@ struct cpu_sleeps {
 	struct sleep_sum too_short; /* for the target */
 	struct sleep_sum shallow;   /* long enough for it, but spent in a shallower state */
 
-	struct sleep_bin bins[MOST_SLEEP_BINS]; /* all of them, empty ones too */
+	struct sleep_bin bins[MAX_SLEEP_BINS]; /* all of them, empty ones too */
 	int nr_bins;
 
 	/* Those that ended the most short sleeps come first, and WAKER_OTHER last. */
-	struct waker_count wakers[MOST_WAKERS_REPORTED];
+	struct waker_count wakers[MAX_WAKERS_REPORTED];
 	int nr_wakers;
 };
 

@@ -5,10 +5,9 @@
 
 #include "lib/base.h"
 
-#define MSR_SPEC_CTRL	0x48
-#define SPEC_CTRL_IBRS	1ULL
-#define SPEC_CTRL_STIBP 2ULL
-#define SPEC_CTRL_SSBD	4ULL
+#define MSR_SPEC_CTRL  0x48
+#define SPEC_CTRL_IBRS 1ULL
+#define SPEC_CTRL_SSBD 4ULL
 
 /* Returns the bit of that name, or 0. */
 uint64_t spec_ctrl_bit(const char *name);

@@ -39,8 +39,8 @@ void story_add_step(struct story *story, struct moment to, const struct peak pea
 							   peaks[series].share.max * ns });
 	point.moment = to;
 
-	if (story->nr_steps == story->stride * (MOST_POINTS - 1)) {
-		story->nr_points = MOST_POINTS / 2 + 1;
+	if (story->nr_steps == story->stride * (MAX_POINTS - 1)) {
+		story->nr_points = MAX_POINTS / 2 + 1;
 		story->stride *= 2;
 		for (long i = 1; i < story->nr_points; i++)
 			story->points[i] = story->points[2 * i];
@@ -79,7 +79,7 @@ void story_add_episode(struct story *story, const struct episode *episode)
 		}
 		last = i;
 	}
-	if (shortest_ns > LONGEST_PAUSE_NS && count <= MOST_EPISODES)
+	if (shortest_ns > LONGEST_PAUSE_NS && count <= MAX_EPISODES)
 		return;
 	join(&all[first], &all[second]);
 	memmove(&all[second], &all[second + 1], (--story->nr_episodes - second) * sizeof(*all));
@@ -88,7 +88,7 @@ void story_add_episode(struct story *story, const struct episode *episode)
 void story_add_change(struct story *story, struct moment from, const char *id, const char *before,
 		      const char *after)
 {
-	if (story->nr_changes == MOST_CHANGES) {
+	if (story->nr_changes == MAX_CHANGES) {
 		story->changes_dropped++;
 		return;
 	}

@@ -56,12 +56,12 @@ struct point {
 };
 
 /* These keep a story's size the same, however long the run. */
-#define MOST_EPISODES 100 /* of each verdict; past that, the closest are joined */
-#define MOST_CHANGES  400 /* past that, they are only counted */
-#define MOST_POINTS   481 /* past that, every other one goes */
+#define MAX_EPISODES 100 /* of each verdict; past that, the closest are joined */
+#define MAX_CHANGES  400 /* past that, they are only counted */
+#define MAX_POINTS   481 /* past that, every other one goes */
 
 struct story {
-	struct point points[MOST_POINTS]; /* the first is the start, and the last is the end */
+	struct point points[MAX_POINTS]; /* the first is the start, and the last is the end */
 	int nr_points;
 	long nr_steps, stride;
 
@@ -69,7 +69,7 @@ struct story {
 	size_t nr_episodes;
 	struct episode worst[NR_SERIES]; /* minutes, or all of a run that is shorter */
 
-	struct setting_change changes[MOST_CHANGES];
+	struct setting_change changes[MAX_CHANGES];
 	int nr_changes;
 	long changes_dropped;
 

@@ -6,8 +6,6 @@
 
 #include "lib/fail.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 int times_add_actor(struct thread_times *times, const struct actor *actor)
 {
 	times->actors = must_grow(times->actors, times->nr_actors, sizeof(*actor));
@@ -24,14 +22,14 @@ void times_add_row(struct thread_times *times, struct thread_row row)
 /* A thread stays itself when its name or cgroup changes, unless that is all we know it by. */
 static int compare_actors(const struct actor *a, const struct actor *b)
 {
-	return COMPARE(a->kind, b->kind)		     ?:
-		       COMPARE(a->thread.pid, b->thread.pid) ?:
-		       COMPARE(a->thread.tid, b->thread.tid) ?:
-		       COMPARE(a->born, b->born)	     ?:
-		       COMPARE(a->state, b->state)	     ?:
-		       COMPARE(a->irq, b->irq)		     ?:
-		       COMPARE(a->ibrs, b->ibrs)	     ?:
-		       strcmp(a->name, b->name)		     ?:
+	return ORDER(a->kind, b->kind)			   ?:
+		       ORDER(a->thread.pid, b->thread.pid) ?:
+		       ORDER(a->thread.tid, b->thread.tid) ?:
+		       ORDER(a->born, b->born)		   ?:
+		       ORDER(a->state, b->state)	   ?:
+		       ORDER(a->irq, b->irq)		   ?:
+		       ORDER(a->ibrs, b->ibrs)		   ?:
+		       strcmp(a->name, b->name)		   ?:
 		       (a->thread.tid ? 0 : strcmp(a->thread.comm, b->thread.comm));
 }
 
@@ -94,10 +92,10 @@ static int compare_rows(const void *first, const void *second)
 {
 	const struct thread_row *a = first, *b = second;
 
-	return COMPARE(a->thread, b->thread)	       ?:
-		       COMPARE(a->measure, b->measure) ?:
-		       COMPARE(a->actor, b->actor)     ?:
-							 COMPARE(a->cpu, b->cpu);
+	return ORDER(a->thread, b->thread)	     ?:
+		       ORDER(a->measure, b->measure) ?:
+		       ORDER(a->actor, b->actor)     ?:
+						       ORDER(a->cpu, b->cpu);
 }
 
 static void merge_rows(struct thread_times *times)
@@ -122,7 +120,7 @@ static void merge_rows(struct thread_times *times)
 
 static int greatest_first(const void *a, const void *b)
 {
-	return COMPARE(*(const double *)b, *(const double *)a);
+	return ORDER(*(const double *)b, *(const double *)a);
 }
 
 /* Which of @count weights are the @most greatest. It overwrites the rest with NAN. */
@@ -147,7 +145,7 @@ static void keep_greatest(double *weights, size_t count, size_t most)
 /* An actor weighs as much as the time in which it ran, waited, or was a neighbour. */
 static bool fold_actors(struct thread_times *times)
 {
-	size_t most = times->nr_rows > MOST_ROWS ? times->nr_actors * 3 / 4 : MOST_ACTORS;
+	size_t most = times->nr_rows > MAX_ROWS ? times->nr_actors * 3 / 4 : MAX_ACTORS;
 	bool folded = false;
 	double *weights;
 
@@ -164,7 +162,7 @@ static bool fold_actors(struct thread_times *times)
 		if (!actor_has_name(&times->actors[i]))
 			weights[i] = INFINITY;
 
-	keep_greatest(weights, times->nr_actors, MIN(most, MOST_ACTORS) - 1);
+	keep_greatest(weights, times->nr_actors, MIN(most, MAX_ACTORS) - 1);
 	for (size_t i = 0; i < times->nr_actors; i++) {
 		if (!isnan(weights[i]) || !actor_has_name(&times->actors[i]))
 			continue;
@@ -188,16 +186,15 @@ static bool fold_neighbours(struct thread_times *times)
 		weights[i] = named ? row->ns.max : INFINITY;
 		count += named;
 	}
-	if (count > MOST_NEIGHBOUR_ROWS) {
+	if (count > MAX_NEIGHBOUR_ROWS) {
 		other = times_add_actor(times, &(struct actor){ ACTOR_OTHER });
-		keep_greatest(weights, times->nr_rows,
-			      times->nr_rows - count + MOST_NEIGHBOUR_ROWS);
+		keep_greatest(weights, times->nr_rows, times->nr_rows - count + MAX_NEIGHBOUR_ROWS);
 		for (size_t i = 0; i < times->nr_rows; i++)
 			if (isnan(weights[i]))
 				times->rows[i].actor = other;
 	}
 	free(weights);
-	return count > MOST_NEIGHBOUR_ROWS;
+	return count > MAX_NEIGHBOUR_ROWS;
 }
 
 void times_tidy(struct thread_times *times)

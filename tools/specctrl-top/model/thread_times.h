@@ -102,9 +102,9 @@ void times_add_row(struct thread_times *times, struct thread_row row);
  * Leaves each actor once, under its latest name, and each row once, in the order of their threads.
  * Past the limits below, the least become ACTOR_OTHER, so that memory is bounded and totals stay.
  */
-#define MOST_ACTORS	    4000
-#define MOST_ROWS	    80000
-#define MOST_NEIGHBOUR_ROWS 32768
+#define MAX_ACTORS	   4000
+#define MAX_ROWS	   80000
+#define MAX_NEIGHBOUR_ROWS 32768
 
 void times_tidy(struct thread_times *times);
 

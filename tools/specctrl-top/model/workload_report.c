@@ -21,3 +21,17 @@ void workload_report_free(struct workload_report *workload)
 	free(workload->cpus);
 	free(workload);
 }
+
+void sums_add(struct sums *sums, enum measure measure, struct span ns)
+{
+	if (measure != MEASURE_LONGEST_WAIT)
+		span_add(&sums->ns[measure], ns);
+	else if (ns.max > sums->ns[measure].max)
+		sums->ns[measure] = ns;
+}
+
+void sums_add_all(struct sums *sums, const struct sums *more)
+{
+	for (enum measure measure = 0; measure < NR_MEASURES; measure++)
+		sums_add(sums, measure, more->ns[measure]);
+}

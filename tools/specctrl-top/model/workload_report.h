@@ -9,6 +9,9 @@ struct sums {
 	struct span ns[NR_MEASURES];
 };
 
+void sums_add(struct sums *sums, enum measure measure, struct span ns);
+void sums_add_all(struct sums *sums, const struct sums *more);
+
 /* The time beside one actor, or that one interrupt took. */
 struct actor_time {
 	const struct actor *actor;
@@ -34,7 +37,7 @@ struct workload_cpu {
 	double chief_exposed_ns, chief_ran_ns;
 };
 
-#define MOST_THREADS_REPORTED 1000
+#define MAX_THREADS_REPORTED 1000
 
 struct workload_report {
 	const struct workload_time *time; /* the account's, which has the actors too */

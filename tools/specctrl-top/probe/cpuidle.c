@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The idle driver and its states, each CPU's limits on them, and what ibrs_off.ko covers. */
+/* Reads the idle driver and its states, and each CPU's limits on them. */
 #include <errno.h>
 #include <stdio.h>
 
 #include "lib/text.h"
 #include "probe/read.h"
 
-#define STATE_FOLDER	    CPU_DIR "/cpu%d/cpuidle/state%d"
-#define STATE_FILE	    STATE_FOLDER "/%s"
-#define IBRS_OFF_PARAMETERS "sys/module/ibrs_off/parameters"
+#define STATE_FOLDER CPU_DIR "/cpu%d/cpuidle/state%d"
+#define STATE_FILE   STATE_FOLDER "/%s"
 
 static bool read_state(struct machine *machine, struct root *root, int cpu, int index)
 {
@@ -56,12 +55,10 @@ static void sum_since_boot(struct machine *machine, struct root *root)
 	for_each_cpu(cpu, &machine->online) {
 		for (int index = 0; index < machine->nr_states; index++) {
 			struct idle_state *state = &machine->states[index];
-			uint64_t time_us = 0, usage = 0;
+			uint64_t time_us = 0;
 
 			text_to_u64(root_read(root, STATE_FILE, cpu, index, "time"), 10, &time_us);
-			text_to_u64(root_read(root, STATE_FILE, cpu, index, "usage"), 10, &usage);
 			state->time_us += time_us;
-			state->usage += usage;
 		}
 	}
 }
@@ -88,9 +85,9 @@ void read_idle_states(struct machine *machine, struct root *root)
 
 	for_each_cpu(cpu, &machine->online) {
 		if (machine->nr_states) {
-			machine->cpus[cpu].has_cpuidle =
-				!machine->live || root_read(root, STATE_FILE, cpu, 0, "name") ||
-				root_was_unreadable();
+			machine->cpus[cpu].has_cpuidle = root_read(root, STATE_FILE, cpu, 0,
+								   "name") ||
+							 root_was_unreadable();
 			continue;
 		}
 		while (machine->nr_states < STATE_DEFAULT &&
@@ -158,19 +155,4 @@ void read_cpu_limits(struct machine *machine, struct root *root)
 		machine->cpus[cpu].resume_latency_us = read_resume_latency(machine, root, cpu);
 		read_disabled(machine, root, cpu);
 	}
-}
-
-void read_ibrs_off_module(struct ibrs_off_module *module, struct root *root)
-{
-	enum answer enabled = text_to_answer(root_read(root, IBRS_OFF_PARAMETERS "/enabled"));
-	struct cpuset states;
-
-	*module = (struct ibrs_off_module){ .loaded = enabled != UNKNOWN,
-					    .enabled = enabled == YES };
-	if (!module->loaded)
-		return;
-	text_to_u64(root_read(root, IBRS_OFF_PARAMETERS "/changes"), 10, &module->changes);
-	cpuset_parse_list(&module->cpus, root_read(root, IBRS_OFF_PARAMETERS "/cpus") ?: "");
-	cpuset_parse_list(&states, root_read(root, IBRS_OFF_PARAMETERS "/states") ?: "");
-	module->states = states.words[0] & (BIT(STATE_DEFAULT) - 1);
 }

@@ -31,7 +31,7 @@ static struct latency_holder *add_holder(struct dma_latency *dma, long pid,
 	for (int i = 0; i < dma->nr_holders; i++)
 		if (dma->holders[i].pid == pid && dma->holders[i].device == device)
 			return NULL;
-	if (dma->nr_holders == MOST_HOLDERS || pid > INT_MAX)
+	if (dma->nr_holders == MAX_HOLDERS || pid > INT_MAX)
 		return NULL;
 	dma->holders[dma->nr_holders] = (struct latency_holder){ .pid = (int)pid,
 								 .device = device };
@@ -96,7 +96,7 @@ static void look_at_process(const char *name, void *arg)
 
 	/* Our caller's shell may have passed its descriptor on to us. */
 	if (text_to_long(name, 10, &search->pid) && search->pid != root_own_pid(search->root) &&
-	    search->dma->nr_holders < MOST_HOLDERS)
+	    search->dma->nr_holders < MAX_HOLDERS)
 		look_at_descriptors(search);
 }
 

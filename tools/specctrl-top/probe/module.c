@@ -211,6 +211,6 @@ bool module_sample(struct sample *sample, struct root *root, bool hardware)
 				       "spec_ctrl_msrs, or use --hardware.");
 	else if (!status->on)
 		text_set(status->hint, "The module is loaded, but only root may read it, so drift "
-				       "is not looked for.");
+				       "is not looked for: run as root.");
 	return hardware;
 }

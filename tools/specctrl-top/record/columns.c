@@ -15,7 +15,7 @@
 #define SAME_TEXT "\1"
 
 /* This bounds the work that one frame can ask for. */
-#define MOST_COLUMNS 1024
+#define MAX_COLUMNS 1024
 
 /* One number or text of a struct cpu_sample, however deep in it. */
 struct column {
@@ -215,7 +215,7 @@ bool columns_read(struct sample *sample, const char *data, size_t size, struct d
 	for (size_t count = 0; cursor.at < cursor.end; count++) {
 		const char *name = take_text(&cursor);
 
-		if (!name || count == MOST_COLUMNS)
+		if (!name || count == MAX_COLUMNS)
 			return damaged(damage, "has too many columns, or one with no name");
 		if (!read_column(name, sample, &cursor, damage))
 			return damaged_in(damage, name);

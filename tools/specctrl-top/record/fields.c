@@ -119,7 +119,6 @@ static const struct field idle_state_fields[] = {
 	FIELD(off_by_default, BOOLEAN),
 	FIELD(from_acpi, BOOLEAN),
 	FIELD(time_us, UNSIGNED),
-	FIELD(usage, UNSIGNED),
 	{},
 };
 
@@ -140,7 +139,7 @@ static const struct field dma_fields[] = {
 	LATENCY(limit_us),
 	CHOICE(device, latency_devices),
 	FIELD(unreadable, BOOLEAN),
-	FIELD(nr_holders, SIGNED, .most = MOST_HOLDERS),
+	FIELD(nr_holders, SIGNED, .most = MAX_HOLDERS),
 	NAMED("held_by", holders, FIELD_ARRAY, .members = holder_fields,
 	      .element_size = sizeof(struct latency_holder)),
 	FIELD(tuned_profile, TEXT),

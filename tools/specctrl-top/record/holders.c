@@ -9,8 +9,8 @@
 #define BEFORE_PID " (pid "
 
 struct holders_text {
-	char holders[MOST_HOLDERS * 36];
-	char pids[MOST_HOLDERS * 12];
+	char holders[MAX_HOLDERS * 36];
+	char pids[MAX_HOLDERS * 12];
 };
 
 #define OF struct holders_text
@@ -42,7 +42,7 @@ static void parse_holders(struct dma_latency *dma, char *rest)
 {
 	char *mark;
 
-	while (dma->nr_holders < MOST_HOLDERS && (mark = strstr(rest, BEFORE_PID))) {
+	while (dma->nr_holders < MAX_HOLDERS && (mark = strstr(rest, BEFORE_PID))) {
 		const char *comm = text_after(rest, ", ") ?: rest;
 		long pid = strtol(mark + strlen(BEFORE_PID), &rest, 10);
 

@@ -9,8 +9,8 @@
  * json-c takes 800 bytes for an empty object, so the length of a line does not bound its memory.
  * A recording has about 70 values for each CPU, in a few hundred named arrays.
  */
-#define MOST_VALUES	(128 * 8192)
-#define MOST_CONTAINERS 65536 /* Each object, array and member's name counts as one. */
+#define MAX_VALUES     (128 * 8192)
+#define MAX_CONTAINERS 65536 /* Each object, array and member's name counts as one. */
 
 struct object_size {
 	size_t bytes, values, containers;
@@ -79,12 +79,12 @@ static void check_size(const struct objects *objects, struct object_size *size,
 	count_punctuation(size, line);
 	if (size->bytes >> 20 >= LONGEST_LINE_MIB)
 		objects_reject(objects, "longer than %d MiB, which is the limit", LONGEST_LINE_MIB);
-	if (size->values > MOST_VALUES)
-		objects_reject(objects, "more than %d values, which is the limit", MOST_VALUES);
-	if (size->containers > MOST_CONTAINERS)
+	if (size->values > MAX_VALUES)
+		objects_reject(objects, "more than %d values, which is the limit", MAX_VALUES);
+	if (size->containers > MAX_CONTAINERS)
 		objects_reject(objects,
 			       "more than %d objects, arrays and names, which is the limit",
-			       MOST_CONTAINERS);
+			       MAX_CONTAINERS);
 }
 
 struct json_object *objects_parse(struct objects *objects)

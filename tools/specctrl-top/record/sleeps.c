@@ -11,7 +11,7 @@
 static const struct field sleeps_fields[] = {
 	CHOICE(untraced, untraced_reasons),
 	FIELD(lost, UNSIGNED, .most = UINT32_MAX),
-	FIELD(nr_rows, SIGNED, .required = true, .most = MOST_SLEEP_ROWS),
+	FIELD(nr_rows, SIGNED, .required = true, .most = MAX_SLEEP_ROWS),
 	{},
 };
 

@@ -7,7 +7,7 @@
 #include "lib/fail.h"
 #include "record/field_macros.h"
 
-#define MOST_NS (INT64_MAX / 2)
+#define MAX_NS (INT64_MAX / 2)
 
 /* The counts come first, as a column whose values all agree is written as one value. */
 struct counts {
@@ -68,8 +68,8 @@ static const struct field workload_fields[] = {
 #undef OF
 #define OF struct counts
 static const struct field count_fields[] = {
-	FIELD(nr_actors, SIGNED, .required = true, .most = MOST_ACTORS),
-	FIELD(nr_rows, SIGNED, .required = true, .most = 2L * MOST_ROWS),
+	FIELD(nr_actors, SIGNED, .required = true, .most = MAX_ACTORS),
+	FIELD(nr_rows, SIGNED, .required = true, .most = 2L * MAX_ROWS),
 	{},
 };
 
@@ -95,17 +95,17 @@ static const struct field row_fields[] = {
 	FIELD(cpu, SIGNED, .required = true, .least = ANY_CPU),
 	FIELD(measure, CHOICE, .required = true, .choices = measures),
 	FIELD(actor, SIGNED, .least = NO_ACTOR, .unknown = NO_ACTOR),
-	FIELD(ns, UNSIGNED, .required = true, .most = MOST_NS),
-	FIELD(slack_ns, UNSIGNED, .most = MOST_NS),
+	FIELD(ns, UNSIGNED, .required = true, .most = MAX_NS),
+	FIELD(slack_ns, UNSIGNED, .most = MAX_NS),
 	{},
 };
 
 #undef OF
 #define OF struct placements
 static const struct field placements_fields[] = {
-	FIELD(count, SIGNED, .most = MOST_PLACEMENTS),
-	FIELD(nr_quotas, SIGNED, .most = MOST_QUOTAS),
-	FIELD(nr_nodes, SIGNED, .most = MOST_NODES),
+	FIELD(count, SIGNED, .most = MAX_PLACEMENTS),
+	FIELD(nr_quotas, SIGNED, .most = MAX_QUOTAS),
+	FIELD(nr_nodes, SIGNED, .most = MAX_NODES),
 	FIELD(irqbalance, SIGNED),
 	{},
 };

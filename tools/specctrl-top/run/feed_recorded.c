@@ -80,7 +80,9 @@ void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 					    { &options->selectors } };
 	if (!read_ahead(recorded)) {
 		recording_close(recorded->recording);
-		fail(EX_DATAERR, "%s ends before its first interval does", path);
+		fail(EX_DATAERR,
+		     "%s ends before its first interval does; record for at least one interval",
+		     path);
 	}
 	if (workload_is_selected(&options->selectors) && !recorded->ahead->workload)
 		fail(EX_USAGE,
@@ -108,7 +110,8 @@ long recorded_feed_seek(struct recorded_feed *recorded, long number)
 	if (!read_ahead(recorded)) {
 		recording_seek(recording, recording_tell(recording) - 2);
 		if (!read_ahead(recorded))
-			fail(EX_DATAERR, "the recording has shrunk while it was being read");
+			fail(EX_DATAERR, "the recording has shrunk while it was being read; replay "
+					 "a copy of it");
 	}
 	return recording_tell(recording) - 2;
 }

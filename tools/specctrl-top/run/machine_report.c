@@ -10,7 +10,7 @@
 #include "run/whole_run.h"
 
 #define SHORTEST_STEP_NS (NSEC_PER_SEC / 2)
-#define MOST_SAMPLES	 240
+#define MAX_SAMPLES	 240
 
 static struct report *check_saved(const struct options *options, struct root *root,
 				  const struct machine *machine)
@@ -41,7 +41,7 @@ static struct report *sample_in_steps(struct sampling_loop *sampling, const stru
 {
 	struct whole_run *whole = whole_run_new(scope, sampling->sample, 0);
 	uint64_t end_ns = sampling->due_ns;
-	uint64_t steps = MIN(MAX(sampling->interval_ns / SHORTEST_STEP_NS, 1), MOST_SAMPLES);
+	uint64_t steps = MIN(MAX(sampling->interval_ns / SHORTEST_STEP_NS, 1), MAX_SAMPLES);
 	struct account account;
 
 	sampling_set_interval(sampling, sampling->interval_ns / steps);

@@ -30,7 +30,7 @@ void output_open_queued(struct output *output, const struct options *options, FI
 void output_close_queued(struct output *output);
 
 /* Fails if the output would go to a file that we, or the user's command, are given to read. */
-void output_spare_inputs(const struct options *options);
+void output_guard_inputs(const struct options *options);
 
 /* These return false once the reader has closed the pipe. Any other error is a failure. */
 bool output_report(struct output *output, const struct report *report);

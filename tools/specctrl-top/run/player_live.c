@@ -4,7 +4,7 @@
 #include "run/player.h"
 
 /* However long an interval is, a first report comes after this. */
-#define GLIMPSE_NS (400 * NSEC_PER_MSEC)
+#define FIRST_INTERVAL_NS (400 * NSEC_PER_MSEC)
 
 static const double interval_steps[] = { 0.1, 0.2, 0.5, 1, 2, 5, 10, 30, 60 };
 
@@ -20,14 +20,14 @@ static void start(struct player *player)
 {
 	struct live_player *live = (struct live_player *)player;
 
-	sampling_set_interval(live->sampling, MIN(player->playback.interval_ns, GLIMPSE_NS));
+	sampling_set_interval(live->sampling, MIN(player->playback.interval_ns, FIRST_INTERVAL_NS));
 }
 
 static bool wait(struct player *player)
 {
 	struct live_player *live = (struct live_player *)player;
 
-	return sampling_wait(live->sampling, screen_fd(player->screen)) == WAKE_DUE;
+	return sampling_wait(live->sampling, screen_fd()) == WAKE_DUE;
 }
 
 static void catch_up(struct live_player *live)

@@ -9,7 +9,7 @@
 #define SEEKS 10 /* from one end to the other */
 
 /* A seek reads some intervals before its goal, for the graphs: fewer, the more CPUs each has. */
-#define MOST_RUN_UP 80
+#define MAX_RUN_UP  80
 #define RUN_UP_CPUS 8192
 
 static const double speed_steps[] = { 0.25, 0.5, 1, 2, 5, 10, 30, 100 };
@@ -43,7 +43,7 @@ static void go_to(struct player *player, long number)
 {
 	struct recorded_feed *recorded = ((struct recorded_player *)player)->recorded;
 	long now = player->playback.number, length = player->playback.length, from = now + 1;
-	long run_up = MIN(RUN_UP_CPUS / player->report->machine->nr_cpus, MOST_RUN_UP);
+	long run_up = MIN(RUN_UP_CPUS / player->report->machine->nr_cpus, MAX_RUN_UP);
 
 	number = MAX(length ? MIN(number, length) : number, 1);
 	if (number == now)
@@ -78,7 +78,7 @@ static void start(struct player *player)
 static bool wait(struct player *player)
 {
 	const struct playback *playback = &player->playback;
-	struct pollfd input = { screen_fd(player->screen), POLLIN };
+	struct pollfd input = { screen_fd(), POLLIN };
 	uint64_t turn_ns =
 		llround(account_seconds(&player->report->account) / playback->speed * NSEC_PER_SEC);
 	uint64_t gone_ns = clock_now() - ((struct recorded_player *)player)->shown_ns;

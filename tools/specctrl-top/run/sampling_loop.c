@@ -12,7 +12,7 @@
 #include "lib/fail.h"
 #include "lib/stream.h"
 #include "probe/describe.h"
-#include "probe/live/follower.h"
+#include "probe/live/workload_sampler.h"
 #include "run/affinity.h"
 
 /* The running threads are sampled this many times in an interval. */
@@ -50,7 +50,7 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 		  const struct machine *machine, const struct cpuset *cpus,
 		  const struct cpuset *victims)
 {
-	struct follower *follower = NULL;
+	struct workload_sampler *sampler = NULL;
 	struct cpuset avoided = {};
 
 	sampling->root = root;
@@ -58,8 +58,8 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 	sampling->rounds = options->compact;
 	sampling->signal_fd = -1;
 	if (workload_is_selected(&options->selectors)) {
-		follower = follower_new(&options->selectors, sampling->command.pid, machine);
-		follower_cpus(follower, &avoided);
+		sampler = workload_sampler_new(&options->selectors, sampling->command.pid, machine);
+		workload_sampler_cpus(sampler, &avoided);
 	}
 	cpuset_or(&avoided, victims);
 
@@ -70,8 +70,8 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 		fail(EX_USAGE, "-H: those CPUs are offline, or outside our cpuset");
 
 	sampling->live = live_start(root, machine, cpus, options->hardware);
-	if (follower)
-		live_follow(sampling->live, follower);
+	if (sampler)
+		live_follow(sampling->live, sampler);
 	live_trace_sleeps(sampling->live, options->sleeps);
 	sampling->sample = take_sample(sampling);
 	sampling->due_ns = sampling->sample->time_ns + sampling->interval_ns;
@@ -121,10 +121,12 @@ void sampling_follow_all(struct sampling_loop *sampling, bool on)
 {
 	static const struct workload_selectors all = { .threads = true };
 
-	live_follow(sampling->live, on ? follower_new(&all, 0, &sampling->sample->machine) : NULL);
+	live_follow(sampling->live,
+		    on ? workload_sampler_new(&all, 0, &sampling->sample->machine) : NULL);
 }
 
-void sampling_catch(struct sampling_loop *sampling, const sigset_t *signals)
+/* From now on, @signals end sampling_wait() and not the program. */
+static void sampling_catch(struct sampling_loop *sampling, const sigset_t *signals)
 {
 	sigprocmask(SIG_BLOCK, signals, NULL);
 	sampling->signal_fd = signalfd(sampling->signal_fd, signals, SFD_CLOEXEC);

@@ -42,9 +42,6 @@ void sampling_stop(struct sampling_loop *sampling);
 /* Starts to follow all that runs, as --threads does, or stops that. */
 void sampling_follow_all(struct sampling_loop *sampling, bool on);
 
-/* From now on, @signals end sampling_wait() and not the program. */
-void sampling_catch(struct sampling_loop *sampling, const sigset_t *signals);
-
 /* Catches SIGINT and SIGTERM, and SIGHUP unless it is ignored, as under nohup. */
 void sampling_catch_stops(struct sampling_loop *sampling);
 

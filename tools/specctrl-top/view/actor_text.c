@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/actor_text.h"
 
-#define MOST_NAMED 3
-#define LEAST_PART 0.005 /* of the running time, which is not written as 0% */
+#define MAX_NAMED 3
 
 const char *say_of_running(const struct thread_report *thread, struct span ns)
 {
@@ -68,10 +67,10 @@ const char *say_beside(const struct report *report, const struct thread_report *
 	const char *text = NULL;
 	int named = 0;
 
-	for (size_t i = 0; i < thread->beside.count && named < MOST_NAMED; i++) {
+	for (size_t i = 0; i < thread->beside.count && named < MAX_NAMED; i++) {
 		const struct actor_time *part = &thread->beside.list[i];
 
-		if (!(kinds & BIT(part->actor->kind)) || part->ns.max < LEAST_PART * ran.max)
+		if (!(kinds & BIT(part->actor->kind)) || part->ns.max < LEAST_SHARE * ran.max)
 			continue;
 		text = say_joined(text, ", ",
 				  say("%s %.0f%%", say_neighbour(report, part->actor),

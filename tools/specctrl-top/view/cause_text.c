@@ -186,8 +186,7 @@ static const struct {
 } causes[NR_CAUSES] = {
 	[CAUSE_IDLE_POLL] = { "idle-poll", NULL,
 			      "idle=poll makes an idle CPU spin in the kernel, where IBRS is on, "
-			      "and keeps "
-			      "intel_idle from loading." },
+			      "and keeps intel_idle from loading." },
 	[CAUSE_MAX_CSTATE] = { "max-cstate", max_cstate },
 	[CAUSE_NO_DRIVER] = { "no-driver", no_driver },
 	[CAUSE_FIRMWARE] = { "firmware", firmware },
@@ -200,24 +199,19 @@ static const struct {
 	[CAUSE_OFFLINE_KEEPS_IBRS] = { "offline-keeps-ibrs", offline_keeps_ibrs },
 	[CAUSE_DRIFTED_ON] = { "drifted-on", NULL,
 			       "Something set it behind the kernel's back, as a guest's value "
-			       "leaking "
-			       "into the host does. The kernel skips a write that would not change "
-			       "its "
-			       "own value, so such a bit can stay." },
+			       "leaking into the host does. The kernel skips a write that would "
+			       "not change its own value, so such a bit can stay." },
 	[CAUSE_DRIFTED_OFF] = { "drifted-off", NULL,
 				"Something cleared it behind the kernel's back: a hypervisor, the "
 				"firmware, or a write to /dev/cpu/N/msr." },
 	[CAUSE_KERNEL_TIME] = { "kernel-time", NULL,
 				"Legacy IBRS is on whenever a CPU is in the kernel: in system "
-				"calls, "
-				"interrupts, io_uring or network polling, and KVM's halt "
+				"calls, interrupts, io_uring or network polling, and KVM's halt "
 				"polling." },
 	[CAUSE_GUEST_MITIGATION] = { "guest-mitigation", NULL,
 				     "The guest uses IBRS, which on this processor slows the whole "
-				     "core "
-				     "whatever the host uses; with eIBRS it would be harmless. It "
-				     "is "
-				     "sampled at exits, not traced." },
+				     "core whatever the host uses; with eIBRS it would be "
+				     "harmless. It is sampled at exits, not traced." },
 	[CAUSE_SAME_GUEST] = { "same-guest", NULL,
 			       "Both threads of the core run this guest, so it is slowing "
 			       "itself." },

@@ -21,9 +21,9 @@ static const struct change_words of_exposure[NR_CHANGES] = {
 				 "ran far less the second time: record again under the same load" },
 	[CHANGE_SIBLING_BUSY] = { "sibling-busy",
 				  "had a busy sibling the second time: record again with it idle" },
-	[CHANGE_DRIFT_UNREAD] = { "drift-unread", "had drifted, and the register was not read the "
-						  "second time: record "
-						  "again with the module or --hardware" },
+	[CHANGE_DRIFT_UNREAD] = { "drift-unread",
+				  "had drifted, and the register was not read the second time: "
+				  "record again with the module or --hardware" },
 	[CHANGE_NOT_CLEAR] = { "not-clear",
 			       "ran unexposed the second time, but without a clear verdict" },
 	[CHANGE_FIXED] = { "fixed", "ran both times, exposed only the first time" },

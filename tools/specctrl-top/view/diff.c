@@ -26,7 +26,7 @@ const char *diff_summary(const struct diff *diff)
 	for (enum change change = 0; change < NR_CHANGES; change++) {
 		struct cpuset cpus = {};
 
-		for_each_cpu(cpu, &diff->telling)
+		for_each_cpu(cpu, &diff->decisive)
 			if (diff->changes[cpu] == change)
 				cpuset_add(&cpus, cpu);
 		if (!cpuset_empty(&cpus))
@@ -36,8 +36,7 @@ const char *diff_summary(const struct diff *diff)
 	}
 	if (!text && diff->outcome == OUTCOME_INCONCLUSIVE)
 		return "No CPU reached the threshold in either recording, so only the verdicts "
-		       "tell: "
-		       "record both with the victim running.";
+		       "tell: record both with the victim running.";
 	return text ?: "No CPU reached the threshold in either recording.";
 }
 

@@ -57,7 +57,7 @@ static const char *say_tuned(const struct machine *machine)
 static bool has_unseen_holder(const struct idle_model *idle, long latency_us)
 {
 	return !dma_other_holders_text(idle->machine) &&
-	       (tuned_bars(idle, latency_us) == NO ||
+	       (tuned_limit_is_below(idle, latency_us) == NO ||
 		machine_tuned_limit(idle->machine) > idle->dma_most_us);
 }
 
@@ -65,7 +65,7 @@ const char *dma_holders_text(const struct idle_model *idle, long latency_us)
 {
 	const struct machine *machine = idle->machine;
 	const char *who = dma_other_holders_text(machine), *tuned = say_tuned(machine);
-	enum answer by_tuned = tuned_bars(idle, latency_us);
+	enum answer by_tuned = tuned_limit_is_below(idle, latency_us);
 
 	/* The kernel tells only the lowest request, and not whose that is. */
 	if (nr_other_holders(&machine->dma) > 1)
@@ -101,7 +101,7 @@ struct step_text dma_step_text(const struct report *report, const struct fix *fi
 	struct step_text text = {};
 	const char *requests = NULL;
 
-	if (tuned_bars(report->idle, step->value) != NO)
+	if (tuned_limit_is_below(report->idle, step->value) != NO)
 		text = tuned_latency_text(report, fix, step->value);
 	for (int i = 0; i < dma->nr_holders; i++)
 		if (!holder_is_tuned(&dma->holders[i]))

@@ -6,8 +6,8 @@
 #include "view/story.h"
 #include "view/workload.h"
 
-#define LABEL_WIDTH	   11
-#define MOST_EPISODES_TOLD 8
+#define LABEL_WIDTH	  11
+#define MAX_EPISODES_TOLD 8
 
 static const char *const modes[NR_MODES] = {
 	[MODE_UNKNOWN] = "unknown mitigation",
@@ -187,7 +187,7 @@ void explain_print(const struct report *report, FILE *out, int width)
 	sleeps_print(report, out, width);
 	if (report->story) {
 		fputc('\n', out);
-		explain_story(report->story, MOST_EPISODES_TOLD, &printer.reader);
+		explain_story(report->story, MAX_EPISODES_TOLD, &printer.reader);
 	}
 	if (next_note(report, &(struct note){}))
 		fputc('\n', out);

@@ -116,8 +116,7 @@ static struct finding_text kernel_ibrs_text(const struct report *report, const s
 {
 	return (struct finding_text){
 		say("CPU %d ran beside a sibling that was in the kernel, with IBRS on, for %s of "
-		    "the "
-		    "time.",
+		    "the time.",
 		    f->victim, say_share(report, f->ns)),
 		say_victims(report, f),
 		say("%s, %s in the kernel", say_running(report, &f->holders, f->holder),

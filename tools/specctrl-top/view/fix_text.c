@@ -151,22 +151,18 @@ static const struct {
 	[FIX_DEFAULT_MITIGATION] = { { "default-mitigation",
 				       "Let the kernel choose the mitigation for this processor.",
 				       "security: the kernel's default stands in for the IBRS that "
-				       "was "
-				       "asked for" } },
+				       "was asked for" } },
 	[FIX_ONLINE_SIBLING] = { { "online-sibling" }, online_sibling },
 	[FIX_FIRMWARE_SMT_OFF] = { { "firmware-smt-off",
 				     "Turn Hyper-Threading off in the firmware's setup, so that "
-				     "the "
-				     "siblings never start.",
+				     "the siblings never start.",
 				     "SMT cannot be turned on again without a reboot",
 				     .undo = "turn it on again there" } },
 	[FIX_REWRITE_MSR] = { { "rewrite-msr",
 				"Write the kernel's own value back. If the drift returns, update "
-				"the "
-				"kernel or hypervisor.",
+				"the kernel or hypervisor.",
 				"one interrupt on each CPU; it needs msr-tools and modprobe msr, "
-				"and "
-				"taints the kernel" } },
+				"and taints the kernel" } },
 	[FIX_MOVE_WORK] = { { "move-work", NULL,
 			      "it slows its new sibling instead, unless that is idle" },
 			    move_work },
@@ -176,16 +172,14 @@ static const struct {
 			      whole_cores },
 	[FIX_GUEST_IDLE] = { { "guest-idle",
 			       "If the guest is idle, let it halt to the host: inside it, drop "
-			       "idle=poll "
-			       "and cpuidle-haltpoll; for QEMU, drop -overcommit cpu-pm=on.",
+			       "idle=poll and cpuidle-haltpoll; for QEMU, drop -overcommit "
+			       "cpu-pm=on.",
 			       "the guest wakes more slowly, and may need a restart",
 			       .undo = "put those settings back" } },
 	[FIX_GUEST_MITIGATION] = { { "guest-mitigation",
 				     "Have the guest use another mitigation: boot it with "
-				     "retbleed=stuff "
-				     "(Linux 6.2) and without spectre_v2=ibrs, or turn on "
-				     "retpolines in "
-				     "Windows.",
+				     "retbleed=stuff (Linux 6.2) and without spectre_v2=ibrs, or "
+				     "turn on retpolines in Windows.",
 				     "a reboot of the guest; security: its Retbleed defence is "
 				     "weaker",
 				     .undo = "restore the guest's settings, and reboot it" } },

@@ -55,7 +55,7 @@ const char *measurement_outcome_id(const struct measurement *measurement)
 	return ids[measurement->result.outcome];
 }
 
-static const char *say_percent(struct span share)
+static const char *say_effect(struct span share)
 {
 	double least = round(100 * share.min), most = round(100 * share.max);
 
@@ -101,22 +101,22 @@ static const char *say_no_difference(const struct measurement *measurement)
 static const char *say_too_noisy(const struct measurement *measurement)
 {
 	const struct comparison *result = &measurement->result;
-	const char *remedy = "";
+	const char *advice = "";
 
-	if (result->pairs_needed <= MOST_PAIRS)
-		remedy = say(" With this much noise, about %.0f pairs would settle it: -n %.0f.",
+	if (result->pairs_needed <= MAX_PAIRS)
+		advice = say(" With this much noise, about %.0f pairs would settle it: -n %.0f.",
 			     result->pairs_needed, result->pairs_needed);
 	else if (!isnan(result->pairs_needed))
-		remedy = say(
+		advice = say(
 			" With this much noise it would take about %.0f pairs to settle it, and "
 			"measure runs at most %d.",
-			result->pairs_needed, MOST_PAIRS);
+			result->pairs_needed, MAX_PAIRS);
 	return say(
 		"Result: too noisy to tell whether %s changes %s%s.%s\n"
 		"The usual causes are other work or interrupts on %s, a clock speed that varies, "
 		"%s%s.",
 		varies[measurement->vary].subject, metrics[measurement->metric].words,
-		say_interval(result), remedy, say_cpus(&measurement->cpus),
+		say_interval(result), advice, say_cpus(&measurement->cpus),
 		measurement->in_guest ? "the host's other guests, " : "",
 		measurement->metric == METRIC_COUNTER ?
 			"a load that varies, and a counter that is seldom updated (raise -i)" :
@@ -136,8 +136,8 @@ static const char *say_confounded(const struct measurement *measurement)
 	if (measurement->vary == VARY_IBRS || most <= SAME_SHARE)
 		return NULL;
 	return say("IBRS %s this: the exposure was %s with the %s, and %s with the %s. %s",
-		   least > SAME_SHARE ? "confounds" : "may confound", say_percent(held),
-		   measurement_arm_name(measurement, HELD), say_percent(cleared),
+		   least > SAME_SHARE ? "confounds" : "may confound", say_effect(held),
+		   measurement_arm_name(measurement, HELD), say_effect(cleared),
 		   measurement_arm_name(measurement, CLEARED),
 		   least > SAME_SHARE ? "The result is of both changes together; --vary ibrs "
 					"measures IBRS alone." :
@@ -153,7 +153,7 @@ static const char *say_polled(const struct measurement *measurement)
 	return say(
 		"The idle sibling polled for %s of the time, which has a cost of its own; --vary "
 		"poll measures that.",
-		say_percent(polled));
+		say_effect(polled));
 }
 
 static const char *say_unconfirmed(const struct measurement *measurement)
@@ -210,13 +210,13 @@ static const char *say_round(const struct measurement *measurement, const struct
 			       arms[arm], say_joined(value, " ", measurement_unit(measurement)));
 
 	if (measurement->vary == VARY_POLL)
-		text = say("%s, polled %s", text, say_percent(round->beside_polling));
+		text = say("%s, polled %s", text, say_effect(round->beside_polling));
 	if (measurement->vary == VARY_SIBLING || round->beside_busy.min > SAME_SHARE)
-		text = say("%s, shared %s", text, say_percent(round->beside_busy));
+		text = say("%s, shared %s", text, say_effect(round->beside_busy));
 	if (measurement->vary == VARY_SSBD && round->ssbd == answer(arm != HELD))
 		text = say("%s, ended with %s", text, arms[arm == HELD ? CLEARED : HELD]);
 	if (measurement->vary != VARY_SSBD || round->exposed.max)
-		text = say("%s, exposed %s", text, say_percent(round->exposed));
+		text = say("%s, exposed %s", text, say_effect(round->exposed));
 	return text;
 }
 

@@ -10,8 +10,7 @@ const char *say_crowded(const struct finding *finding)
 	const char *who = "the workload's threads together";
 
 	if (actor && actor->thread.tid != actor->thread.pid)
-		who = say("%s (pid %d, thread %d)", actor->thread.comm, actor->thread.pid,
-			  actor->thread.tid);
+		who = say_thread(&actor->thread);
 	else if (actor)
 		who = say_actor(actor);
 	if (crowding->nr_threads > 1)

@@ -1,12 +1,17 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/*
- * The words for findings about a workload's threads: its neighbours, and its speculation controls.
- */
+/* The words for findings about a workload's neighbours, and its speculation controls. */
 #ifndef VIEW_NEIGHBOUR_TEXT_H
 #define VIEW_NEIGHBOUR_TEXT_H
 
 #include "view/step_text.h"
 #include "view/words.h"
+
+/* What a step moves, or gives a cpuset. */
+static inline const struct placement *placement_in(const struct report *report,
+						   const struct step *step)
+{
+	return &report->workload->time->placements.list[step->which];
+}
 
 /* "worker-2 (pid 812, thread 815) and 3 more, on CPUs 2-5" */
 const char *say_crowded(const struct finding *finding);

@@ -113,8 +113,7 @@ static const char *guest_ibrs_harmless(const struct report *report)
 
 		if (over_threshold(report, guest->ibrs) == YES)
 			return say("CPU %d runs %s (sampled). That is harmless with eIBRS or "
-				   "AutoIBRS, "
-				   "as here.",
+				   "AutoIBRS, as here.",
 				   cpu, say_vcpu(&guest->vcpu));
 	}
 	if (with_unsampled_guest(report) < 0)
@@ -166,8 +165,7 @@ static const char *dma_latency_unread(const struct report *report)
 	    machine->dma.limit_us != LATENCY_UNKNOWN)
 		return NULL;
 	return "/dev/cpu_dma_latency could not be read, so a limit held there may be a cause too: "
-	       "run "
-	       "as root.";
+	       "run as root.";
 }
 
 static const char *release_unread(const struct report *report)
@@ -184,7 +182,10 @@ static const char *no_bpf(const struct report *report)
 	return report->account.sources[SOURCE_BPF].hint;
 }
 
-/* Only where CPUs are isolated, or a service was meant to spare them, does that matter. */
+/*
+ * Attaching a tracer interrupts every CPU. That is noted only if CPUs are isolated, or if the
+ * tracer of a running export could not be shared.
+ */
 static const char *own_tracer(const struct report *report)
 {
 	const struct source_status *bpf = &report->account.sources[SOURCE_BPF];

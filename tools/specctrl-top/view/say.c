@@ -74,6 +74,15 @@ const char *say_cpus(const struct cpuset *cpus)
 	return say("CPU%s %s", count == 1 ? "" : "s", list);
 }
 
+const char *say_thread(const struct thread *thread)
+{
+	if (!thread->pid)
+		return say("%s (outside our pid namespace)", thread->comm);
+	if (thread->tid != thread->pid)
+		return say("%s (pid %d, thread %d)", thread->comm, thread->pid, thread->tid);
+	return say("%s (pid %d)", thread->comm, thread->pid);
+}
+
 static const char *say_thread_on(const struct thread *thread, const struct cpuset *cpus,
 				 int example)
 {
@@ -81,8 +90,7 @@ static const char *say_thread_on(const struct thread *thread, const struct cpuse
 
 	if (!thread->tid)
 		return text;
-	text = say("%s, running %s (pid %d%s)", text, thread->comm, thread->pid,
-		   thread->tid == thread->pid ? "" : say(", thread %d", thread->tid));
+	text = say("%s, running %s", text, say_thread(thread));
 	return cpuset_count(cpus) == 1 ? text : say("%s on CPU %d", text, example);
 }
 

@@ -7,6 +7,9 @@
 
 #include "model/report.h"
 
+/* This is the least share that is not written as 0%. */
+#define LEAST_SHARE 0.005
+
 __printf(1, 2) const char *say(const char *format, ...);
 void say_forget(void);
 
@@ -49,5 +52,8 @@ const char *say_params(const struct machine *machine, unsigned int params);
 /* These are for programs too, and never change. */
 const char *verdict_name(enum verdict verdict);
 const char *evidence_name(enum evidence evidence);
+
+/* "worker-2 (pid 812, thread 815)" */
+const char *say_thread(const struct thread *thread);
 
 #endif

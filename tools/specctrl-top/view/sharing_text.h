@@ -5,7 +5,7 @@
 
 #include "view/say.h"
 
-/* Where it is not, people are told about sharing first, and nothing is drawn as "IBRS on". */
+/* Whether legacy IBRS can matter. If not, the views lead with sharing, and hide IBRS. */
 static inline bool ibrs_is_in_play(const struct report *report)
 {
 	return report->verdict != VERDICT_CLEAR || mode_idles_in_legacy_ibrs(report->machine->mode);

@@ -6,8 +6,7 @@
 #include "lib/json.h"
 #include "view/say.h"
 
-/* "600 us" or "2 ms", and a bin's "200-500 us" or "over 100 ms". */
-const char *say_length(long us);
+/* "200-500 us" or "over 100 ms" */
 const char *say_bin(const struct sleep_bin *bin);
 
 /* "timer hrtimer_wakeup, for poller (pid 77)" */

@@ -6,14 +6,15 @@
 #include "view/sleeps.h"
 #include "view/workload.h"
 
-#define MOST_PRINTED 4 /* CPUs */
-#define BIN_WIDTH    16
-#define BAR_WIDTH    40
+#define MAX_PRINTED 4 /* CPUs */
+#define BIN_WIDTH   16
+#define BAR_WIDTH   40
 
 /* The governor's choice is worth a sentence if it cost this part of the time asleep. */
 #define NOTABLE_PERCENT 10
 
-const char *say_length(long us)
+/* "600 us" or "2 ms" */
+static const char *say_length(long us)
 {
 	return us < 1000 ? say("%ld us", us) : say("%g ms", (double)us / 1000);
 }
@@ -27,15 +28,6 @@ const char *say_bin(const struct sleep_bin *bin)
 	if (bin->from_us < 1000)
 		return say("%ld-%ld us", bin->from_us, bin->to_us);
 	return say("%g-%s", (double)bin->from_us / 1000, say_length(bin->to_us));
-}
-
-static const char *say_thread(const struct thread *thread)
-{
-	if (!thread->pid)
-		return say("%s (outside our pid namespace)", thread->comm);
-	if (thread->tid != thread->pid)
-		return say("%s (pid %d, thread %d)", thread->comm, thread->pid, thread->tid);
-	return say("%s (pid %d)", thread->comm, thread->pid);
 }
 
 static const char *say_source(const struct waker *waker)
@@ -123,7 +115,7 @@ const char *sleeps_untraced_text(const struct report *report)
 	if (!report->sleeps || !report->sleeps->untraced)
 		return NULL;
 	return say("No sleep tracer, so the lengths of sleeps and their wakers are not known: %s.",
-		   untraced_remedy(report->sleeps->untraced));
+		   untraced_hint(report->sleeps->untraced));
 }
 
 const char *sleeps_lost_text(const struct report *report)
@@ -195,7 +187,7 @@ void sleeps_print(const struct report *report, FILE *out, int width)
 	const struct sleep_report *all = report->sleeps;
 	int count = all ? all->nr_siblings ?: all->nr_cpus : 0;
 
-	for (int i = 0; i < MIN(count, MOST_PRINTED); i++) {
+	for (int i = 0; i < MIN(count, MAX_PRINTED); i++) {
 		fputc('\n', out);
 		print_wrapped(sleeps_text(report, &all->cpus[i]), out, width);
 		if (!all->cpus[i].all.count)
@@ -203,7 +195,7 @@ void sleeps_print(const struct report *report, FILE *out, int width)
 		print_histogram(report, &all->cpus[i], out);
 		print_wakers(&all->cpus[i], out);
 	}
-	if (count > MOST_PRINTED)
+	if (count > MAX_PRINTED)
 		fprintf(out, "\nThe sleeps of %d more CPU%s are left out: use -c, or --json.\n",
-			count - MOST_PRINTED, count - MOST_PRINTED == 1 ? "" : "s");
+			count - MAX_PRINTED, count - MAX_PRINTED == 1 ? "" : "s");
 }

@@ -6,8 +6,6 @@
 /* A change explains an episode's beginning or end if it came no further from it than this. */
 #define NEAR_NS (5.0 * NSEC_PER_SEC)
 
-#define LEAST_SHARE 0.005 /* that is not written as 0% */
-
 static double length_ns(const struct episode *episode)
 {
 	return episode->to.ns - episode->from.ns;
@@ -29,7 +27,8 @@ const char *story_clock(const struct story *story, struct moment moment)
 						       say_clock(moment.wall_ns);
 }
 
-const char *episode_when(const struct story *story, const struct episode *episode)
+/* "03:10:00 to 03:20:00 (10m)", with the day where the run is longer than one. */
+static const char *episode_when(const struct story *story, const struct episode *episode)
 {
 	return say("%s to %s (%s)", story_clock(story, episode->from),
 		   story_clock(story, episode->to), say_duration(length_ns(episode)));
@@ -49,14 +48,16 @@ static const char *say_peak(const struct episode *episode, const char *up_to)
 		   say_percentage(peak->share));
 }
 
-const char *episode_text(const struct episode *episode)
+/* "CPU 2, running l2fwd (pid 812), was exposed for up to 100% of the time." */
+static const char *episode_text(const struct episode *episode)
 {
 	if (episode->peak.share.max < LEAST_SHARE)
 		return "Nothing was exposed.";
 	return say("%s.", say_peak(episode, "up to "));
 }
 
-const char *episode_options(const struct episode *episode)
+/* "--from 4h56m40s --to 5h6m40s" */
+static const char *episode_options(const struct episode *episode)
 {
 	return say("--from %s --to %s", say_duration(episode->from.ns),
 		   say_duration(episode->to.ns));
@@ -67,7 +68,8 @@ const char *say_change(const struct setting_change *change)
 	return say("%s %.200s -> %.200s", change->id, change->before ?: "?", change->after ?: "?");
 }
 
-const char *story_worst_text(const struct story *story, enum series series)
+/* The worst minute of @series in a sentence, or NULL if there was none of it. */
+static const char *story_worst_text(const struct story *story, enum series series)
 {
 	const struct episode *worst = &story->worst[series];
 
@@ -170,7 +172,7 @@ static void explain_worst(const struct story *story, enum series series, struct 
 void explain_story(const struct story *story, int most, struct reader *reader)
 {
 	long left_out = story->changes_dropped, listed = 0;
-	bool told[MOST_CHANGES] = {};
+	bool told[MAX_CHANGES] = {};
 
 	explain_paragraph(reader, PARAGRAPH_TEXT, "Run",
 			  say("%s from %s", say_duration(story_ns(story)),

@@ -10,15 +10,6 @@
 /* A verdict's name, or "sharing". */
 const char *episode_name(const struct episode *episode);
 
-/* "03:10:00 to 03:20:00 (10m)", with the day where the run is longer than one. */
-const char *episode_when(const struct story *story, const struct episode *episode);
-
-/* "CPU 2, running l2fwd (pid 812), was exposed for up to 100% of the time." */
-const char *episode_text(const struct episode *episode);
-
-/* "--from 4h56m40s --to 5h6m40s" */
-const char *episode_options(const struct episode *episode);
-
 /* "03:10:00", or "Jan 31 03:10:00" where the run is longer than a day. */
 const char *story_clock(const struct story *story, struct moment moment);
 
@@ -27,9 +18,6 @@ const char *say_change(const struct setting_change *change);
 
 /* What the averages of @report hide, as sentences to follow its summary; or NULL. */
 const char *story_summary(const struct report *report);
-
-/* The worst minute of @series in a sentence, or NULL if there was none of it. */
-const char *story_worst_text(const struct story *story, enum series series);
 
 /* Tells the @most longest episodes of each verdict, and as many other changes. */
 void explain_story(const struct story *story, int most, struct reader *reader);

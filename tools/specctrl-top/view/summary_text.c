@@ -97,8 +97,7 @@ static const char *reason_text(const struct report *report)
 		return saved_reason_text(report);
 	case REASON_LIMIT_UNREAD:
 		return "No CPU was seen in a state that clears IBRS, and only root can read the "
-		       "limit "
-		       "in /dev/cpu_dma_latency.";
+		       "limit in /dev/cpu_dma_latency.";
 	case REASON_GUEST_UNSAMPLED:
 		return say(
 			"CPU %d ran beside a KVM guest for up to %s of the time, and the guest's "

@@ -5,7 +5,7 @@
 
 #define CHILD_SUFFIX "-specctrl"
 
-enum answer tuned_bars(const struct idle_model *idle, long latency_us)
+enum answer tuned_limit_is_below(const struct idle_model *idle, long latency_us)
 {
 	long limit_us = machine_tuned_limit(idle->machine);
 
@@ -139,7 +139,7 @@ struct step_text tuned_boot_text(const struct report *report, const struct fix *
 				    "that it uses.",
 				    params),
 		};
-	if (limit && tuned_bars(report->idle, limit->value) != NO)
+	if (limit && tuned_limit_is_below(report->idle, limit->value) != NO)
 		lines = say_joined(latency_lines(machine, limit->value), " ", lines);
 	text = activate_child(machine, lines);
 	text.by_hand = say("tuned adds %s, so a child of its profile takes that off.", params);

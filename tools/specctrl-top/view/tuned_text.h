@@ -9,7 +9,7 @@
 #include "view/step_text.h"
 
 /* Whether tuned asks for less than @latency_us. UNKNOWN means that it holds a limit, which may. */
-enum answer tuned_bars(const struct idle_model *idle, long latency_us);
+enum answer tuned_limit_is_below(const struct idle_model *idle, long latency_us);
 
 /* Of the boot parameters that @fix removes, the mask of those that tuned's profile adds. */
 unsigned int tuned_boot_params(const struct machine *machine, const struct fix *fix);

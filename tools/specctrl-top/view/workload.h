@@ -23,7 +23,7 @@ static inline bool workload_leads(const struct report *report)
 const char *workload_text(const struct report *report);
 
 /* How to get a tracer that did not load. */
-const char *untraced_remedy(enum untraced untraced);
+const char *untraced_hint(enum untraced untraced);
 
 /* What could not be seen of it. These return NULL where nothing is missing. */
 const char *workload_untraced_text(const struct report *report);

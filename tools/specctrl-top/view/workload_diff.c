@@ -10,8 +10,8 @@
 
 /* The table has the busiest names, and further down those that decide an outcome. */
 #define BUSIEST_LINES 10
-#define MOST_LINES    40
-#define MOST_NAMED    3 /* in a sentence */
+#define MAX_LINES     40
+#define MAX_NAMED     3 /* in a sentence */
 
 const char *const name_headings[NR_NAME_COLUMNS] = {
 	"Thread", "CPUs", "Ran%", "Waited%", "Shared%", "Exposed%", "Neighbours", "IBRS",
@@ -36,12 +36,12 @@ static const char *say_changed(const struct workload_diff *workload, enum harm h
 	for (size_t i = 0; i < workload->nr_names; i++) {
 		const struct name_diff *name = &workload->names[i];
 
-		if (name->telling[harm] && name->changes[harm] == change && count++ < MOST_NAMED)
+		if (name->decisive[harm] && name->changes[harm] == change && count++ < MAX_NAMED)
 			text = say_joined(text, ", ", say_name(name));
 	}
-	if (workload->whole.telling[harm] && workload->whole.changes[harm] == change)
+	if (workload->whole.decisive[harm] && workload->whole.changes[harm] == change)
 		return "The workload";
-	return count > MOST_NAMED ? say("%s and %zu more", text, count - MOST_NAMED) : text;
+	return count > MAX_NAMED ? say("%s and %zu more", text, count - MAX_NAMED) : text;
 }
 
 const char *workload_diff_text(const struct diff *diff, enum harm harm)
@@ -64,31 +64,32 @@ const char *workload_diff_text(const struct diff *diff, enum harm harm)
 	return "The workload's exposure stayed under the threshold in both recordings.";
 }
 
-static struct cpuset cpus_of(const struct namesakes *namesakes)
+static struct cpuset cpus_of(const struct named_threads *named_threads)
 {
 	struct cpuset cpus = {};
 
-	for (size_t i = 0; i < namesakes->count; i++)
-		for (size_t j = 0; j < namesakes->threads[i]->nr_cpus; j++)
-			cpuset_add(&cpus, namesakes->threads[i]->cpus[j]);
+	for (size_t i = 0; i < named_threads->count; i++)
+		for (size_t j = 0; j < named_threads->threads[i]->nr_cpus; j++)
+			cpuset_add(&cpus, named_threads->threads[i]->cpus[j]);
 	return cpus;
 }
 
-static const char *say_place(const struct namesakes *namesakes)
+static const char *say_place(const struct named_threads *named_threads)
 {
-	struct cpuset cpus = cpus_of(namesakes);
+	struct cpuset cpus = cpus_of(named_threads);
 
-	return say_ran_on(&cpus, &namesakes->sums);
+	return say_ran_on(&cpus, &named_threads->sums);
 }
 
-static const char *say_time(const struct report *report, const struct name_diff *line,
-			    const struct namesakes *namesakes, enum measure measure)
+static const char *say_measure_share(const struct report *report, const struct name_diff *line,
+				     const struct named_threads *named_threads,
+				     enum measure measure)
 {
-	if (line->name && !namesakes->count)
+	if (line->name && !named_threads->count)
 		return "-";
 	if (measure == MEASURE_WAITED && report->workload->time->waits_unknown)
 		return "?";
-	return say_percent(report, namesakes->sums.ns[measure]);
+	return say_percent(report, named_threads->sums.ns[measure]);
 }
 
 const struct name_diff *workload_diff_next_line(const struct diff *diff,
@@ -99,10 +100,10 @@ const struct name_diff *workload_diff_next_line(const struct diff *diff,
 	if (line == &workload->whole)
 		return NULL;
 	for (size_t i = line ? line + 1 - workload->names : 0;
-	     i < MIN(workload->nr_names, MOST_LINES); i++) {
-		const bool *telling = workload->names[i].telling;
+	     i < MIN(workload->nr_names, MAX_LINES); i++) {
+		const bool *decisive = workload->names[i].decisive;
 
-		if (i < BUSIEST_LINES || telling[HARM_EXPOSURE] || telling[HARM_CROWDING])
+		if (i < BUSIEST_LINES || decisive[HARM_EXPOSURE] || decisive[HARM_CROWDING])
 			return &workload->names[i];
 	}
 	return &workload->whole;
@@ -119,9 +120,10 @@ void workload_diff_cells(const struct diff *diff, const struct name_diff *line,
 	cells[column++] = line->name ? say_name(line) : "(all)";
 	cells[column++] = say("%s -> %s", say_place(&line->before), say_place(&line->after));
 	for_each_entry(measure, measures)
-		cells[column++] = say("%s -> %5s",
-				      say_time(diff->before, line, &line->before, *measure),
-				      say_time(diff->after, line, &line->after, *measure));
+		cells[column++] =
+			say("%s -> %5s",
+			    say_measure_share(diff->before, line, &line->before, *measure),
+			    say_measure_share(diff->after, line, &line->after, *measure));
 	for_each_entry(harm, harms)
 		cells[column++] = outcome_of(line->changes[*harm]) ?
 					  change_id(line->changes[*harm], *harm) :
@@ -150,19 +152,19 @@ void workload_diff_print_table(const struct diff *diff, FILE *out)
 }
 
 static struct json_object *json_namesakes(const struct report *report,
-					  const struct namesakes *namesakes)
+					  const struct named_threads *named_threads)
 {
-	struct cpuset cpus = cpus_of(namesakes);
+	struct cpuset cpus = cpus_of(named_threads);
 	struct json_object *object;
 
-	if (!namesakes->count)
+	if (!named_threads->count)
 		return NULL;
 	object = must(json_object_new_object());
-	json_put(object, "threads", json_count((double)namesakes->count));
+	json_put(object, "threads", json_count((double)named_threads->count));
 	json_put(object, "cpus",
-		 cpuset_empty(&cpus) && namesakes->sums.ns[MEASURE_RAN].max ? NULL :
-									      json_cpus(&cpus));
-	workload_put_sums(object, report, &namesakes->sums);
+		 cpuset_empty(&cpus) && named_threads->sums.ns[MEASURE_RAN].max ? NULL :
+										  json_cpus(&cpus));
+	workload_put_sums(object, report, &named_threads->sums);
 	return object;
 }
 
@@ -193,7 +195,7 @@ void workload_diff_put_json(struct json_object *top, const struct diff *diff)
 	put_changes(object, &workload->whole);
 
 	array = json_put_array(top, "threads");
-	for (size_t i = 0; i < MIN(workload->nr_names, MOST_THREADS_REPORTED); i++) {
+	for (size_t i = 0; i < MIN(workload->nr_names, MAX_THREADS_REPORTED); i++) {
 		const struct name_diff *name = &workload->names[i];
 
 		object = json_append_object(array);

@@ -7,8 +7,7 @@
 #include "view/actor_text.h"
 #include "view/workload.h"
 
-#define MOST_LINES  20
-#define LEAST_SHARE 0.005 /* that is not written as 0% */
+#define MAX_LINES 20
 
 const char *neighbours_name(enum answer noisy)
 {
@@ -79,16 +78,16 @@ const char *workload_text(const struct report *report)
 		   text, say_share(report, span_exactly(workload->steal_ns)));
 }
 
-const char *untraced_remedy(enum untraced untraced)
+const char *untraced_hint(enum untraced untraced)
 {
-	static const char *const remedies[] = {
+	static const char *const hints[] = {
 		[UNTRACED_DENIED] = "run as root, or with CAP_BPF and CAP_PERFMON",
 		[UNTRACED_NO_BTF] = "it needs a kernel with CONFIG_DEBUG_INFO_BTF",
 		[UNTRACED_REFUSED] = "it needs Linux 5.10, and no lockdown=confidentiality; "
 				     "SPECCTRL_DEBUG=1 shows why it did not load",
 	};
 
-	return remedies[untraced];
+	return hints[untraced];
 }
 
 const char *workload_untraced_text(const struct report *report)
@@ -97,7 +96,7 @@ const char *workload_untraced_text(const struct report *report)
 		return NULL;
 	return say("No thread tracer, so threads' times are bounds from /proc, only a sibling's "
 		   "busiest thread is named, and a short-lived process may be missed: %s.",
-		   untraced_remedy(report->workload->time->untraced));
+		   untraced_hint(report->workload->time->untraced));
 }
 
 const char *workload_lost_waits_text(const struct report *report)
@@ -206,13 +205,13 @@ void workload_print_table(const struct report *report, FILE *out)
 	for_each_entry(column, headings)
 		must(scols_table_new_column(table, column->heading, 0, column->flags));
 	for (size_t i = 0; i < workload->nr_reported; i++) {
-		if (i < MOST_LINES)
+		if (i < MAX_LINES)
 			add_thread(table, report, &workload->threads[i]);
 		else
 			span_add(&rest_ns, workload->threads[i].sums.ns[MEASURE_RAN]);
 	}
 	rest[4] = say_percent(report, rest_ns);
-	if (rest_ns.max || workload->nr_reported > MOST_LINES)
+	if (rest_ns.max || workload->nr_reported > MAX_LINES)
 		add_line(table, rest);
 	if (scols_table_get_nlines(table)) {
 		fputc('\n', out);

@@ -12,7 +12,7 @@
 #define RUNNABLE     0.01 /* the share credited on first sight, to rank above sleepers */
 
 /* Over less, the ticks of /proc are too coarse to rank threads by. */
-#define SHORTEST_TERM_NS (200 * NSEC_PER_MSEC)
+#define MIN_RANK_INTERVAL_NS (200 * NSEC_PER_MSEC)
 
 /* Walks take no more than this share of our time, once there are two to compare. */
 #define WALK_DUTY  40 /* one part in so many */
@@ -25,17 +25,17 @@ struct visit {
 	uint64_t time_ns;
 };
 
-struct leader {
+struct busiest {
 	struct task task;
 	double share;
 	uint64_t idle_ticks; /* its CPU's, at the last sample */
 };
 
 struct busiest_threads {
-	struct leader *leaders;
-	int nr_leaders;
-	uint64_t time_ns; /* of the last election */
-	uint64_t next_election_ns, next_walk_ns;
+	struct busiest *busiest;
+	int nr_cpus;
+	uint64_t time_ns; /* of the last ranking */
+	uint64_t next_rank_ns, next_walk_ns;
 	int walks;
 
 	/* The walk over /proc goes on from one sample to the next. */
@@ -55,7 +55,7 @@ void busiest_threads_free(struct busiest_threads *threads)
 	tdestroy(threads->last_walk, free);
 	free(threads->processes.ids);
 	free(threads->tasks.ids);
-	free(threads->leaders);
+	free(threads->busiest);
 	free(threads);
 }
 
@@ -66,14 +66,14 @@ static double share_of(uint64_t ticks, uint64_t earlier_ticks, uint64_t ns)
 		       0;
 }
 
-static void nominate(struct busiest_threads *threads, const struct task *task, double share)
+static void consider(struct busiest_threads *threads, const struct task *task, double share)
 {
-	struct leader *leader = task->cpu < threads->nr_leaders ? &threads->leaders[task->cpu] :
-								  NULL;
+	struct busiest *busiest = task->cpu < threads->nr_cpus ? &threads->busiest[task->cpu] :
+								 NULL;
 
-	if (leader && share > leader->share) {
-		leader->task = *task;
-		leader->share = share;
+	if (busiest && share > busiest->share) {
+		busiest->task = *task;
+		busiest->share = share;
 	}
 }
 
@@ -95,11 +95,11 @@ static void visit_thread(struct busiest_threads *threads, struct root *root, int
 
 	earlier = tfind(visit, &threads->last_walk, compare_visits);
 	if (earlier)
-		nominate(threads, &task,
+		consider(threads, &task,
 			 share_of(task.ticks, (*earlier)->ticks, now - (*earlier)->time_ns));
 	/* We are always running when we look, which says nothing. */
 	if (task.runnable && pid != root_own_pid(root))
-		nominate(threads, &task, RUNNABLE);
+		consider(threads, &task, RUNNABLE);
 	if (*(struct visit **)must(tsearch(visit, &threads->this_walk, compare_visits)) != visit)
 		free(visit);
 }
@@ -132,43 +132,43 @@ static void walk(struct busiest_threads *threads, struct root *root, uint64_t no
 	}
 }
 
-/* Each leader stands again, on the CPU where it is now and with what it has used since. */
-static void renominate(struct busiest_threads *threads, struct root *root,
-		       const struct sample *sample)
+/* Reads each CPU's busiest thread again, for where it is now and what it has used since. */
+static void reread_busiest(struct busiest_threads *threads, struct root *root,
+			   const struct sample *sample)
 {
-	struct leader *old = threads->leaders;
-	int nr_old = threads->nr_leaders;
+	struct busiest *old = threads->busiest;
+	int nr_old = threads->nr_cpus;
 
-	threads->nr_leaders = sample->machine.nr_cpus;
-	threads->leaders = must_calloc(threads->nr_leaders, sizeof(*threads->leaders));
+	threads->nr_cpus = sample->machine.nr_cpus;
+	threads->busiest = must_calloc(threads->nr_cpus, sizeof(*threads->busiest));
 	for (int cpu = 0; cpu < nr_old; cpu++) {
 		const struct task *was = &old[cpu].task;
 		struct task task;
 
-		if (cpu < threads->nr_leaders)
-			threads->leaders[cpu].idle_ticks = old[cpu].idle_ticks;
+		if (cpu < threads->nr_cpus)
+			threads->busiest[cpu].idle_ticks = old[cpu].idle_ticks;
 		if (was->thread.tid && task_read(&task, root, was->thread.pid, was->thread.tid))
-			nominate(threads, &task,
+			consider(threads, &task,
 				 share_of(task.ticks, was->ticks,
 					  sample->time_ns - threads->time_ns));
 	}
 	free(old);
 }
 
-static void elect(struct busiest_threads *threads, const struct sample *sample, struct root *root)
+static void rank(struct busiest_threads *threads, const struct sample *sample, struct root *root)
 {
 	bool unexplained = !threads->time_ns;
 
-	renominate(threads, root, sample);
+	reread_busiest(threads, root, sample);
 	for_each_cpu(cpu, &sample->machine.online) {
-		struct leader *leader = &threads->leaders[cpu];
+		struct busiest *busiest = &threads->busiest[cpu];
 		uint64_t idle_ticks = sample->cpus[cpu].idle_ticks;
-		double busy = 1 - share_of(idle_ticks, leader->idle_ticks,
+		double busy = 1 - share_of(idle_ticks, busiest->idle_ticks,
 					   sample->time_ns - threads->time_ns);
 
 		unexplained |= sample->cpus[cpu].watched && busy >= WORTH_NAMING &&
-			       leader->share < busy / 2;
-		leader->idle_ticks = idle_ticks;
+			       busiest->share < busy / 2;
+		busiest->idle_ticks = idle_ticks;
 	}
 	if (unexplained && sample->time_ns >= threads->next_walk_ns) {
 		uint64_t start = clock_now();
@@ -178,15 +178,14 @@ static void elect(struct busiest_threads *threads, const struct sample *sample, 
 			threads->next_walk_ns = start + (clock_now() - start) * WALK_DUTY;
 	}
 	threads->time_ns = sample->time_ns;
-	threads->next_election_ns = clock_now() + SHORTEST_TERM_NS;
+	threads->next_rank_ns = clock_now() + MIN_RANK_INTERVAL_NS;
 }
 
 void busiest_threads_sample(struct busiest_threads *threads, struct sample *sample,
 			    struct root *root)
 {
-	if (sample->time_ns >= threads->next_election_ns ||
-	    sample->machine.nr_cpus != threads->nr_leaders)
-		elect(threads, sample, root);
+	if (sample->time_ns >= threads->next_rank_ns || sample->machine.nr_cpus != threads->nr_cpus)
+		rank(threads, sample, root);
 	for_each_cpu(cpu, &sample->machine.online)
-		sample->cpus[cpu].thread = threads->leaders[cpu].task.thread;
+		sample->cpus[cpu].thread = threads->busiest[cpu].task.thread;
 }

@@ -12,6 +12,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "model/cgroup_path.h"
 
 #define ROOT_CGROUP_ID 1
 
@@ -36,7 +37,7 @@ static int open_cgroup(struct root *root, const char *mount, const char *path, u
 /* systemd has the second place when it uses cgroups v1 too. */
 static const char *find_mount(struct root *root)
 {
-	static const char *const mounts[] = { "/sys/fs/cgroup", "/sys/fs/cgroup/unified" };
+	static const char *const mounts[] = { CGROUP_MOUNT, CGROUP_MOUNT "/unified" };
 	uint64_t id;
 
 	for_each_entry(mount, mounts) {
@@ -131,12 +132,18 @@ struct cgroup cgroups_find(struct root *root, const char *typed)
 	int fd;
 
 	if (!mount)
-		fail(EX_USAGE, "--cgroup %s: no cgroup v2 is mounted on /sys/fs/cgroup", typed);
+		fail(EX_USAGE,
+		     "--cgroup %s: no cgroup v2 is mounted on " CGROUP_MOUNT
+		     "; select the workload with -p or --comm",
+		     typed);
 	/* The last is a line of /proc/PID/cgroup. */
 	path = text_after(typed, mount) ?: text_after(typed, "0::") ?: typed;
 	fd = open_cgroup(root, mount, path, &found.id);
 	if (fd < 0)
-		fail(EX_USAGE, "--cgroup %s: there is no such cgroup under %s", typed, mount);
+		fail(EX_USAGE,
+		     "--cgroup %s: there is no such cgroup under %s; /proc/PID/cgroup has a "
+		     "process's",
+		     typed, mount);
 	close(fd);
 	found.path = must(strdup(cgroups_path(&cgroups, found.id)));
 	cgroups_free(&cgroups);

@@ -9,8 +9,8 @@
 #define CPUHP_OFFLINE 0
 
 /* Under a storm of hotplug we go on with what we have, and the next sample reads it again. */
-#define MOST_TRIES 50
-#define PAUSE_US   10000
+#define MAX_TRIES 50
+#define PAUSE_US  10000
 
 static uint64_t count_uevents(struct root *root)
 {
@@ -91,10 +91,10 @@ bool hotplug_follow(struct hotplug *hotplug, struct machine *machine, struct roo
 	if (!may_have_changed(hotplug, machine, root))
 		return false;
 
-	for (int try = 1; try <= MOST_TRIES; try++) {
+	for (int try = 1; try <= MAX_TRIES; try++) {
 		struct machine old = *machine;
 
-		if (try < MOST_TRIES && !is_at_rest(machine, root)) {
+		if (try < MAX_TRIES && !is_at_rest(machine, root)) {
 			usleep(PAUSE_US);
 			continue;
 		}

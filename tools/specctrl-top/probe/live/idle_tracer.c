@@ -105,8 +105,8 @@ static void wake_if_silent(struct idle_tracer *tracer, int cpu)
 		     cpu);
 }
 
-void idle_tracer_watch(struct idle_tracer *tracer, const struct machine *machine,
-		       const struct cpuset *cpus)
+void idle_tracer_set_cpus(struct idle_tracer *tracer, const struct machine *machine,
+			  const struct cpuset *cpus)
 {
 	struct cpuset newcomers = {};
 

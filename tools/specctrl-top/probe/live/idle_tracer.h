@@ -17,8 +17,8 @@ struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel, const s
 void idle_tracer_stop(struct idle_tracer *tracer);
 
 /* Follows @machine's pairing. A CPU that is new to @cpus and stays silent is woken, once. */
-void idle_tracer_watch(struct idle_tracer *tracer, const struct machine *machine,
-		       const struct cpuset *cpus);
+void idle_tracer_set_cpus(struct idle_tracer *tracer, const struct machine *machine,
+			  const struct cpuset *cpus);
 
 void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample);
 

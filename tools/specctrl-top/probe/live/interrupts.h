@@ -8,8 +8,8 @@
 #define NR_VECTORS 256
 
 /*
- * One of the kernel's own, or NULL. If it was built in, it has tracepoints NAME_entry and
- * NAME_exit.
+ * Returns the name of a system vector, or NULL. Its tracepoints, if they are built in, are
+ * NAME_entry and NAME_exit.
  */
 const char *vector_name(int vector);
 

@@ -38,7 +38,7 @@ static bool load(struct kernel_state *kernel, struct root *root)
 	kernel->bpf->rodata->nr_cpus = kernel->nr_cpus;
 	bpf_map__set_max_entries(kernel->bpf->maps.cpu_states, kernel->nr_cpus);
 	if (kernel_state_bpf__load(kernel->bpf) ||
-	    program_use_ids_of(kernel->bpf->progs.meet_reader, root))
+	    program_use_ids_of(kernel->bpf->progs.init_reader, root))
 		return false;
 	kernel->votes = must_calloc(kernel->nr_cpus, sizeof(*kernel->votes));
 	kernel->cpus = program_map(kernel->bpf->maps.cpu_states);

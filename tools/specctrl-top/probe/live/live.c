@@ -9,14 +9,14 @@
 #include "model/spec_ctrl.h"
 #include "probe/describe.h"
 #include "probe/live/busiest_threads.h"
-#include "probe/live/follower.h"
+#include "probe/live/workload_sampler.h"
 #include "probe/live/hotplug.h"
 #include "probe/live/idle_tracer.h"
 #include "probe/live/kernel_state.h"
 #include "probe/live/kvm.h"
 #include "probe/live/msr.h"
 #include "probe/live/sleep_tracer.h"
-#include "probe/live/sysfs.h"
+#include "probe/live/counters.h"
 #include "probe/live/task.h"
 #include "probe/module.h"
 #include "probe/read.h"
@@ -42,7 +42,7 @@ struct live {
 	struct idle_tracer *tracer;
 	struct busiest_threads *threads;
 	struct kvm *kvm;
-	struct follower *follower;
+	struct workload_sampler *workload;
 	struct sleep_tracer *sleeps;
 	struct source_status bpf;
 
@@ -168,10 +168,10 @@ static void read_counters(struct live *live, struct sample *sample)
 	if (live->tracer)
 		idle_tracer_sample(live->tracer, sample);
 	else
-		sysfs_sample_states(sample, live->root);
-	sysfs_sample_ticks(sample, live->root);
-	if (live->follower)
-		follower_cut(live->follower, sample);
+		counters_sample_states(sample, live->root);
+	counters_sample_ticks(sample, live->root);
+	if (live->workload)
+		workload_sampler_cut(live->workload, sample);
 	if (live->sleeps)
 		sleep_tracer_sample(live->sleeps, sample);
 
@@ -197,7 +197,7 @@ struct sample *live_sample(struct live *live)
 
 	choose_cpus(live, &cpus);
 	if (live->tracer)
-		idle_tracer_watch(live->tracer, &live->machine, &cpus);
+		idle_tracer_set_cpus(live->tracer, &live->machine, &cpus);
 	for_each_cpu(cpu, &cpus)
 		sample->cpus[cpu].watched = true;
 	sample->sources[SOURCE_BPF] = live->bpf;
@@ -207,8 +207,8 @@ struct sample *live_sample(struct live *live)
 	if (live->threads)
 		busiest_threads_sample(live->threads, sample, live->root);
 	read_controls(live, sample, afresh);
-	if (live->follower)
-		follower_sample(live->follower, live->kernel, sample);
+	if (live->workload)
+		workload_sampler_read(live->workload, live->kernel, sample);
 
 	/* The module may have told of cores that the next choice of CPUs should know. */
 	hotplug_remember_cores(&live->machine, &sample->machine);
@@ -257,13 +257,13 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 	return live;
 }
 
-void live_follow(struct live *live, struct follower *follower)
+void live_follow(struct live *live, struct workload_sampler *workload)
 {
-	follower_stop(live->follower);
-	live->follower = follower;
-	if (!follower)
+	workload_sampler_stop(live->workload);
+	live->workload = workload;
+	if (!workload)
 		return;
-	follower_start(follower);
+	workload_sampler_start(workload);
 	sample_free(live_sample(live));
 }
 
@@ -276,7 +276,7 @@ void live_trace_sleeps(struct live *live, bool on)
 void live_stop(struct live *live)
 {
 	sleep_tracer_stop(live->sleeps);
-	follower_stop(live->follower);
+	workload_sampler_stop(live->workload);
 	kvm_stop(live->kvm);
 	idle_tracer_stop(live->tracer);
 	kernel_state_stop(live->kernel);

@@ -12,7 +12,7 @@
 #define NODE_DIR "sys/devices/system/node"
 
 /* Pids are used again, so a line of parents that is read step by step could be a circle. */
-#define MOST_ANCESTORS 64
+#define MAX_ANCESTORS 64
 
 /* Returns false at the root, which is then the empty string. */
 static bool go_up(char *cgroup)
@@ -74,8 +74,7 @@ static void find_ssbd_origin(struct placement *placement, struct root *root)
 	struct task task = { .parent = placement->actor.thread.pid };
 
 	*from = placement->actor.thread;
-	for (int i = 0; i < MOST_ANCESTORS && task.parent && has_ssbd(&task, root, task.parent);
-	     i++)
+	for (int i = 0; i < MAX_ANCESTORS && task.parent && has_ssbd(&task, root, task.parent); i++)
 		*from = task.thread;
 	placement->ssbd_by_seccomp =
 		from->ssbd == CONTROL_FORCED && task_has_seccomp(root, from) &&
@@ -166,7 +165,7 @@ void placements_read_quotas(struct placements *placements, struct root *root, co
 		return;
 	text_set(quota.cgroup, text_is(cgroup, "/") ? "" : cgroup);
 	do {
-		if (placements->nr_quotas == MOST_QUOTAS || has_quota(placements, quota.cgroup))
+		if (placements->nr_quotas == MAX_QUOTAS || has_quota(placements, quota.cgroup))
 			return;
 		if (!read_quota(&quota, root))
 			continue;

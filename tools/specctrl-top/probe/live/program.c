@@ -55,9 +55,9 @@ int program_run_on(const struct bpf_program *program, int cpu)
 	return bpf_prog_test_run_opts(bpf_program__fd(program), &call) ? -errno : (int)call.retval;
 }
 
-int program_use_ids_of(const struct bpf_program *meet_reader, struct root *root)
+int program_use_ids_of(const struct bpf_program *init_reader, struct root *root)
 {
-	return root_own_pid(root) == getpid() ? program_run(meet_reader, 0) : 0;
+	return root_own_pid(root) == getpid() ? program_run(init_reader, 0) : 0;
 }
 
 void program_fail(const char *action)

@@ -24,7 +24,7 @@ int program_run(const struct bpf_program *program, uint64_t argument);
 int program_run_on(const struct bpf_program *program, int cpu);
 
 /* Has a program give ids as @root's /proc does: those of our pid namespace, or of the first. */
-int program_use_ids_of(const struct bpf_program *meet_reader, struct root *root);
+int program_use_ids_of(const struct bpf_program *init_reader, struct root *root);
 
 /* Ends the tool, when bpf() has refused what it allowed before. */
 __noreturn void program_fail(const char *action);

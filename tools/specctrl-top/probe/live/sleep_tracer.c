@@ -18,7 +18,7 @@
 
 #define ROWS_PER_CPU 1024
 
-_Static_assert(NR_SLEEP_EDGES == MOST_SLEEP_BINS, "the tracer has an edge for each bin");
+_Static_assert(NR_SLEEP_EDGES == MAX_SLEEP_BINS, "the tracer has an edge for each bin");
 
 struct sleep_tracer {
 	struct root *root;
@@ -47,7 +47,7 @@ static int load(struct sleep_tracer *tracer)
 	if (!bpf)
 		return -errno;
 	tracer->bpf = bpf;
-	tracer->most_rows = MIN(tracer->nr_cpus * ROWS_PER_CPU, MOST_SLEEP_ROWS);
+	tracer->most_rows = MIN(tracer->nr_cpus * ROWS_PER_CPU, MAX_SLEEP_ROWS);
 	bpf_map__set_max_entries(bpf->maps.slots, tracer->nr_cpus);
 	bpf_map__set_max_entries(bpf->maps.even_sums, tracer->most_rows);
 	bpf_map__set_max_entries(bpf->maps.odd_sums, tracer->most_rows);
@@ -62,7 +62,7 @@ static int load(struct sleep_tracer *tracer)
 	tracer->keys = must_calloc(tracer->most_rows, sizeof(*tracer->keys));
 	tracer->sums = must_calloc(tracer->most_rows, sizeof(*tracer->sums));
 	tracer->slots = program_map(bpf->maps.slots);
-	return tracer->slots ? program_run(bpf->progs.meet_reader, 0) : -errno;
+	return tracer->slots ? program_run(bpf->progs.init_reader, 0) : -errno;
 }
 
 static int attach(struct sleep_tracer *tracer)
@@ -223,12 +223,12 @@ static uint32_t swap_and_empty(struct sleep_tracer *tracer)
 	return count;
 }
 
-static void watch(struct sleep_tracer *tracer, const struct sample *sample)
+static void set_cpus(struct sleep_tracer *tracer, const struct sample *sample)
 {
-	long edges_us[MOST_SLEEP_BINS] = {};
+	long edges_us[MAX_SLEEP_BINS] = {};
 
 	sleep_edges(&sample->machine, edges_us);
-	for (int i = 0; i < MOST_SLEEP_BINS; i++)
+	for (int i = 0; i < MAX_SLEEP_BINS; i++)
 		WRITE_ONCE(tracer->bpf->bss->edges_us[i], edges_us[i]);
 	for_each_cpu(cpu, &sample->machine.present)
 		if (cpu < tracer->nr_cpus && sample->cpus[cpu].watched)
@@ -244,5 +244,5 @@ void sleep_tracer_sample(struct sleep_tracer *tracer, struct sample *sample)
 	add_rows(tracer, swap_and_empty(tracer), sample);
 	sample->sleeps->lost = READ_ONCE(tracer->bpf->bss->lost) - tracer->lost;
 	tracer->lost += sample->sleeps->lost;
-	watch(tracer, sample);
+	set_cpus(tracer, sample);
 }

@@ -17,8 +17,8 @@
 /* How long a woken CPU is given to fall asleep again. */
 #define SETTLE_US 2000
 
-/* An introduction is refused if its interrupt lands in one of the tracer's own events. */
-#define INTRODUCTIONS 100
+/* record_current_task is refused if its interrupt lands in one of the tracer's own events. */
+#define CURRENT_TASK_TRIES 100
 
 struct hook {
 	struct bpf_link *entry, *exit;
@@ -93,7 +93,7 @@ static int load(struct thread_tracer *tracer, const struct thread_selection *sel
 	tracer->marks = program_map(bpf->maps.mark_lines);
 	if (!reader->slots || !reader->books || !reader->waits || !tracer->marks)
 		return -errno;
-	return program_run(bpf->progs.meet_reader, 0);
+	return program_run(bpf->progs.init_reader, 0);
 }
 
 static int attach(struct thread_tracer *tracer)
@@ -164,10 +164,10 @@ uint8_t *thread_tracer_marks(const struct thread_tracer *tracer)
 }
 
 /* The interrupt also makes an idle CPU, or a vCPU, report its next entry. */
-static void introduce(const struct thread_tracer *tracer, int cpu)
+static void record_current_task(const struct thread_tracer *tracer, int cpu)
 {
-	for (int try = 0; try < INTRODUCTIONS; try++) {
-		int result = program_run_on(tracer->bpf->progs.introduce, cpu);
+	for (int try = 0; try < CURRENT_TASK_TRIES; try++) {
+		int result = program_run_on(tracer->bpf->progs.record_current_task, cpu);
 
 		/* A CPU that has just gone offline will switch threads when it is back. */
 		if (!result || result == -ENXIO)
@@ -178,7 +178,7 @@ static void introduce(const struct thread_tracer *tracer, int cpu)
 	fail(EX_OSERR,
 	     "cannot learn which thread CPU %d is running, as the tracer was busy there at each of "
 	     "%d tries; try again, or leave that CPU out with -c",
-	     cpu, INTRODUCTIONS);
+	     cpu, CURRENT_TASK_TRIES);
 }
 
 static void find_waiting(const struct thread_tracer *tracer)
@@ -217,7 +217,7 @@ static void follow_cpus(struct thread_tracer *tracer, const struct kernel_state 
 	if (cpuset_empty(&newcomers))
 		return;
 	for_each_cpu(cpu, &newcomers)
-		introduce(tracer, cpu);
+		record_current_task(tracer, cpu);
 	find_waiting(tracer);
 	usleep(SETTLE_US);
 }
@@ -238,8 +238,8 @@ static void follow_guests(struct thread_tracer *tracer, const struct sample *sam
 		     tracer->bpf->progs.on_guest_exit);
 }
 
-void thread_tracer_watch(struct thread_tracer *tracer, const struct kernel_state *kernel,
-			 const struct sample *sample)
+void thread_tracer_set_cpus(struct thread_tracer *tracer, const struct kernel_state *kernel,
+			    const struct sample *sample)
 {
 	follow_guests(tracer, sample);
 	follow_cpus(tracer, kernel, sample);

@@ -16,16 +16,14 @@ struct thread_tracer *thread_tracer_start(struct root *root,
 					  enum untraced *why_not);
 void thread_tracer_stop(struct thread_tracer *tracer);
 
-/*
- * NR_MARKS of them, which the caller sets for the threads of today and the tracer for those born.
- */
+/* Returns NR_MARKS marks, by id. The caller marks existing threads, and the tracer new ones. */
 uint8_t *thread_tracer_marks(const struct thread_tracer *tracer);
 
 /* Fills in @workload, for the time since the last call. */
 void thread_tracer_cut(struct thread_tracer *tracer, struct workload_time *workload);
 
 /* Follows the CPUs that @sample watches, and its guests. A new CPU is interrupted, once. */
-void thread_tracer_watch(struct thread_tracer *tracer, const struct kernel_state *kernel,
-			 const struct sample *sample);
+void thread_tracer_set_cpus(struct thread_tracer *tracer, const struct kernel_state *kernel,
+			    const struct sample *sample);
 
 #endif

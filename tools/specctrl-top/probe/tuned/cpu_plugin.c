@@ -9,7 +9,6 @@
 
 #define MAX_INSTANCES 64
 #define RESUME_KEY    "pm_qos_resume_latency_us"
-#define C1_LATENCY_US 2 /* in each of intel_idle's tables for a processor with legacy IBRS */
 
 #define UNRESOLVED (-2L) /* the next alternative is tried */
 #define POLL_ONLY  (-3L) /* "n/a" */

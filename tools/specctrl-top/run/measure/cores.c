@@ -8,7 +8,7 @@
 #include "run/affinity.h"
 #include "run/machine_report.h"
 
-#define SURVEY_NS (500 * NSEC_PER_MSEC)
+#define CHOICE_NS (500 * NSEC_PER_MSEC)
 
 /* A thread counts if it ran for this share of the time that the busiest did. */
 #define WORKER_AT_LEAST 0.2
@@ -44,14 +44,14 @@ static void add_worker(struct cpuset *cpus, const struct thread_report *worker,
 static void find_service(struct cpuset *cpus, const struct machine *machine,
 			 const struct options *options)
 {
-	struct options survey = *options;
+	struct options choice = *options;
 	const struct workload_report *workload;
 	struct root *root = root_open(NULL);
 	struct report *report;
 
-	survey.interval_ns = SURVEY_NS;
-	survey.format = FORMAT_ANY;
-	report = machine_report(&survey);
+	choice.interval_ns = CHOICE_NS;
+	choice.format = FORMAT_ANY;
+	report = machine_report(&choice);
 	workload = report->workload;
 	for (size_t i = 0; i < workload->nr_reported; i++) {
 		double ran_ns = workload->threads[i].sums.ns[MEASURE_RAN].max;

@@ -18,7 +18,7 @@ bool setting_write(const char *path, const char *value)
 	return !fclose(file);
 }
 
-void setting_claim(const char *path, const char *what)
+void setting_lock(const char *path, const char *what)
 {
 	int lock = open(path, O_WRONLY | O_CLOEXEC);
 

@@ -45,7 +45,7 @@ static void prepare(const struct measurement *measurement, const struct machine 
 	if (!machine->ibrs_off_module.loaded)
 		fail(EX_OSERR, "measure switches IBRS through the ibrs_off module; load it with: "
 			       "modprobe ibrs_off enabled=N");
-	setting_claim(ENABLED, "ibrs_off");
+	setting_lock(ENABLED, "ibrs_off");
 	setting_read_locked(&now);
 	found = now.ibrs_off_module;
 	machine_free(&now);

@@ -63,7 +63,7 @@ static void prepare(const struct measurement *measurement, const struct machine 
 			     "cannot switch CPU %d between polling and sleep: that takes a cpuidle "
 			     "driver with a POLL state, which idle=poll and idle=halt rule out",
 			     cpu);
-		setting_claim(disable_file(cpu, 0), "the sibling's idle states");
+		setting_lock(disable_file(cpu, 0), "the sibling's idle states");
 	}
 	setting_read_locked(&found);
 	for_each_cpu(cpu, &siblings)

@@ -9,12 +9,12 @@
 #include "view/html/sections.h"
 #include "view/sharing_text.h"
 
-#define MOST_LINES 16
+#define MAX_LINES 16
 
 /* With more CPUs than this, the map's cores are drawn small. */
-#define MOST_LARGE 64
+#define MAX_LARGE 64
 
-/* The last few are about IBRS. */
+/* The last few are about IBRS, and are left out where that cannot matter. */
 static const char *const table_columns[] = {
 	"cpu", "siblings", "thread", "busy", "shared", "exposed", "states", "evidence",
 };
@@ -95,7 +95,7 @@ static void put_map(const struct report *report, FILE *out)
 			 "100%%.%s",
 			 cpuset_empty(&named) ? "" : " A heavy frame marks a finding about IBRS."));
 	cpu_bar_legend(out);
-	html_put(out, "<div class=\"map%s\">\n", cpuset_count(&left) > MOST_LARGE ? " small" : "");
+	html_put(out, "<div class=\"map%s\">\n", cpuset_count(&left) > MAX_LARGE ? " small" : "");
 	for_each_cpu(first, &left) {
 		struct cpuset core = {}, found = named;
 
@@ -136,18 +136,18 @@ static void put_table(const struct report *report, FILE *out)
 
 	for_each_cpu(cpu, &report->shown)
 		cpus[count++] = cpu;
-	if (count > MOST_LINES) {
+	if (count > MAX_LINES) {
 		qsort_r(cpus, count, sizeof(*cpus), worst_first, report->account.cpus);
 		html_paragraph(out,
 			       say("These are the %d most exposed CPUs of %d, and then the most "
 				   "shared.",
-				   MOST_LINES, count));
+				   MAX_LINES, count));
 	}
 
 	for (int i = 0; i < ARRAY_SIZE(cells); i++)
 		cells[i] = column_find(table_columns[i])->heading;
 	html_table(out, cells, width);
-	for (int line = 0; line < MIN(count, MOST_LINES); line++) {
+	for (int line = 0; line < MIN(count, MAX_LINES); line++) {
 		for (int i = 0; i < ARRAY_SIZE(cells); i++)
 			cells[i] = say_cell(report, cpus[line], table_columns[i]);
 		html_table_line(out, cells, width);

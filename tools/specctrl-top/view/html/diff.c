@@ -12,7 +12,7 @@
 #include "view/settings.h"
 #include "view/workload_diff.h"
 
-#define MOST_CPUS 32
+#define MAX_CPUS 32
 
 static const struct {
 	enum tone tone;
@@ -88,7 +88,7 @@ static void put_cpu_in(const struct report *report, const char *label, int cpu, 
 
 static void put_cpus(const struct diff *diff, FILE *out)
 {
-	const struct cpuset *cpus = cpuset_empty(&diff->telling) ? &diff->shown : &diff->telling;
+	const struct cpuset *cpus = cpuset_empty(&diff->decisive) ? &diff->shown : &diff->decisive;
 	int count = 0;
 
 	html_paragraph(out, "Each bar is one CPU's time in one run, from 0 to 100%.");
@@ -96,7 +96,7 @@ static void put_cpus(const struct diff *diff, FILE *out)
 	for_each_cpu(cpu, cpus) {
 		enum change change = diff->changes[cpu];
 
-		if (change == CHANGE_OUT_OF_SCOPE || count++ >= MOST_CPUS)
+		if (change == CHANGE_OUT_OF_SCOPE || count++ >= MAX_CPUS)
 			continue;
 		html_put(out, "<p><b>CPU %d</b> %s.</p>\n<div class=\"pair\">", cpu,
 			 change_text(change, HARM_EXPOSURE));
@@ -104,13 +104,13 @@ static void put_cpus(const struct diff *diff, FILE *out)
 		put_cpu_in(diff->after, "after", cpu, out);
 		fputs("</div>\n", out);
 	}
-	if (count > MOST_CPUS)
+	if (count > MAX_CPUS)
 		html_paragraph(out, say("%d more CPUs are left out; --json has them all.",
-					count - MOST_CPUS));
+					count - MAX_CPUS));
 }
 
 /* Names match across runs, and their threads may not, so a bar is all of their running time. */
-static void put_namesakes(const struct namesakes *threads, const char *label, FILE *out)
+static void put_namesakes(const struct named_threads *threads, const char *label, FILE *out)
 {
 	const struct span *ns = threads->sums.ns;
 	double ran_ns = ns[MEASURE_RAN].max;

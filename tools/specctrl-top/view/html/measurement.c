@@ -8,7 +8,7 @@
 #include "view/html/page.h"
 
 /* The chart and the table show so many pairs, spread evenly over all of them. */
-#define MOST_SHOWN 200
+#define MAX_SHOWN 200
 
 static const enum tone tones[] = {
 	[COMPARISON_TOO_NOISY] = TONE_UNSURE,
@@ -105,7 +105,7 @@ static void put_interval(const struct measurement *measurement, FILE *out)
 
 static size_t stride_of(const struct measurement *measurement)
 {
-	return (measurement->done + MOST_SHOWN - 1) / MOST_SHOWN;
+	return (measurement->done + MAX_SHOWN - 1) / MAX_SHOWN;
 }
 
 static const char *say_value(const struct measurement *measurement, double value)

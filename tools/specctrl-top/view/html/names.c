@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Says which kinds of names from the machine a page holds, as it will leave the company. */
+/* Lists the kinds of names that a page holds, for a user who is about to send it to others. */
 #include "model/story.h"
 #include "view/html/sections.h"
 #include "view/say.h"

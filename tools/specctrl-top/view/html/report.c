@@ -7,7 +7,7 @@
 #include "view/settings.h"
 
 /* A machine whose cores are all set up differently has a finding for each. */
-#define MOST_FINDINGS 20
+#define MAX_FINDINGS 20
 
 static void section_findings(const struct report *report, FILE *out)
 {
@@ -18,11 +18,11 @@ static void section_findings(const struct report *report, FILE *out)
 	html_section(out, "findings", "Causes and fixes");
 	html_paragraph(out, "A sibling is the other CPU of the same core. The cheapest fix comes "
 			    "first, and any one of them will do.");
-	for (size_t i = 0; i < MIN(report->nr_findings, MOST_FINDINGS); i++)
+	for (size_t i = 0; i < MIN(report->nr_findings, MAX_FINDINGS); i++)
 		explain_finding(report, explain_nth_finding(report, i), &rows.reader);
-	if (report->nr_findings > MOST_FINDINGS)
+	if (report->nr_findings > MAX_FINDINGS)
 		html_paragraph(out, say("%zu more findings are left out; --json has them all.",
-					report->nr_findings - MOST_FINDINGS));
+					report->nr_findings - MAX_FINDINGS));
 	html_section_end(out);
 }
 

@@ -8,7 +8,7 @@
 #include "view/html/markup.h"
 #include "view/html/sections.h"
 
-#define MOST_DRAWN 8
+#define MAX_DRAWN 8
 
 static void put_histogram(const struct report *report, const struct cpu_sleeps *sleeps, FILE *out)
 {
@@ -59,15 +59,15 @@ void section_sleeps(const struct report *report, FILE *out)
 	if (!count)
 		return;
 	html_section(out, "sleeps", "How long the CPUs slept, and what woke them");
-	for (int i = 0; i < MIN(count, MOST_DRAWN); i++) {
+	for (int i = 0; i < MIN(count, MAX_DRAWN); i++) {
 		html_paragraph(out, sleeps_text(report, &all->cpus[i]));
 		if (!all->cpus[i].all.count)
 			continue;
 		put_histogram(report, &all->cpus[i], out);
 		put_wakers(&all->cpus[i], out);
 	}
-	if (count > MOST_DRAWN)
+	if (count > MAX_DRAWN)
 		html_paragraph(out, say("%d more CPUs are left out; --json has them all.",
-					count - MOST_DRAWN));
+					count - MAX_DRAWN));
 	html_section_end(out);
 }

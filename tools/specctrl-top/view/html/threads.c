@@ -5,7 +5,7 @@
 #include "view/html/markup.h"
 #include "view/html/sections.h"
 
-#define MOST_BARS 40
+#define MAX_BARS 40
 
 static const char *const labels[NR_FILLS] = {
 	[FILL_EXPOSED] = "beside a sibling that rests with IBRS on",
@@ -93,12 +93,12 @@ void section_threads(const struct report *report, FILE *out)
 	if (!workload || !workload->nr_reported || !report->account.ns)
 		return;
 	html_section(out, "threads", "The threads, and what ran beside them");
-	if (workload->nr_reported > MOST_BARS)
+	if (workload->nr_reported > MAX_BARS)
 		html_paragraph(out, say("These are the %d that ran longest, of %zu or more.",
-					MOST_BARS, workload->nr_threads));
+					MAX_BARS, workload->nr_threads));
 	chart_legend(out, labels);
 	chart_percent_axis(out, "of the time");
-	for (size_t i = 0; i < MIN(workload->nr_reported, MOST_BARS); i++)
+	for (size_t i = 0; i < MIN(workload->nr_reported, MAX_BARS); i++)
 		put_thread(report, &workload->threads[i], out);
 	html_section_end(out);
 }

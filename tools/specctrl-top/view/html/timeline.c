@@ -8,7 +8,7 @@
 #include "view/story.h"
 
 /* The page lists so many episodes of each verdict, and so many other changes. */
-#define MOST_TOLD 40
+#define MAX_TOLD 40
 
 #define NR_TICKS 3
 
@@ -110,6 +110,6 @@ void section_timeline(const struct report *report, FILE *out)
 		return;
 	html_section(out, "timeline", "Over time");
 	put_plots(report, out);
-	explain_story(report->story, MOST_TOLD, &rows.reader);
+	explain_story(report->story, MAX_TOLD, &rows.reader);
 	html_section_end(out);
 }

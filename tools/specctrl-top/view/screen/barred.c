@@ -16,7 +16,7 @@ static const char *left_out_by(const struct machine *machine)
 							    NULL;
 }
 
-int barred_states(const struct report *report, int cpu, const char *reasons[MOST_BARRED])
+int barred_states(const struct report *report, int cpu, const char *reasons[MAX_BARRED])
 {
 	const struct machine *machine = report->machine;
 	struct allowed allowed = idle_allowed(report->idle, cpu);

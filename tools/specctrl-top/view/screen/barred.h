@@ -5,9 +5,9 @@
 
 #include "view/say.h"
 
-#define MOST_BARRED 5 /* one for each reason */
+#define MAX_BARRED 5 /* one for each reason */
 
 /* Gives reasons such as "C1E, C6: disabled in sysfs", and returns how many there are. */
-int barred_states(const struct report *report, int cpu, const char *reasons[MOST_BARRED]);
+int barred_states(const struct report *report, int cpu, const char *reasons[MAX_BARRED]);
 
 #endif

@@ -85,14 +85,14 @@ static void draw_figures(struct panel *panel)
 	pen_newline(pen);
 }
 
-static void draw_claim(struct panel *panel, struct claim claim)
+static void draw_ibrs_status(struct panel *panel, struct ibrs_status status)
 {
 	if (ibrs_is_in_play(panel->report)) {
 		pen_print(&panel->pen,
-			  claim.on == YES ? ibrs_style(panel->report, YES) : STYLE_PLAIN, " %-5s",
-			  column_on_off(claim.on) ?: "?");
+			  status.on == YES ? ibrs_style(panel->report, YES) : STYLE_PLAIN, " %-5s",
+			  column_on_off(status.on) ?: "?");
 		pen_print(&panel->pen, STYLE_FAINT, "%s",
-			  claim.on ? evidence_name(claim.evidence) : "-");
+			  status.on ? evidence_name(status.evidence) : "-");
 	}
 	pen_newline(&panel->pen);
 }
@@ -107,7 +107,7 @@ static void draw_states(struct panel *panel)
 	pen_newline(pen);
 	if (!report_is_online(panel->report, panel->cpu)) {
 		pen_print(pen, STYLE_PLAIN, "%-*s %7s %6s", LABEL_WIDTH, "offline", "-", "-");
-		draw_claim(panel, result->offline_ibrs);
+		draw_ibrs_status(panel, result->offline_ibrs);
 	}
 	for_each_state(state, column_states(panel->report, panel->cpu)) {
 		enum style style = result->states[state].ns.max ? STYLE_PLAIN : STYLE_FAINT;
@@ -118,13 +118,13 @@ static void draw_states(struct panel *panel)
 		pen_cell(pen, style, 8, cell);
 		cell_of_state(panel->report, panel->cpu, state, cell);
 		pen_cell(pen, style, 7, cell);
-		draw_claim(panel, result->states[state].ibrs);
+		draw_ibrs_status(panel, result->states[state].ibrs);
 	}
 }
 
-static void draw_bars(struct panel *panel)
+static void draw_barred_states(struct panel *panel)
 {
-	const char *reasons[MOST_BARRED];
+	const char *reasons[MAX_BARRED];
 	int count = barred_states(panel->report, panel->cpu, reasons);
 
 	for (int i = 0; i < count; i++) {
@@ -145,7 +145,7 @@ static void draw_graph(struct panel *panel)
 }
 
 static void (*const sections[])(struct panel *panel) = {
-	draw_title, draw_figures, draw_states, draw_bars, draw_graph,
+	draw_title, draw_figures, draw_states, draw_barred_states, draw_graph,
 };
 
 /* Siblings side by side. */

@@ -6,8 +6,6 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 const char *groups_name(const struct groups *groups, const struct actor *actor)
 {
 	if (groups->grouping == BY_CGROUP)
@@ -88,16 +86,6 @@ static void merge_parts(struct groups *groups, struct actor_times *parts)
 	qsort_r(parts->list, parts->count, sizeof(*last), largest_first, groups);
 }
 
-static void add_sums(struct sums *sum, const struct sums *more)
-{
-	for (enum measure measure = 0; measure < NR_MEASURES; measure++) {
-		if (measure != MEASURE_LONGEST_WAIT)
-			span_add(&sum->ns[measure], more->ns[measure]);
-		else if (more->ns[measure].max > sum->ns[measure].max)
-			sum->ns[measure] = more->ns[measure];
-	}
-}
-
 static void sum_group(struct groups *groups, struct group *group)
 {
 	struct thread_report *sum = &group->sum;
@@ -107,7 +95,7 @@ static void sum_group(struct groups *groups, struct group *group)
 	for (int i = 0; i < group->nr_threads; i++) {
 		const struct thread_report *thread = group->threads[i];
 
-		add_sums(&sum->sums, &thread->sums);
+		sums_add_all(&sum->sums, &thread->sums);
 		add_parts(&sum->beside, &thread->beside);
 		add_parts(&sum->interrupts, &thread->interrupts);
 		for (size_t j = 0; j < thread->nr_cpus; j++)

@@ -17,11 +17,11 @@ static struct reach reach_of(const struct account *account, struct span ns)
 void history_add(struct history *history, const struct account *account, long number)
 {
 	const struct machine *machine = &account_now(account)->machine;
-	struct moment *moment = &history->moments[number % HISTORY_LENGTH];
+	struct history_entry *moment = &history->moments[number % HISTORY_LENGTH];
 
 	free(moment->cpus);
-	*moment = (struct moment){ number, machine->nr_cpus,
-				   must_calloc(machine->nr_cpus, sizeof(*moment->cpus)) };
+	*moment = (struct history_entry){ number, machine->nr_cpus,
+					  must_calloc(machine->nr_cpus, sizeof(*moment->cpus)) };
 	for_each_cpu(cpu, &machine->online) {
 		moment->cpus[cpu][false] = reach_of(account, account->cpus[cpu].exposed);
 		moment->cpus[cpu][true] = reach_of(account, account->cpus[cpu].shared);
@@ -36,7 +36,7 @@ void history_free(struct history *history)
 
 static struct reach recall(const struct history *history, int cpu, bool shared, long number)
 {
-	const struct moment *moment = &history->moments[MAX(number, 0) % HISTORY_LENGTH];
+	const struct history_entry *moment = &history->moments[MAX(number, 0) % HISTORY_LENGTH];
 
 	return moment->number == number && cpu < moment->nr_cpus ? moment->cpus[cpu][shared] :
 								   (struct reach){};

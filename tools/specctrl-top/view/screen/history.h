@@ -15,7 +15,7 @@ struct reach {
 
 /* An interval is kept by its number, so that a replay may visit them in any order. */
 struct history {
-	struct moment {
+	struct history_entry {
 		long number;
 		int nr_cpus;
 		struct reach (*cpus)[2]; /* exposed, and shared */

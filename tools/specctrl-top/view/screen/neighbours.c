@@ -9,10 +9,9 @@
 #define SHARE_WIDTH   8 /* "99-100%" */
 #define PART_BAR      10
 #define WIDEST_BAR    100
-#define MOST_PARTS    12
-#define MOST_THREADS  12
+#define MAX_PARTS     12
+#define MAX_THREADS   12
 #define LEAST_PREVIEW 7
-#define LEAST_PART    0.005 /* of the running time, which is not written as 0% */
 
 static const char *say_title(const struct groups *groups, const struct actor *actor)
 {
@@ -95,7 +94,7 @@ static void draw_part(const struct groups *groups, const struct group *group,
 static void draw_parts(const struct groups *groups, const struct group *group,
 		       const struct actor_times *parts, const char *heading, struct pen *pen)
 {
-	double least_ns = LEAST_PART * group->sum.sums.ns[MEASURE_RAN].max;
+	double least_ns = LEAST_SHARE * group->sum.sums.ns[MEASURE_RAN].max;
 	struct actor_time rest = { &(const struct actor){ ACTOR_OTHER } };
 
 	if (!least_ns || !parts->count || parts->list->ns.max < least_ns)
@@ -104,7 +103,7 @@ static void draw_parts(const struct groups *groups, const struct group *group,
 	for (size_t i = 0; i < parts->count; i++) {
 		const struct actor_time *part = &parts->list[i];
 
-		if (i < MOST_PARTS && part->ns.max >= least_ns && part->actor->kind != ACTOR_OTHER)
+		if (i < MAX_PARTS && part->ns.max >= least_ns && part->actor->kind != ACTOR_OTHER)
 			draw_part(groups, group, part, pen);
 		else
 			span_add(&rest.ns, part->ns);
@@ -116,7 +115,7 @@ static void draw_parts(const struct groups *groups, const struct group *group,
 static void draw_threads(const struct report *report, const struct group *group, struct pen *pen)
 {
 	draw_heading(pen, "Its threads, by the time that they ran");
-	for (int i = 0; i < MIN(group->nr_threads, MOST_THREADS); i++) {
+	for (int i = 0; i < MIN(group->nr_threads, MAX_THREADS); i++) {
 		const struct thread_report *thread = group->threads[i];
 
 		pen_cell(pen, STYLE_PLAIN, SHARE_WIDTH,
@@ -127,8 +126,8 @@ static void draw_threads(const struct report *report, const struct group *group,
 		pen_print(pen, STYLE_FAINT, " (thread %s)", say_id(thread->actor->thread.tid));
 		pen_newline(pen);
 	}
-	if (group->nr_threads > MOST_THREADS) {
-		pen_print(pen, STYLE_FAINT, " and %d more", group->nr_threads - MOST_THREADS);
+	if (group->nr_threads > MAX_THREADS) {
+		pen_print(pen, STYLE_FAINT, " and %d more", group->nr_threads - MAX_THREADS);
 		pen_newline(pen);
 	}
 }

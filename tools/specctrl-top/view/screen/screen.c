@@ -124,7 +124,7 @@ void screen_draw(struct screen *screen)
 	refresh();
 }
 
-int screen_fd(const struct screen *screen)
+int screen_fd(void)
 {
 	return terminal_fd();
 }

@@ -61,7 +61,7 @@ void screen_show(struct screen *screen, const struct report *report, long number
 void screen_draw(struct screen *screen);
 
 /* Readable when there is a key, a signal or a new size to deal with. */
-int screen_fd(const struct screen *screen);
+int screen_fd(void);
 
 /* Deals with those, up to the first that is the caller's business. Call until SCREEN_NOTHING. */
 enum screen_request screen_next_request(struct screen *screen);

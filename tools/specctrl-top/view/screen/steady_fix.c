@@ -8,7 +8,7 @@
 #include "view/explain.h"
 
 /* A fix that still applies gives way once so many reports in a row have had another. */
-#define MOST_MISSES 3
+#define MAX_MISSES 3
 
 /* A fix for idle siblings covers all its victims. One that moves work suits only the worst. */
 static bool has_victim(const struct finding *finding, int victim)
@@ -44,7 +44,7 @@ void steady_fix_update(struct steady_fix *fix, const struct report *report, bool
 	const char *text = explain_first_fix(report, &is_command);
 
 	if (follows && fix->text && text && !text_is(text, fix->text) &&
-	    still_applies(fix, report) && ++fix->misses < MOST_MISSES)
+	    still_applies(fix, report) && ++fix->misses < MAX_MISSES)
 		return;
 	steady_fix_free(fix);
 	if (finding && text)

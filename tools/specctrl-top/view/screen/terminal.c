@@ -17,7 +17,7 @@
 #define ESCAPE_MS 50
 
 /* So many times running, input was promised and none came: the terminal is no longer ours. */
-#define MOST_EMPTY_READS 16
+#define MAX_EMPTY_READS 16
 
 /* Read in turn with the keys. Any other that would end us is caught, and ends us at once. */
 static const int heard[] = { SIGINT, SIGTERM, SIGHUP, SIGTSTP, SIGCONT, SIGWINCH };
@@ -42,7 +42,7 @@ static struct {
 	WINDOW *keyboard; /* reading from stdscr would send it, however unfinished */
 	volatile sig_atomic_t taken;
 	struct termios callers_modes;
-	char farewell[256]; /* what endwin() would write, which a handler may not call */
+	char reset_sequence[256]; /* what endwin() would write, which a handler may not call */
 	size_t farewell_length;
 
 	sigset_t heard, callers_mask;
@@ -52,8 +52,8 @@ static struct {
 
 static int add_to_farewell(int c)
 {
-	if (tty.farewell_length < sizeof(tty.farewell))
-		tty.farewell[tty.farewell_length++] = (char)c;
+	if (tty.farewell_length < sizeof(tty.reset_sequence))
+		tty.reset_sequence[tty.farewell_length++] = (char)c;
 	return c;
 }
 
@@ -76,7 +76,7 @@ static void die(int signal)
 {
 	if (tty.taken) {
 		tcsetattr(STDOUT_FILENO, TCSANOW, &tty.callers_modes);
-		(void)!write(STDOUT_FILENO, tty.farewell, tty.farewell_length);
+		(void)!write(STDOUT_FILENO, tty.reset_sequence, tty.farewell_length);
 	}
 	raise(signal);
 }
@@ -268,7 +268,7 @@ int terminal_key(void)
 	while (key == KEY_ESCAPE && skip_sequence());
 
 	tty.empty_reads = key == ERR && input.revents ? tty.empty_reads + 1 : 0;
-	if (tty.empty_reads >= MOST_EMPTY_READS)
+	if (tty.empty_reads >= MAX_EMPTY_READS)
 		return TERMINAL_GONE;
 	if (key == '\r' || key == KEY_ENTER)
 		return '\n';

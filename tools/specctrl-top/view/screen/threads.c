@@ -13,7 +13,7 @@
 #define LARGEST_BAR   40
 #define LEAST_BESIDE  16
 #define GOOD_BESIDE   24 /* what a column that can be spared must leave, beyond the first two */
-#define MOST_NAMED    3
+#define MAX_NAMED     3
 #define LEAST_PERCENT 1 /* of the running time, for a neighbour to be named */
 
 enum thread_column {
@@ -187,7 +187,7 @@ static void draw_neighbours(const struct groups *groups, const struct group *gro
 	double least_ns = group->sum.sums.ns[MEASURE_RAN].max * LEAST_PERCENT / 100;
 	int named = 0;
 
-	for (size_t i = 0; i < beside->count && named < MOST_NAMED; i++) {
+	for (size_t i = 0; i < beside->count && named < MAX_NAMED; i++) {
 		const struct actor_time *part = &beside->list[i];
 		const char *name = beside_name(groups, group, part->actor, true);
 		const char *share = say(" %s", say_of_running(&group->sum, part->ns));

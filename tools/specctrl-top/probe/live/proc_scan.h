@@ -1,21 +1,21 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /* Finding a workload's threads in /proc, which disturbs no CPU. */
-#ifndef PROBE_LIVE_CENSUS_H
-#define PROBE_LIVE_CENSUS_H
+#ifndef PROBE_LIVE_PROC_SCAN_H
+#define PROBE_LIVE_PROC_SCAN_H
 
 #include "probe/live/cgroups.h"
 #include "probe/live/task.h"
 #include "thread_selection.h"
 
 /* The selectors, as the thread tracer has them. */
-struct census_rules {
+struct proc_scan_rules {
 	struct thread_selection selection;
 	char *cgroup_paths[MAX_SELECTED_NAMES];
 	uint8_t *marks;
 	bool wants_schedules;
 };
 
-struct member {
+struct scanned_thread {
 	struct task task;
 	struct schedule schedule;
 	char process_comm[16];
@@ -24,10 +24,10 @@ struct member {
 	uint64_t time_ns;
 };
 
-struct census {
+struct proc_scan {
 	uint64_t time_ns;
-	uint64_t boot_ticks;	/* the same moment, as births are dated */
-	struct member *members; /* by TID */
+	uint64_t boot_ticks;		/* the same moment, as births are dated */
+	struct scanned_thread *members; /* by TID */
 	size_t nr_members;
 	size_t nr_threads;	/* with those that were not kept as members */
 	struct task *processes; /* by pid: those whose threads are all members */
@@ -36,15 +36,16 @@ struct census {
 };
 
 /* Also marks the descendants of marked processes. */
-void census_take(struct census *census, const struct census_rules *rules, struct root *root,
-		 const struct machine *machine);
-void census_free(struct census *census);
+void proc_scan_take(struct proc_scan *scan, const struct proc_scan_rules *rules, struct root *root,
+		    const struct machine *machine);
+void proc_scan_free(struct proc_scan *scan);
 
 /* These return NULL for one that is not there. A thread's id may since have gone to another. */
-const struct member *census_member(const struct census *census, const struct task *task);
-const struct task *census_process(const struct census *census, const struct task *process);
+const struct scanned_thread *proc_scan_thread(const struct proc_scan *scan,
+					      const struct task *task);
+const struct task *proc_scan_process(const struct proc_scan *scan, const struct task *process);
 
 /* Returns its index. */
-int census_add_actor(struct thread_times *times, const struct member *member);
+int proc_scan_add_actor(struct thread_times *times, const struct scanned_thread *member);
 
 #endif

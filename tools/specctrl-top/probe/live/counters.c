@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "probe/live/sysfs.h"
+#include "probe/live/counters.h"
 
 #include <stdlib.h>
 
@@ -23,7 +23,7 @@ enum {
 	NR_TICK_FIELDS
 };
 
-void sysfs_sample_ticks(struct sample *sample, struct root *root)
+void counters_sample_ticks(struct sample *sample, struct root *root)
 {
 	char *text = root_read(root, "proc/stat");
 
@@ -68,7 +68,8 @@ static uint64_t read_counter(struct root *root, int cpu, int state, const char *
 }
 
 /* Returns whether the CPU has ended a sleep since the last look. */
-static bool look(struct sample *sample, struct root *root, int cpu, bool with_times)
+static bool read_cpuidle_counters(struct sample *sample, struct root *root, int cpu,
+				  bool with_times)
 {
 	struct cpu_sample *counts = &sample->cpus[cpu];
 	bool woke = false;
@@ -89,7 +90,7 @@ static bool look(struct sample *sample, struct root *root, int cpu, bool with_ti
  * cpuidle books a sleep when it ends, so its counters say nothing of the open one. But if a CPU
  * woke between two looks, its open sleep is no longer than the time between them.
  */
-void sysfs_sample_states(struct sample *sample, struct root *root)
+void counters_sample_states(struct sample *sample, struct root *root)
 {
 	const struct timespec pause = clock_timespec(SECOND_LOOK_NS);
 	const struct machine *machine = &sample->machine;
@@ -103,12 +104,12 @@ void sysfs_sample_states(struct sample *sample, struct root *root)
 
 	for_each_cpu(cpu, &cpus) {
 		sample->cpus[cpu].time_ns = clock_now();
-		look(sample, root, cpu, false);
+		read_cpuidle_counters(sample, root, cpu, false);
 	}
 	nanosleep(&pause, NULL);
 	for_each_cpu(cpu, &cpus) {
 		struct cpu_sample *counts = &sample->cpus[cpu];
-		bool woke = look(sample, root, cpu, true);
+		bool woke = read_cpuidle_counters(sample, root, cpu, true);
 		uint64_t now = clock_now();
 
 		counts->open_ns = woke ? now - counts->time_ns : NS_UNKNOWN;

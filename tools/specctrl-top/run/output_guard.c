@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/*
- * Refuses an output that is also an input. Files are compared by inode, which sees through links.
- */
+/* Refuses an output that is also an input. It compares inodes, which sees through links. */
 #include <ftw.h>
 #include <limits.h>
 #include <linux/magic.h>
@@ -40,7 +38,7 @@ static __noreturn void refuse(const char *output, const char *what, const char *
 	fail(EX_USAGE, "-o %s would overwrite %s%s, which is an input", output, what, input);
 }
 
-static void output_spare(const struct options *options, const char *input)
+static void refuse_if_output(const struct options *options, const char *input)
 {
 	bool standard = text_is(input, "-");
 	struct stat status;
@@ -66,7 +64,7 @@ static bool is_running_machine(const char *root)
 }
 
 /* A new file there harms nothing. Nor does one that the shell has just emptied for us. */
-static void spare_folder(const struct options *options, const char *root)
+static void guard_folder(const struct options *options, const char *root)
 {
 	char folder[PATH_MAX];
 
@@ -77,27 +75,27 @@ static void spare_folder(const struct options *options, const char *root)
 }
 
 /* Finds the program as execvp() will. */
-static void spare_program(const struct options *options, const char *name)
+static void guard_program(const struct options *options, const char *name)
 {
 	char *folders = must(strdup(getenv("PATH") ?: "")), *rest = folders, path[PATH_MAX];
 
 	for (const char *folder; !strchr(name, '/') && (folder = strsep(&rest, ":"));) {
 		snprintf(path, sizeof(path), "%s/%s", *folder ? folder : ".", name);
 		if (!access(path, X_OK)) {
-			output_spare(options, path);
+			refuse_if_output(options, path);
 			break;
 		}
 	}
 	free(folders);
 }
 
-void output_spare_inputs(const struct options *options)
+void output_guard_inputs(const struct options *options)
 {
 	for (int i = 0; i < options->nr_operands; i++)
-		output_spare(options, options->operands[i]);
+		refuse_if_output(options, options->operands[i]);
 	if (options->root) {
-		output_spare(options, options->root);
-		spare_folder(options, options->root);
+		refuse_if_output(options, options->root);
+		guard_folder(options, options->root);
 	}
 
 	/*
@@ -105,8 +103,8 @@ void output_spare_inputs(const struct options *options)
 	 */
 	if (!options->program || !options->output || text_is(options->output, "-"))
 		return;
-	spare_program(options, *options->program);
-	output_spare(options, "-");
+	guard_program(options, *options->program);
+	refuse_if_output(options, "-");
 	for (char **word = options->program; *word; word++)
-		output_spare(options, *word);
+		refuse_if_output(options, *word);
 }

@@ -3,28 +3,29 @@
  * Choosing the few threads and interrupts whose placement is worth reading: those that mattered
  * most in the last interval, and those that have since the start, for a report on all of the run.
  */
-#ifndef PROBE_LIVE_SURVEY_H
-#define PROBE_LIVE_SURVEY_H
+#ifndef PROBE_LIVE_PLACEMENT_CHOICE_H
+#define PROBE_LIVE_PLACEMENT_CHOICE_H
 
 #include "model/sample.h"
 #include "probe/root.h"
 
-struct surveyed {
+struct chosen_actor {
 	struct placement placement;
 	double ns; /* for which it has mattered */
 	bool is_recent, was_throttled;
 };
 
 /* It starts out zeroed. */
-struct survey {
-	struct surveyed *list;
+struct placement_choice {
+	struct chosen_actor *list;
 	size_t count;
 	int irqbalance;
 	uint64_t irqbalance_due_ns;
 };
 
 /* Gives the workload of @sample its placements. */
-void survey_take(struct survey *survey, struct root *root, struct sample *sample);
-void survey_free(struct survey *survey);
+void placement_choice_update(struct placement_choice *choice, struct root *root,
+			     struct sample *sample);
+void placement_choice_free(struct placement_choice *choice);
 
 #endif

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "probe/live/census.h"
+#include "probe/live/proc_scan.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -9,11 +9,11 @@
 #include "lib/text.h"
 
 /* The thread tracer finds all that run, so beside it only so many are kept. */
-#define MOST_SLEEPERS 1000
+#define MAX_SLEEPERS 1000
 
 struct walk {
-	struct census *census;
-	const struct census_rules *rules;
+	struct proc_scan *scan;
+	const struct proc_scan_rules *rules;
 	struct root *root;
 	const struct machine *machine;
 };
@@ -24,12 +24,12 @@ static int compare_tids(const void *a, const void *b)
 	return ((const struct task *)a)->thread.tid - ((const struct task *)b)->thread.tid;
 }
 
-static bool has_mark(const struct census_rules *rules, int id, int mark)
+static bool has_mark(const struct proc_scan_rules *rules, int id, int mark)
 {
 	return rules->selection.by_marks && id > 0 && id < NR_MARKS && rules->marks[id] & mark;
 }
 
-static bool has_selected_comm(const struct census_rules *rules, const struct task *task)
+static bool has_selected_comm(const struct proc_scan_rules *rules, const struct task *task)
 {
 	for (uint32_t i = 0; i < rules->selection.nr_comms; i++) {
 		char comm[sizeof(task->thread.comm)];
@@ -42,7 +42,7 @@ static bool has_selected_comm(const struct census_rules *rules, const struct tas
 	return false;
 }
 
-static bool is_selected_cgroup(const struct census_rules *rules, const char *path)
+static bool is_selected_cgroup(const struct proc_scan_rules *rules, const char *path)
 {
 	for (uint32_t i = 0; *path && i < rules->selection.nr_cgroups; i++)
 		if (cgroup_is_under(path, rules->cgroup_paths[i]))
@@ -62,18 +62,18 @@ static bool is_pinned(const struct machine *machine, const struct cpuset *allowe
 
 static bool is_worth_keeping(const struct walk *walk, const struct task *task)
 {
-	size_t most = task->runnable || task->thread.ssbd ? 2 * MOST_SLEEPERS : MOST_SLEEPERS;
+	size_t most = task->runnable || task->thread.ssbd ? 2 * MAX_SLEEPERS : MAX_SLEEPERS;
 
-	return walk->rules->wants_schedules || walk->census->nr_members < most;
+	return walk->rules->wants_schedules || walk->scan->nr_members < most;
 }
 
 /* Returns whether the thread is a member, or is gone. */
 static bool visit_thread(const struct walk *walk, const struct task *process, int tid,
 			 bool selected)
 {
-	const struct census_rules *rules = walk->rules;
-	struct census *census = walk->census;
-	struct member member = {};
+	const struct proc_scan_rules *rules = walk->rules;
+	struct proc_scan *scan = walk->scan;
+	struct scanned_thread member = {};
 	struct cpuset allowed;
 	const char *cgroup;
 
@@ -96,14 +96,14 @@ static bool visit_thread(const struct walk *walk, const struct task *process, in
 		return true;
 	}
 	cpuset_and(&allowed, &walk->machine->online);
-	cpuset_or(&census->allowed, &allowed);
+	cpuset_or(&scan->allowed, &allowed);
 	/* Of all that runs, some kernel thread is pinned to each CPU. We pin ourselves, too. */
 	if (!rules->selection.everything && process->thread.pid != getpid() &&
 	    is_pinned(walk->machine, &allowed))
-		cpuset_or(&census->pinned, &allowed);
+		cpuset_or(&scan->pinned, &allowed);
 	member.only_cpu = cpuset_count(&allowed) == 1 ? cpuset_first(&allowed) : ANY_CPU;
 
-	census->nr_threads++;
+	scan->nr_threads++;
 	if (!is_worth_keeping(walk, &member.task)) {
 		free(member.cgroup);
 		return true;
@@ -111,15 +111,15 @@ static bool visit_thread(const struct walk *walk, const struct task *process, in
 	if (rules->wants_schedules)
 		task_read_schedule(&member.schedule, walk->root, &member.task.thread);
 	member.time_ns = clock_now();
-	census->members = must_grow(census->members, census->nr_members, sizeof(member));
-	census->members[census->nr_members++] = member;
+	scan->members = must_grow(scan->members, scan->nr_members, sizeof(member));
+	scan->members[scan->nr_members++] = member;
 	return true;
 }
 
 static void visit_process(const struct walk *walk, const struct task *process)
 {
-	const struct census_rules *rules = walk->rules;
-	struct census *census = walk->census;
+	const struct proc_scan_rules *rules = walk->rules;
+	struct proc_scan *scan = walk->scan;
 	int pid = process->thread.pid;
 	bool selected = rules->selection.everything || has_mark(rules, pid, MARK_PROCESS) ||
 			has_selected_comm(rules, process);
@@ -132,11 +132,11 @@ static void visit_process(const struct walk *walk, const struct task *process)
 	free(tids.ids);
 	if (!rules->wants_schedules || !whole || !(selected || tids.count))
 		return;
-	census->processes = must_grow(census->processes, census->nr_processes, sizeof(*process));
-	census->processes[census->nr_processes++] = *process;
+	scan->processes = must_grow(scan->processes, scan->nr_processes, sizeof(*process));
+	scan->processes[scan->nr_processes++] = *process;
 }
 
-static void mark_descendants(const struct census_rules *rules, const struct task *processes,
+static void mark_descendants(const struct proc_scan_rules *rules, const struct task *processes,
 			     size_t count)
 {
 	/* Pids wrap, so a child may come before its parent. */
@@ -154,15 +154,15 @@ static void mark_descendants(const struct census_rules *rules, const struct task
 	}
 }
 
-void census_take(struct census *census, const struct census_rules *rules, struct root *root,
-		 const struct machine *machine)
+void proc_scan_take(struct proc_scan *scan, const struct proc_scan_rules *rules, struct root *root,
+		    const struct machine *machine)
 {
-	struct walk walk = { census, rules, root, machine };
+	struct walk walk = { scan, rules, root, machine };
 	struct id_list pids = {};
 	struct task *processes;
 	size_t count = 0;
 
-	*census = (struct census){
+	*scan = (struct proc_scan){
 		.time_ns = clock_now(),
 		.boot_ticks = clock_read(CLOCK_BOOTTIME) / (NSEC_PER_SEC / USER_HZ),
 	};
@@ -175,18 +175,18 @@ void census_take(struct census *census, const struct census_rules *rules, struct
 	mark_descendants(rules, processes, count);
 	for (size_t i = 0; i < count; i++)
 		visit_process(&walk, &processes[i]);
-	if (census->nr_members)
-		qsort(census->members, census->nr_members, sizeof(*census->members), compare_tids);
+	if (scan->nr_members)
+		qsort(scan->members, scan->nr_members, sizeof(*scan->members), compare_tids);
 	free(processes);
 	free(pids.ids);
 }
 
-void census_free(struct census *census)
+void proc_scan_free(struct proc_scan *scan)
 {
-	for (size_t i = 0; i < census->nr_members; i++)
-		free(census->members[i].cgroup);
-	free(census->members);
-	free(census->processes);
+	for (size_t i = 0; i < scan->nr_members; i++)
+		free(scan->members[i].cgroup);
+	free(scan->members);
+	free(scan->processes);
 }
 
 static const void *find(const struct task *task, const void *list, size_t count, size_t size)
@@ -196,17 +196,17 @@ static const void *find(const struct task *task, const void *list, size_t count,
 	return found && found->born == task->born ? found : NULL;
 }
 
-const struct member *census_member(const struct census *census, const struct task *task)
+const struct scanned_thread *proc_scan_thread(const struct proc_scan *scan, const struct task *task)
 {
-	return find(task, census->members, census->nr_members, sizeof(*census->members));
+	return find(task, scan->members, scan->nr_members, sizeof(*scan->members));
 }
 
-const struct task *census_process(const struct census *census, const struct task *process)
+const struct task *proc_scan_process(const struct proc_scan *scan, const struct task *process)
 {
-	return find(process, census->processes, census->nr_processes, sizeof(*process));
+	return find(process, scan->processes, scan->nr_processes, sizeof(*process));
 }
 
-int census_add_actor(struct thread_times *times, const struct member *member)
+int proc_scan_add_actor(struct thread_times *times, const struct scanned_thread *member)
 {
 	struct actor actor = { ACTOR_THREAD, member->task.thread, member->task.born,
 			       member->task.parent };

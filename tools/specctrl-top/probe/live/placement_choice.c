@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "probe/live/survey.h"
+#include "probe/live/placement_choice.h"
 
 #include <stdlib.h>
 
@@ -22,8 +22,8 @@ enum role {
 
 static const int places[NR_ROLES] = { 12, 12, 6, 2 };
 
-#define MOST_REMEMBERED 16
-#define MOST_PARENTS	4
+#define MAX_REMEMBERED 16
+#define MAX_PARENTS    4
 
 struct weights {
 	double ns[NR_ROLES];
@@ -50,20 +50,21 @@ static void weigh_row(struct weights *weights, const struct thread_row *row,
 								   ROLE_NEIGHBOUR] += row->ns.max;
 }
 
-static struct surveyed *enter(struct survey *survey, const struct actor *actor, double ns)
+static struct chosen_actor *enter(struct placement_choice *choice, const struct actor *actor,
+				  double ns)
 {
 	size_t i = 0;
 
-	while (i < survey->count && !actor_is(&survey->list[i].placement.actor, actor))
+	while (i < choice->count && !actor_is(&choice->list[i].placement.actor, actor))
 		i++;
-	if (i == survey->count) {
-		survey->list =
-			must(reallocarray(survey->list, ++survey->count, sizeof(*survey->list)));
-		survey->list[i] = (struct surveyed){ .placement.actor = *actor };
+	if (i == choice->count) {
+		choice->list =
+			must(reallocarray(choice->list, ++choice->count, sizeof(*choice->list)));
+		choice->list[i] = (struct chosen_actor){ .placement.actor = *actor };
 	}
-	survey->list[i].ns += ns;
-	survey->list[i].is_recent = true;
-	return &survey->list[i];
+	choice->list[i].ns += ns;
+	choice->list[i].is_recent = true;
+	return &choice->list[i];
 }
 
 static bool has_placement(const struct actor *actor)
@@ -72,7 +73,7 @@ static bool has_placement(const struct actor *actor)
 }
 
 /* Returns false once there is nobody left in that role. */
-static bool enter_heaviest(struct survey *survey, const struct workload_time *workload,
+static bool enter_heaviest(struct placement_choice *choice, const struct workload_time *workload,
 			   struct weights *weights, enum role role)
 {
 	const struct thread_times *times = &workload->times;
@@ -84,14 +85,15 @@ static bool enter_heaviest(struct survey *survey, const struct workload_time *wo
 			most = &weights[i];
 	if (!most)
 		return false;
-	enter(survey, &times->actors[most - weights], most->ns[role])->was_throttled |=
+	enter(choice, &times->actors[most - weights], most->ns[role])->was_throttled |=
 		most->throttled || (role == ROLE_VICTIM && workload->throttling_unknown);
 	most->ns[role] = 0;
 	return true;
 }
 
 /* Without the tracer, a neighbour is known only as the busiest thread of a sibling. */
-static void enter_busiest(struct survey *survey, struct root *root, const struct sample *sample)
+static void enter_busiest(struct placement_choice *choice, struct root *root,
+			  const struct sample *sample)
 {
 	int left = places[ROLE_NEIGHBOUR];
 	struct cpuset siblings = {};
@@ -105,104 +107,106 @@ static void enter_busiest(struct survey *survey, struct root *root, const struct
 		struct task task;
 
 		if (thread->tid && left-- > 0 && task_read(&task, root, thread->pid, thread->tid))
-			enter(survey, &(struct actor){ ACTOR_THREAD, task.thread, task.born }, 0);
+			enter(choice, &(struct actor){ ACTOR_THREAD, task.thread, task.born }, 0);
 	}
 }
 
 /* A neighbour that has ended may be one of many, which only its parent can take elsewhere. */
-static void enter_parents(struct survey *survey, struct root *root, const struct machine *machine)
+static void enter_parents(struct placement_choice *choice, struct root *root,
+			  const struct machine *machine)
 {
-	size_t count = survey->count;
+	size_t count = choice->count;
 
-	for (size_t i = 0; i < count && survey->count < count + MOST_PARENTS; i++) {
-		const struct surveyed *child = &survey->list[i];
+	for (size_t i = 0; i < count && choice->count < count + MAX_PARENTS; i++) {
+		const struct chosen_actor *child = &choice->list[i];
 		int pid = child->placement.actor.parent;
 		struct task task;
 
 		/* Its pid may have passed to a younger process. */
 		if (child->placement.gone && may_be_starter(pid) &&
 		    task_read(&task, root, pid, pid) && task.born <= child->placement.actor.born)
-			enter(survey, &(struct actor){ ACTOR_THREAD, task.thread, task.born }, 0);
+			enter(choice, &(struct actor){ ACTOR_THREAD, task.thread, task.born }, 0);
 	}
-	for (size_t i = count; i < survey->count; i++)
-		placement_read(&survey->list[i].placement, root, machine);
+	for (size_t i = count; i < choice->count; i++)
+		placement_read(&choice->list[i].placement, root, machine);
 }
 
 static int longest_first(const void *first, const void *second)
 {
-	const struct surveyed *a = first, *b = second;
+	const struct chosen_actor *a = first, *b = second;
 
 	return (a->ns < b->ns) - (a->ns > b->ns);
 }
 
-static void choose(struct survey *survey, struct root *root, const struct sample *sample)
+static void choose(struct placement_choice *choice, struct root *root, const struct sample *sample)
 {
 	const struct thread_times *times = &sample->workload->times;
 	struct weights *weights = must_calloc(times->nr_actors, sizeof(*weights));
 	size_t kept = 0;
 
-	for (size_t i = 0; i < survey->count; i++)
-		survey->list[i].is_recent = false;
+	for (size_t i = 0; i < choice->count; i++)
+		choice->list[i].is_recent = false;
 	for_each_thread_row(row, times)
 		weigh_row(weights, row, times->actors);
 	for (enum role role = 0; role < NR_ROLES; role++)
 		for (int left = places[role]; left; left--)
-			if (!enter_heaviest(survey, sample->workload, weights, role))
+			if (!enter_heaviest(choice, sample->workload, weights, role))
 				break;
 	free(weights);
 	if (sample->workload->untraced)
-		enter_busiest(survey, root, sample);
-	if (!survey->count)
+		enter_busiest(choice, root, sample);
+	if (!choice->count)
 		return;
 
-	qsort(survey->list, survey->count, sizeof(*survey->list), longest_first);
-	for (size_t i = 0; i < survey->count; i++)
-		if (i < MOST_REMEMBERED || survey->list[i].is_recent)
-			survey->list[kept++] = survey->list[i];
-	survey->count = kept;
+	qsort(choice->list, choice->count, sizeof(*choice->list), longest_first);
+	for (size_t i = 0; i < choice->count; i++)
+		if (i < MAX_REMEMBERED || choice->list[i].is_recent)
+			choice->list[kept++] = choice->list[i];
+	choice->count = kept;
 }
 
-static int find_irqbalance(struct survey *survey, struct root *root, uint64_t now)
+static int find_irqbalance(struct placement_choice *choice, struct root *root, uint64_t now)
 {
 	struct id_list pids = {};
 
-	if (now < survey->irqbalance_due_ns)
-		return survey->irqbalance;
-	survey->irqbalance_due_ns = now + IRQBALANCE_NS;
-	survey->irqbalance = 0;
+	if (now < choice->irqbalance_due_ns)
+		return choice->irqbalance;
+	choice->irqbalance_due_ns = now + IRQBALANCE_NS;
+	choice->irqbalance = 0;
 	task_list(&pids, root, 0);
-	for (size_t i = 0; i < pids.count && !survey->irqbalance; i++)
+	for (size_t i = 0; i < pids.count && !choice->irqbalance; i++)
 		if (text_is(root_read(root, "proc/%d/comm", pids.ids[i]) ?: "", "irqbalance"))
-			survey->irqbalance = pids.ids[i];
+			choice->irqbalance = pids.ids[i];
 	free(pids.ids);
-	return survey->irqbalance;
+	return choice->irqbalance;
 }
 
-void survey_take(struct survey *survey, struct root *root, struct sample *sample)
+void placement_choice_update(struct placement_choice *choice, struct root *root,
+			     struct sample *sample)
 {
 	struct placements *placements = &sample->workload->placements;
 
-	choose(survey, root, sample);
-	if (!survey->count)
+	choose(choice, root, sample);
+	if (!choice->count)
 		return;
-	for (size_t i = 0; i < survey->count; i++)
-		placement_read(&survey->list[i].placement, root, &sample->machine);
-	enter_parents(survey, root, &sample->machine);
+	for (size_t i = 0; i < choice->count; i++)
+		placement_read(&choice->list[i].placement, root, &sample->machine);
+	enter_parents(choice, root, &sample->machine);
 
-	placements->list = must_calloc(survey->count, sizeof(*placements->list));
-	for (size_t i = 0; i < survey->count; i++) {
-		struct placement *placement = &survey->list[i].placement;
+	placements->list = must_calloc(choice->count, sizeof(*placements->list));
+	for (size_t i = 0; i < choice->count; i++) {
+		struct placement *placement = &choice->list[i].placement;
 
 		placements->list[placements->count++] = *placement;
-		if (survey->list[i].was_throttled)
+		if (choice->list[i].was_throttled)
 			placements_read_quotas(placements, root, placement->actor.cgroup);
 		if (placement->actor.kind == ACTOR_IRQ)
-			placements->irqbalance = find_irqbalance(survey, root, sample->time_ns);
+			placements->irqbalance = find_irqbalance(choice, root, sample->time_ns);
 	}
 	placements_read_nodes(placements, root);
 }
 
-void survey_free(struct survey *survey)
+void placement_choice_free(struct placement_choice *choice)
 {
-	free(survey->list);
+	free(choice->list);
 }

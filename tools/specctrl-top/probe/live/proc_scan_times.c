@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "probe/live/census_times.h"
+#include "probe/live/proc_scan_times.h"
 
 #include <stdlib.h>
 
@@ -10,26 +10,21 @@
 /* The user and the system time of stat are each cut down to whole ticks. */
 #define TICKS_ERROR_NS (2 * TICK_NS)
 
-static double growth(uint64_t before, uint64_t after)
-{
-	return after > before ? (double)(after - before) : 0;
-}
-
 /* A running thread's time is added up at each tick, and on a tickless CPU only once a second. */
-static double uncounted_ns(const struct member *member, const struct machine *machine)
+static double uncounted_ns(const struct scanned_thread *member, const struct machine *machine)
 {
 	if (!member->task.runnable)
 		return 0;
 	return cpuset_has(&machine->isolated, member->task.cpu) ? NSEC_PER_SEC : TICK_NS;
 }
 
-static bool is_on_cpu(const struct member *member)
+static bool is_on_cpu(const struct scanned_thread *member)
 {
 	return member->task.runnable && member->schedule.has_times &&
 	       member->schedule.arrivals > member->schedule.departures;
 }
 
-static struct span time_run(const struct member *was, const struct member *is,
+static struct span time_run(const struct scanned_thread *was, const struct scanned_thread *is,
 			    const struct machine *machine)
 {
 	const struct schedule *before = &was->schedule, *after = &is->schedule;
@@ -51,7 +46,7 @@ static struct span time_run(const struct member *was, const struct member *is,
 			      fmin(counted + error + uncounted_ns(is, machine), ns) };
 }
 
-static int cpu_of(const struct member *was, const struct member *is)
+static int cpu_of(const struct scanned_thread *was, const struct scanned_thread *is)
 {
 	const struct schedule *before = &was->schedule, *after = &is->schedule;
 
@@ -68,15 +63,15 @@ static int cpu_of(const struct member *was, const struct member *is)
  * Returns for how long it surely ran. A thread is read some time after each sample, and not always
  * equally long after, so it gets the same share of the interval as it had between its readings.
  */
-static double add_member(struct workload_time *workload, const struct member *is,
-			 const struct census *before, const struct machine *machine,
+static double add_member(struct workload_time *workload, const struct scanned_thread *is,
+			 const struct proc_scan *before, const struct machine *machine,
 			 double interval_ns)
 {
-	const struct member *was = census_member(before, &is->task);
-	struct member newborn = { .task.cpu = is->task.cpu,
-				  .only_cpu = is->only_cpu,
-				  .time_ns = before->time_ns };
-	struct thread_row row = { census_add_actor(&workload->times, is), .actor = NO_ACTOR };
+	const struct scanned_thread *was = proc_scan_thread(before, &is->task);
+	struct scanned_thread newborn = { .task.cpu = is->task.cpu,
+					  .only_cpu = is->only_cpu,
+					  .time_ns = before->time_ns };
+	struct thread_row row = { proc_scan_add_actor(&workload->times, is), .actor = NO_ACTOR };
 	struct span ran = time_run(was ?: &newborn, is, machine);
 	double scale = interval_ns / fmax(growth((was ?: &newborn)->time_ns, is->time_ns), 1);
 	bool joined = !was && is->task.born < before->boot_ticks;
@@ -111,13 +106,13 @@ static uint64_t all_ticks(const struct task *process)
  * its dead threads, and the children that it has waited for. One that has gone may have run to
  * the last moment.
  */
-static double unseen_ns(const struct census *before, const struct census *after,
+static double unseen_ns(const struct proc_scan *before, const struct proc_scan *after,
 			const double *seen_ns)
 {
 	double ns = 0;
 
 	for (size_t i = 0; i < after->nr_processes; i++) {
-		const struct task *is = &after->processes[i], *was = census_process(before, is);
+		const struct task *is = &after->processes[i], *was = proc_scan_process(before, is);
 		double missing = growth(was ? all_ticks(was) : 0, all_ticks(is)) * TICK_NS -
 				 seen_ns[i];
 
@@ -125,7 +120,7 @@ static double unseen_ns(const struct census *before, const struct census *after,
 			ns += missing + TICKS_ERROR_NS;
 	}
 	for (size_t i = 0; i < before->nr_members; i++)
-		if (!census_member(after, &before->members[i].task))
+		if (!proc_scan_thread(after, &before->members[i].task))
 			ns += growth(before->time_ns, after->time_ns);
 	return ns;
 }
@@ -135,14 +130,15 @@ static int compare_pid(const void *pid, const void *process)
 	return *(const int *)pid - ((const struct task *)process)->thread.pid;
 }
 
-void census_times(struct workload_time *workload, const struct census *before,
-		  const struct census *after, const struct machine *machine, double interval_ns)
+void proc_scan_times(struct workload_time *workload, const struct proc_scan *before,
+		     const struct proc_scan *after, const struct machine *machine,
+		     double interval_ns)
 {
 	double *seen_ns = must_calloc(after->nr_processes, sizeof(*seen_ns));
 	struct thread_row unseen = { .cpu = ANY_CPU, .measure = MEASURE_RAN, .actor = NO_ACTOR };
 
 	for (size_t i = 0; i < after->nr_members; i++) {
-		const struct member *member = &after->members[i];
+		const struct scanned_thread *member = &after->members[i];
 		double ns = add_member(workload, member, before, machine, interval_ns);
 		const struct task *process = NULL;
 

@@ -1,0 +1,240 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "probe/live/workload_sampler.h"
+
+#include <stdlib.h>
+
+#include "lib/clock.h"
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "probe/live/proc_scan_times.h"
+#include "probe/live/placement_choice.h"
+#include "probe/live/thread_tracer.h"
+
+/* Beside the tracer, /proc only tells of sleepers and affinities. It gets one part in so many. */
+#define SCAN_DUTY 40
+
+struct workload_sampler {
+	struct root *root;
+	char name[sizeof(((struct workload_time *)0)->name)];
+	struct proc_scan_rules rules;
+	struct proc_scan scan;
+	uint64_t next_scan_ns;
+	uint64_t sampled_ns; /* the time of the last sample */
+	struct placement_choice choice;
+	struct thread_tracer *tracer;
+	enum untraced untraced;
+};
+
+static void read_selectors(struct workload_sampler *sampler,
+			   const struct workload_selectors *selectors, int command)
+{
+	struct thread_selection *selection = &sampler->rules.selection;
+
+	if (selectors->nr_comms > MAX_SELECTED_NAMES || selectors->nr_cgroups > MAX_SELECTED_NAMES)
+		fail(EX_USAGE, "--comm and --cgroup may each be given %d times at most",
+		     MAX_SELECTED_NAMES);
+	selection->everything = selectors->threads && !command;
+	selection->by_marks = selectors->nr_pids || selectors->nr_tids ||
+			      (selectors->threads && command);
+	selection->nr_comms = selectors->nr_comms;
+	selection->nr_cgroups = selectors->nr_cgroups;
+
+	for (size_t i = 0; i < selectors->nr_comms; i++)
+		memcpy(selection->comms[i], selectors->comms[i],
+		       strnlen(selectors->comms[i], COMM_SIZE - 1));
+	for (size_t i = 0; i < selectors->nr_cgroups; i++) {
+		struct cgroup cgroup = cgroups_find(sampler->root, selectors->cgroups[i]);
+
+		selection->cgroups[i] = cgroup.id;
+		sampler->rules.cgroup_paths[i] = cgroup.path;
+	}
+	selectors_name(selectors, sampler->name, sizeof(sampler->name));
+}
+
+static int process_of(struct root *root, const char *option, int id, const char *noun)
+{
+	int pid = id > 0 && id < NR_MARKS ? task_process_of(root, id) : 0;
+
+	if (pid <= 0 || pid >= NR_MARKS)
+		fail(EX_USAGE, "%s %d: there is no such %s", option, id, noun);
+	return pid;
+}
+
+/* Returns an array of NR_MARKS marks. Only the pages that are written take memory. */
+static uint8_t *mark_selected(struct root *root, const struct workload_selectors *selectors,
+			      int command)
+{
+	uint8_t *marks = must_calloc(NR_MARKS, 1);
+
+	for (size_t i = 0; i < selectors->nr_pids; i++)
+		marks[process_of(root, "-p", selectors->pids[i], "process")] |= MARK_PROCESS;
+	for (size_t i = 0; i < selectors->nr_tids; i++) {
+		process_of(root, "--tid", selectors->tids[i], "thread");
+		marks[selectors->tids[i]] |= MARK_THREAD;
+	}
+	if (selectors->threads && command)
+		marks[command] |= MARK_PROCESS;
+	return marks;
+}
+
+static void scan_proc(struct workload_sampler *sampler, const struct machine *machine)
+{
+	uint64_t start = clock_now();
+
+	proc_scan_free(&sampler->scan);
+	proc_scan_take(&sampler->scan, &sampler->rules, sampler->root, machine);
+	sampler->next_scan_ns = start + (clock_now() - start) * SCAN_DUTY;
+}
+
+struct workload_sampler *workload_sampler_new(const struct workload_selectors *selectors,
+					      int command, const struct machine *machine)
+{
+	struct workload_sampler *sampler = must_calloc(1, sizeof(*sampler));
+	struct proc_scan_rules *rules = &sampler->rules;
+
+	/* Ids are those of our own pid namespace, whatever --root says. */
+	sampler->root = root_open(NULL);
+	read_selectors(sampler, selectors, command);
+	rules->marks = mark_selected(sampler->root, selectors, command);
+	if (!rules->selection.everything)
+		scan_proc(sampler, machine);
+	return sampler;
+}
+
+void workload_sampler_start(struct workload_sampler *sampler)
+{
+	struct proc_scan_rules *rules = &sampler->rules;
+	uint8_t *marks;
+
+	sampler->tracer = thread_tracer_start(sampler->root, &rules->selection, &sampler->untraced);
+	rules->wants_schedules = !sampler->tracer;
+	if (!sampler->tracer)
+		return;
+
+	marks = thread_tracer_marks(sampler->tracer);
+	for (int id = 0; rules->selection.by_marks && id < NR_MARKS; id++)
+		if (rules->marks[id])
+			marks[id] = rules->marks[id];
+	free(rules->marks);
+	rules->marks = marks;
+	/* The first sample looks for descendants that were born before the tracer could see it. */
+	sampler->next_scan_ns = 0;
+}
+
+void workload_sampler_stop(struct workload_sampler *sampler)
+{
+	if (!sampler)
+		return;
+	if (!sampler->tracer)
+		free(sampler->rules.marks);
+	thread_tracer_stop(sampler->tracer);
+	for_each_entry(path, sampler->rules.cgroup_paths)
+		free(*path);
+	proc_scan_free(&sampler->scan);
+	placement_choice_free(&sampler->choice);
+	root_close(sampler->root);
+	free(sampler);
+}
+
+void workload_sampler_cpus(const struct workload_sampler *sampler, struct cpuset *cpus)
+{
+	*cpus = sampler->scan.pinned;
+	for (size_t i = 0; i < sampler->scan.nr_members; i++)
+		if (sampler->scan.members[i].task.runnable)
+			cpuset_add(cpus, sampler->scan.members[i].task.cpu);
+}
+
+/* A CPU that has been ejected is in no sample, so its time is kept as that of any CPU. */
+static void forget_absent_cpus(struct thread_times *times, const struct cpuset *present)
+{
+	size_t kept = 0;
+
+	for_each_thread_row(row, times) {
+		struct thread_row copy = *row;
+
+		if (!cpuset_has(present, copy.cpu)) {
+			if (copy.measure == MEASURE_INTERRUPTED)
+				continue;
+			if (copy.measure == MEASURE_BESIDE)
+				copy.measure = MEASURE_RAN;
+			copy.cpu = ANY_CPU;
+			copy.actor = NO_ACTOR;
+		}
+		times->rows[kept++] = copy;
+	}
+	times->nr_rows = kept;
+}
+
+static void sample_traced(struct workload_sampler *sampler, const struct kernel_state *kernel,
+			  struct sample *sample)
+{
+	struct thread_times *times = &sample->workload->times, traced;
+	const struct proc_scan *scan = &sampler->scan;
+
+	thread_tracer_set_cpus(sampler->tracer, kernel, sample);
+	if (!sampler->rules.selection.everything && clock_now() >= sampler->next_scan_ns)
+		scan_proc(sampler, &sample->machine);
+
+	/* The scan may be an old one, so the tracer's names come after its own. */
+	traced = *times;
+	*times = (struct thread_times){};
+	for (size_t i = 0; i < scan->nr_members; i++) {
+		const struct scanned_thread *member = &scan->members[i];
+
+		if (cpuset_has(&sample->machine.present, member->task.cpu))
+			times_add_row(times, (struct thread_row){
+						     proc_scan_add_actor(times, member),
+						     member->task.cpu, MEASURE_RAN, NO_ACTOR });
+	}
+	forget_absent_cpus(&traced, &sample->machine.present);
+	times_add(times, &traced);
+	times_free(&traced);
+}
+
+/* With no tracer to see a birth, the mark of a thread that has ended would pass to a stranger. */
+static void unmark_the_dead(struct workload_sampler *sampler, const struct proc_scan *before)
+{
+	for (size_t i = 0; i < before->nr_members; i++) {
+		const struct task *task = &before->members[i].task;
+
+		if (task->thread.tid < NR_MARKS && !proc_scan_thread(&sampler->scan, task) &&
+		    !task_process_of(sampler->root, task->thread.tid))
+			sampler->rules.marks[task->thread.tid] = 0;
+	}
+}
+
+static void sample_untraced(struct workload_sampler *sampler, struct sample *sample)
+{
+	struct proc_scan before = sampler->scan;
+
+	proc_scan_take(&sampler->scan, &sampler->rules, sampler->root, &sample->machine);
+	proc_scan_times(sample->workload, &before, &sampler->scan, &sample->machine,
+			(double)(sample->time_ns - (sampler->sampled_ns ?: sample->time_ns)));
+	sampler->sampled_ns = sample->time_ns;
+	unmark_the_dead(sampler, &before);
+	proc_scan_free(&before);
+	sample->workload->throttling_unknown = true;
+	times_tidy(&sample->workload->times);
+}
+
+void workload_sampler_cut(struct workload_sampler *sampler, struct sample *sample)
+{
+	sample->workload = must_calloc(1, sizeof(*sample->workload));
+	text_set(sample->workload->name, sampler->name);
+	sample->workload->is_everything = sampler->rules.selection.everything;
+	sample->workload->untraced = sampler->untraced;
+	if (sampler->tracer)
+		thread_tracer_cut(sampler->tracer, sample->workload);
+}
+
+void workload_sampler_read(struct workload_sampler *sampler, const struct kernel_state *kernel,
+			   struct sample *sample)
+{
+	if (sampler->tracer)
+		sample_traced(sampler, kernel, sample);
+	else
+		sample_untraced(sampler, sample);
+	sample->workload->nr_threads = sampler->scan.nr_threads;
+	sample->workload->pinned = sampler->scan.pinned;
+	placement_choice_update(&sampler->choice, sampler->root, sample);
+}
