@@ -17,25 +17,35 @@ demo: ## open specctrl-top on an emulated machine: scene=ibrs (the default) or n
 	+@$(SUBMAKE) all
 	@exec scripts/demo $(or $(scene),ibrs) $(ARGS)
 
-# Most of them wait for a terminal or a timer, so twice as many run at once as there are CPUs.
+# Tests with no guest mostly wait for a terminal or a timer, so two run for each CPU.
+AT_ONCE := -n $$((2 * $$(nproc))) --dist loadfile
+KERNELS := 6.12 newest 6.1 5.10 6.12-rt
+
 check: ## run the unit and command-line tests, which need no root, network or emulator
 	+@$(SUBMAKE) all unit-tests
-	$(PYTEST) -q -n $$((2 * $$(nproc))) --dist loadfile -m 'not network' \
-		$(or $(ARGS),tests/test_cmocka.py tests/cli)
+	$(PYTEST) -q $(AT_ONCE) -m 'not network' $(or $(ARGS),tests/test_cmocka.py tests/cli)
 
+# Guests measure time, so their tests run one at a time, and after the others.
 test: ## run the tests, or those that ARGS selects for pytest
 	@scripts/install-packages build kernels rig test
-	+@$(SUBMAKE) all unit-tests
-	tests/rig/build-qemu
-	tests/rig/get-prometheus >/dev/null
-	tests/rig/get-field-tools >/dev/null
-	tests/rig/build-modules 6.1
-	tests/rig/build-modules 6.12
+	+@$(SUBMAKE) rig-build-qemu $(if $(ARGS),,$(KERNELS:%=rig-modules-%)) \
+		rig-get-prometheus rig-get-field-tools all unit-tests
+ifdef ARGS
 	$(PYTEST) $(ARGS)
+else
+	$(PYTEST) --junit-xml=$(O)/tests-host.xml $(AT_ONCE) --ignore=tests/vm; host=$$?; \
+		$(PYTEST) tests/vm && exit $$host
+endif
+
+# These are targets so that one can be fetched while another is built.
+rig-build-qemu rig-get-prometheus rig-get-field-tools: rig-%:
+	tests/rig/$* >/dev/null
+
+$(KERNELS:%=rig-modules-%): rig-modules-%:
+	tests/rig/build-modules $*
 
 test-all: ## run the tests, on the wider matrix of kernels too
 	@scripts/install-packages build kernels rig test full
-	for kernel in 5.10 6.12-rt newest; do tests/rig/build-modules $$kernel || exit; done
 	@$(MAKE) --no-print-directory test PYTEST='$(PYTEST) -m "not debug and not qualify"'
 
 test-debug: ## mistreat the modules on a kernel with KASAN, lockdep and kmemleak
