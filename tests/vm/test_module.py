@@ -7,8 +7,8 @@ import pytest
 
 from guest import Guest
 from matrix import kernels
-from observer import (EXPOSED, NAPS, TABLE, Table, asleep, cells, counts_during, ledger_ibrs,
-                      offline, only_state, setting, summary_cpus, table, table_with)
+from observer import (EXPOSED, MAYBE_EXPOSED, NAPS, TABLE, Table, asleep, cells, counts_during,
+                      ledger_ibrs, offline, only_state, setting, summary_cpus, table, table_with)
 from tool import CPUS, ISOLATED, STEADY
 
 OBSERVER = "spec_ctrl_msrs"
@@ -107,7 +107,8 @@ class TestSummary:
         with only_state(guest, 1), only_state(guest, 1, cpu=2):
             assert 3 not in summary_cpus(table_with(guest, "C1"), EXPOSED)
             with guest.background(STEADY), guest.background("taskset -c 3 duty 1000 0"):
-                assert not summary_cpus(table(guest), EXPOSED) & {2, 3}
+                found = table(guest)
+        assert not (summary_cpus(found, EXPOSED) | summary_cpus(found, MAYBE_EXPOSED)) & {2, 3}
 
     def test_it_fits_a_terminal_and_its_command_runs(self, guest):
         summary = table(guest).summary
