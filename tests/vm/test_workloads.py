@@ -303,4 +303,6 @@ def test_a_cpu_that_is_ejected_under_the_workload():
             "while [ -e /sys/devices/system/cpu/cpu3 ]; do sleep 0.1; done'").err)
         assert parse(guest.run("specctrl-top replay /tmp/run --json").out) == report
     [duty] = [thread for thread in report["threads"] if thread["comm"] == "duty"]
-    assert duty["ran"] * report["seconds"] == approx(1, abs=0.2)
+    assert duty["ran_max"] * report["seconds"] == approx(1, abs=0.2)
+    assert duty["exposed_max"] == duty["ran_max"] and report["verdict"] == "unknown"
+    assert "CPU 3" in report["summary"]

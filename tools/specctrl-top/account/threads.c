@@ -189,6 +189,21 @@ static void add_row(struct tally *tally, const struct thread_row *row, const str
 		add_unseen(tally, row);
 }
 
+/* Nothing is known of a CPU that was ejected, on which some of ANY_CPU's time may have been. */
+static void add_ejected_cpus(struct cpu_sums *sums, struct cpuset *allowed,
+			     const struct interval *interval)
+{
+	struct cpuset ejected = interval->before->machine.present;
+	struct span unknown;
+
+	cpuset_remove(&ejected, &interval->after->machine.present);
+	cpuset_or(allowed, &ejected);
+	unknown = (struct span){ 0, interval->ns * cpuset_count(&ejected) };
+	span_add(&sums->busy, unknown);
+	for_each_entry(measure, overlaps)
+		span_add(&sums->ns[*measure], unknown);
+}
+
 struct workload_time *threads_between(const struct interval *interval)
 {
 	const struct workload_time *sampled = interval->after->workload;
@@ -213,6 +228,7 @@ struct workload_time *threads_between(const struct interval *interval)
 				span_add(&tally.anywhere.ns[*measure],
 					 tally.cpus[cpu].ns[*measure]);
 	}
+	add_ejected_cpus(&tally.anywhere, &workload->allowed, interval);
 	for_each_thread_row(row, &sampled->times)
 		if (is_running_time(row) && row->cpu != ANY_CPU)
 			tally.cpus[row->cpu].booked_ns += row->ns.min;

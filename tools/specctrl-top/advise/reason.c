@@ -72,6 +72,20 @@ static bool doubt_about_cpu(struct report *report, int cpu)
 	       give(report, REASON_BOUNDS, cpu, exposed, 0);
 }
 
+/* A workload may have been exposed on a CPU that was then ejected, and so is no victim. */
+static bool doubt_about_ejected(struct report *report)
+{
+	const struct workload_report *workload = report->workload;
+	struct cpuset ejected;
+
+	if (!workload || workload->suffers[MEASURE_EXPOSED] == NO)
+		return false;
+	ejected = workload->time->allowed;
+	cpuset_remove(&ejected, &report->machine->present);
+	return !cpuset_empty(&ejected) && give(report, REASON_HOTPLUG, cpuset_first(&ejected),
+					       workload->all.sums.ns[MEASURE_EXPOSED], 0);
+}
+
 static bool doubt_about_guests(struct report *report, int cpu)
 {
 	struct span beside = victim_time(report, cpu, MEASURE_GUEST_IBRS);
@@ -146,7 +160,7 @@ bool find_doubt(struct report *report)
 	for_each_cpu(cpu, &report->victims)
 		if (doubt_about_guests(report, cpu))
 			return true;
-	return doubt_about_machine(report);
+	return (legacy && doubt_about_ejected(report)) || doubt_about_machine(report);
 }
 
 void find_why_clear(struct report *report)

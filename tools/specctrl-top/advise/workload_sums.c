@@ -158,6 +158,7 @@ struct workload_report *workload_sum(const struct account *account, const struct
 	workload->threads = must_calloc(times->nr_actors, sizeof(*workload->threads));
 	workload->cpus = must_calloc(account->nr_cpus, sizeof(*workload->cpus));
 	cpuset_and(&allowed, scope);
+	cpuset_and(&allowed, &account_now(account)->machine.present);
 
 	for_each_thread_row(whole, times) {
 		const struct actor *actor = &times->actors[whole->thread];

@@ -28,8 +28,9 @@ static int load(struct kvm_sampler *sampler, struct root *root, bool is_svm)
 		return -errno;
 	sampler->bpf->rodata->is_svm = is_svm;
 	bpf_map__set_max_entries(sampler->bpf->maps.guest_slots, sampler->nr_slots);
-	err = kvm_bpf__load(sampler->bpf) ?:
-					    program_use_ids_of(sampler->bpf->progs.init_reader, root);
+	err = kvm_bpf__load(sampler->bpf);
+	if (!err)
+		err = program_use_ids_of(sampler->bpf->progs.init_reader, root);
 	if (err)
 		return err;
 	sampler->slots = program_map(sampler->bpf->maps.guest_slots);

@@ -17,8 +17,8 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 			bool hardware);
 void live_stop(struct live *live);
 
-/* From now on samples have the workload of @sampler, which this takes over; or with NULL none. */
-void live_follow(struct live *live, struct workload_sampler *sampler);
+/* From now on samples have the workload of @workload, which this takes over; or with NULL none. */
+void live_follow(struct live *live, struct workload_sampler *workload);
 
 /* Whether samples have sleeps from now on. The first that does has none of them yet. */
 void live_trace_sleeps(struct live *live, bool on);

@@ -145,8 +145,9 @@ void workload_sampler_cpus(const struct workload_sampler *sampler, struct cpuset
 }
 
 /* A CPU that has been ejected is in no sample, so its time is kept as that of any CPU. */
-static void forget_absent_cpus(struct thread_times *times, const struct cpuset *present)
+static void forget_absent_cpus(struct thread_times *times, struct sample *sample)
 {
+	const struct cpuset *present = &sample->machine.present;
 	size_t kept = 0;
 
 	for_each_thread_row(row, times) {
@@ -159,6 +160,7 @@ static void forget_absent_cpus(struct thread_times *times, const struct cpuset *
 				copy.measure = MEASURE_RAN;
 			copy.cpu = ANY_CPU;
 			copy.actor = NO_ACTOR;
+			sample->workload->allowed = *present;
 		}
 		times->rows[kept++] = copy;
 	}
@@ -186,7 +188,7 @@ static void sample_traced(struct workload_sampler *sampler, const struct kernel_
 						     proc_scan_add_actor(times, member),
 						     member->task.cpu, MEASURE_RAN, NO_ACTOR });
 	}
-	forget_absent_cpus(&traced, &sample->machine.present);
+	forget_absent_cpus(&traced, sample);
 	times_add(times, &traced);
 	times_free(&traced);
 }
