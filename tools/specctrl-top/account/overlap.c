@@ -30,8 +30,7 @@ static void add_row(struct pair *pair, enum activity activity, unsigned int stat
 
 	if (activity == ACTIVITY_GUEST)
 		slows = answer(guest_ibrs_slows(pair->interval->account));
-	if (ibrs.on != NO && slows != YES)
-		row.ibrs.on = slows;
+	row.ibrs.on = ibrs_slows(ibrs.on, slows);
 	epoch_add_row(pair->interval->epoch, pair->cpu, &row);
 	span_add(&pair->held[activity], row_held(&row));
 }

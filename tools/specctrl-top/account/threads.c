@@ -69,12 +69,9 @@ static int idle_actor(struct tally *tally, int state, enum answer ibrs)
 	return tally->idle[state][ibrs] - 1;
 }
 
-/* Whether the bit was set, and is of the kind that slows a sibling. */
 static enum answer slows(const struct interval *interval, struct ibrs_status ibrs)
 {
-	enum answer kind = kernel_ibrs_slows(&interval->after->machine);
-
-	return ibrs.on == NO || kind == YES ? ibrs.on : kind;
+	return ibrs_slows(ibrs.on, kernel_ibrs_slows(&interval->after->machine));
 }
 
 static struct span time_if(enum answer so, struct span ns)

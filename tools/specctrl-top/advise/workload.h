@@ -5,9 +5,6 @@
 
 #include "model/report.h"
 
-/* Sharing a core, or waiting for one, for this part of the running time makes neighbours noisy. */
-#define NOISY 0.2
-
 /* Sums and judges the account's workload, and narrows @cpus to those that it uses. */
 void judge_workload(struct report *report, struct cpuset *cpus);
 

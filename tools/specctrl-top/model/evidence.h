@@ -27,4 +27,10 @@ static inline struct ibrs_status ibrs_status_merge(struct ibrs_status a, struct 
 			      IBRS_STATUS_UNKNOWN;
 }
 
+/* Whether the bit was @on, and is of the @kind that slows a sibling. */
+static inline enum answer ibrs_slows(enum answer on, enum answer kind)
+{
+	return on == NO || kind == YES ? on : kind;
+}
+
 #endif

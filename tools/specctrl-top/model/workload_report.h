@@ -5,6 +5,9 @@
 
 #include "model/workload.h"
 
+/* Sharing a core, or waiting for one, for this part of the running time makes neighbours noisy. */
+#define NOISY 0.2
+
 struct sums {
 	struct span ns[NR_MEASURES];
 };

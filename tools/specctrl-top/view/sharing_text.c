@@ -1,12 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/sharing_text.h"
 
-/* Sharing a core for less than this share of the time is not worth a word. */
-#define NOTABLE_SHARE 0.2
-
 static enum answer is_notable(const struct report *report, struct span ns)
 {
-	double notable_ns = round(NOTABLE_SHARE * report->account.ns);
+	double notable_ns = round(NOISY * report->account.ns);
 
 	if (!report->account.ns)
 		return UNKNOWN;
@@ -86,7 +83,7 @@ static const char *say_shared(const struct report *report, struct shared_cores f
 	if (found.count == 1)
 		return text;
 	return say("%s %d more core%s shared for %.0f%% or more.", text, found.count - 1,
-		   found.count == 2 ? " was" : "s were", 100 * NOTABLE_SHARE);
+		   found.count == 2 ? " was" : "s were", 100 * NOISY);
 }
 
 const char *sharing_text(const struct report *report)
@@ -99,8 +96,7 @@ const char *sharing_text(const struct report *report)
 		return "No core is seen to be shared, but the hypervisor may hide the real "
 		       "siblings.";
 	return say("No core %s shared for %.0f%% of the time.",
-		   any_core_is_shared(report) == NO ? "was" : "is known to have been",
-		   100 * NOTABLE_SHARE);
+		   any_core_is_shared(report) == NO ? "was" : "is known to have been", 100 * NOISY);
 }
 
 const char *busy_siblings_text(const struct report *report)

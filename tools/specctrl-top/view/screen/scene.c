@@ -7,8 +7,8 @@ const struct view views[NR_VIEWS] = {
 	[VIEW_MAP] = { "Map" },
 	[VIEW_FINDINGS] = { "Findings", .is_page = true },
 	[VIEW_THREADS] = { "Threads" },
-	[VIEW_CORE] = { "Core", .is_page = true },
-	[VIEW_NEIGHBOURS] = { "Neighbours", .is_page = true },
-	[VIEW_SLEEPS] = { "Sleeps", .is_page = true },
-	[VIEW_HELP] = { "Help", .is_page = true },
+	[VIEW_CORE] = { .is_page = true },
+	[VIEW_NEIGHBOURS] = { .is_page = true },
+	[VIEW_SLEEPS] = { .is_page = true },
+	[VIEW_HELP] = { .is_page = true },
 };
