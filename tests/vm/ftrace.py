@@ -59,8 +59,13 @@ class _Cpu:
 
 @contextmanager
 def logging(guest: Guest) -> Iterator[None]:
-    """The core must be idle when the block begins, and its threads must wake one another."""
-    guest.run(f"cd {TRACING}; echo mono >trace_clock; echo c >tracing_cpumask; "
+    """The core must be idle when the block begins.
+
+    Wake-ups are logged on every CPU, as a tickless CPU's timers fire on another.
+    """
+    filters = "".join(f"echo '{'target_cpu' if 'wakeup' in event else 'CPU'} >= 2' "
+                      f">events/{event.replace(':', '/')}/filter; " for event in EVENTS.split())
+    guest.run(f"set -e; cd {TRACING}; echo mono >trace_clock; {filters}"
               f"echo 8192 >buffer_size_kb; echo '{EVENTS}' >set_event; echo 1 >tracing_on")
     try:
         yield
@@ -107,6 +112,7 @@ def sum_log(guest: Guest, start: float, end: float) -> dict[int, Times]:
             if int(fields["target_cpu"]) in cpus and all(
                     int(fields["pid"]) != own.tid for own in cpus.values()):
                 waiting.setdefault(int(fields["pid"]), now)
-        cpus[int(cpu)].follow(event, fields)
+        if int(cpu) in cpus:
+            cpus[int(cpu)].follow(event, fields)
     pass_time(end)
     return times

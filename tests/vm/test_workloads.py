@@ -11,7 +11,7 @@ from pytest import approx
 import ftrace
 from guest import Guest
 from matrix import kernels
-from tool import ISOLATED, STEADY, beside_ledger, check, ids, named, parse
+from tool import ISOLATED, STEADY, beside_ledger, check, ids, named, observer, parse
 
 full = pytest.mark.full
 POINTS = 0.02
@@ -88,7 +88,9 @@ def test_a_device_s_interrupt_is_named(guest):
     finally:
         guest.run("echo 3 >/proc/irq/4/smp_affinity")
     truth = ftrace.sum_log(guest, start, end)[victim.pid]
-    assert truth.beside["irq", "ttyS0"] > POINTS
+    # PREEMPT_RT leaves most of a handler's work to a thread.
+    assert truth.beside["irq", "ttyS0"] > (0 if guest.kernel == "6.12-rt" else POINTS)
+    assert ("irq", "ttyS0") in by_activity(report["threads"][0]["beside"])
     assert_as_logged(report["threads"][0], truth)
 
 
@@ -237,14 +239,16 @@ def test_a_cpu_s_thread_has_its_id_in_our_pid_namespace(guest):
     pid, report = out.split("\n", 1)
     cpus = parse(report)["cpus"]
     assert (cpus[2]["pid"], cpus[3]["pid"]) == (int(pid), None)
-    assert "specctrl-top" not in [cpu["thread"] for cpu in cpus.values()]
+    # On 5.10 threads are ranked by their CPU time, of which the tool has some too.
+    assert guest.kernel == "5.10" or "specctrl-top" not in [cpu["thread"] for cpu in cpus.values()]
 
 
 @full
 def test_an_offline_sibling(guest):
+    """On 5.10 only the module can tell whose sibling an offline CPU is."""
     guest.run("echo 0 >/sys/devices/system/cpu/cpu3/online")
     try:
-        with guest.background(f"exec {STEADY}") as poller:
+        with observer(guest, guest.kernel == "5.10"), guest.background(f"exec {STEADY}") as poller:
             report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid}")
     finally:
         guest.run("echo 1 >/sys/devices/system/cpu/cpu3/online")
