@@ -153,11 +153,11 @@ class TestAtRunTime:
                  "exec 3>&-; echo closed; exec sleep 1000")
         with guest.background(first, ready="up") as old, \
                 guest.background("exec specctrl-top --json -i 0.3 -c 2", ready="\n") as tool, \
-                guest.background(f"{limit_latency(10)}; echo up; exec sleep 1000",
+                guest.background(f"{limit_latency(10)}; echo up; sleep 1000 3>&-; exit",
                                  ready="up") as new:
             guest.run("touch /tmp/go")
             old.wait_for_output("closed")
-            tool.wait_for_output(f"by sleep (pid {new.pid})", timeout=30)
+            tool.wait_for_output(f"by bash (pid {new.pid})", timeout=30)
 
     @pytest.mark.full
     @pytest.mark.parametrize("parameters", ["cpus=1", "cpus=1 enabled=N"])
