@@ -59,8 +59,9 @@ def test_the_tracer_lasts_as_long_as_its_last_user(guest):
         guest.run(f"kill -KILL {job.pid}")
         job.wait(check=False)
         with guest.background("exec taskset -c 3 duty 1000 0"):
+            # A sample from before the load may not be printed yet, and begins the next interval.
             seen = viewer.out.count("\n")
-            guest.run(f"until [ $(wc -l </proc/{viewer.pid}/fd/1) -gt {seen + 1} ]; "
+            guest.run(f"until [ $(wc -l </proc/{viewer.pid}/fd/1) -gt {seen + 2} ]; "
                       "do sleep 0.1; done")
             assert parse(viewer.out.split("\n")[-2])["cpus"][2]["shared"] > 0.95
         assert guest.run(LINKS).out == "1\n"
