@@ -16,7 +16,7 @@ struct holder_search {
 	unsigned int devices; /* a mask of those that have a limit */
 	unsigned int unfound; /* and of those not yet found open in this process */
 	int fd_directory;
-	long pid;
+	long pid, own_pid;
 };
 
 static long as_limit(long value)
@@ -95,7 +95,7 @@ static void look_at_process(const char *name, void *arg)
 	struct holder_search *search = arg;
 
 	/* Our caller's shell may have passed its descriptor on to us. */
-	if (text_to_long(name, 10, &search->pid) && search->pid != root_own_pid(search->root) &&
+	if (text_to_long(name, 10, &search->pid) && search->pid != search->own_pid &&
 	    search->dma->nr_holders < MAX_HOLDERS)
 		look_at_descriptors(search);
 }
@@ -151,8 +151,10 @@ static void read_live(struct machine *machine, struct root *root)
 	dma->device = strictest;
 	dma->nr_holders = 0;
 	memset(dma->holders, 0, sizeof(dma->holders));
-	if (machine->mode == MODE_IBRS && search.devices)
+	if (machine->mode == MODE_IBRS && search.devices) {
+		search.own_pid = root_own_pid(root);
 		root_list(root, "proc", look_at_process, &search);
+	}
 }
 
 static char *read_evidence(struct machine *machine, struct root *root, enum saved_output output)
