@@ -89,7 +89,8 @@ def test_a_device_s_interrupt_is_named(guest):
         guest.run("echo 3 >/proc/irq/4/smp_affinity")
     truth = ftrace.sum_log(guest, start, end)[victim.pid]
     # PREEMPT_RT leaves most of a handler's work to a thread.
-    assert truth.beside["irq", "ttyS0"] > (0 if guest.kernel == "6.12-rt" else POINTS)
+    threads = map(int, guest.run("pgrep -x irq/4-ttyS0", check=False).out.split())
+    assert truth.beside["irq", "ttyS0"] + sum(truth.beside["thread", t] for t in threads) > POINTS
     assert ("irq", "ttyS0") in by_activity(report["threads"][0]["beside"])
     assert_as_logged(report["threads"][0], truth)
 
