@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""A workload's threads, held to the ledger, to ftrace's log, and to the scheduler's own books."""
+"""A workload's threads, held to the ledger and to ftrace's log."""
 
 import json
+import re
 import shlex
 from collections import Counter
 
@@ -32,12 +33,13 @@ def thread_of(report, tid):
     return thread
 
 
-def record(guest, options):
+def record(guest, options, command=None):
     """The report of one interval, and the moments at which that began and ended."""
-    out = guest.run(f"specctrl-top record --force -o /run/share/run -n 1 --json {options}").out
+    length = f"-i 60 -- {command}" if command else "-n 1"
+    result = guest.run(f"specctrl-top record --force -o /run/share/run --json {options} {length}")
     lines = map(json.loads, (guest.share / "run").read_text().splitlines())
     start, end = [line["sample"]["time_ns"] / 1e9 for line in lines if "sample" in line]
-    return parse(out), start, end
+    return parse(result.err if command else result.out), start, end
 
 
 def assert_as_logged(thread, truth):
@@ -261,18 +263,17 @@ def test_an_offline_sibling(guest):
 
 @full
 @pytest.mark.parametrize("crowd", ["threads 3000", "forks 3000"])
-def test_a_crowd_s_total_is_the_scheduler_s(guest, crowd):
-    """A cgroup is charged for the last moments of a thread too, which getrusage() leaves out."""
-    cgroup = f"{CGROUPS}/{crowd.split()[0]}"
-    script = f"taskset -pc 2 $$; echo 0 >{cgroup}/cgroup.procs; exec crowd {crowd}"
-    report = parse(guest.run(f"mkdir {cgroup}; specctrl-top --json --threads -c 2 -i 60 -- "
-                             f"sh -c {shlex.quote(script)}").err)
-    used = int(guest.run(f"grep usage_usec {cgroup}/cpu.stat").out.split()[1]) / 1e6
+def test_a_crowd_s_total_is_as_ftrace_logs_it(guest, crowd):
+    """cpu.stat would not do: it charges a thread that preempts from the moment of its wake-up."""
+    with ftrace.logging(guest):
+        report, start, end = record(guest, "--threads -c 2", f"taskset -c 2 crowd {crowd}")
+    truth = ftrace.sum_log(guest, start, end)
+    tids = set(re.findall(r"prev_comm=crowd prev_pid=(\d+)", (guest.share / "trace").read_text()))
     workload = report["workload"]
-    assert workload["other"] > 0.1 and len(report["threads"]) <= 1000
+    assert len(tids) == 3001 and workload["other"] > 0.1 and len(report["threads"]) <= 1000
     assert workload["other"] + sum(t["ran"] for t in report["threads"]) == approx(
         workload["ran"], abs=0.001)
-    assert workload["ran"] == approx(used / report["seconds"], abs=POINTS)
+    assert workload["ran"] == approx(sum(truth[int(tid)].ran for tid in tids), abs=POINTS)
 
 
 @full
