@@ -96,7 +96,8 @@ def test_ctrl_z_gives_the_terminal_back_and_fg_redraws_at_the_new_size(shell, re
 
 def test_it_redraws_after_a_stop_that_it_could_not_see_coming(shell, replay):
     os.kill(shell.start(replay), signal.SIGSTOP)
-    shell.wait("ready>")
+    # The prompt comes wherever the screen left the cursor, so it may be broken across two lines.
+    shell.wait(lambda text: "ready>" in text.replace("\n", ""))
     shell.press("stty sane; clear; fg", "C-j")
     shell.wait(r"\A specctrl-top(?s:.*)q quit")
     shell.press("h")
