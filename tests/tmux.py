@@ -51,6 +51,10 @@ class Terminal:
     def text(self, styled: bool = False) -> str:
         return self.tmux("capture-pane", "-p", *["-e", "-N"] * styled)
 
+    def unwrapped(self) -> str:
+        """For what follows a path, whose length decides where the terminal breaks the line."""
+        return self.tmux("capture-pane", "-p", "-J")
+
     def press(self, *keys: str) -> None:
         """Keys as tmux names them; any other word is typed."""
         self.tmux("send-keys", "--", *keys)

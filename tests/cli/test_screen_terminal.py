@@ -77,7 +77,7 @@ def test_a_failure_is_told_on_the_restored_terminal(shell, tmp_path):
     shell.start(f"replay {recording.write(tmp_path / 'damaged')}")
     shell.press(".")
     assert shell.status() == 65
-    assert "line 5: damaged" in shell.text().replace("\n", "") and shell.is_as_it_was()
+    assert "line 5: damaged" in shell.unwrapped() and shell.is_as_it_was()
 
 
 @pytest.mark.parametrize("live", [True, False])
@@ -96,8 +96,7 @@ def test_ctrl_z_gives_the_terminal_back_and_fg_redraws_at_the_new_size(shell, re
 
 def test_it_redraws_after_a_stop_that_it_could_not_see_coming(shell, replay):
     os.kill(shell.start(replay), signal.SIGSTOP)
-    # The prompt comes wherever the screen left the cursor, so it may be broken across two lines.
-    shell.wait(lambda text: "ready>" in text.replace("\n", ""))
+    shell.wait(lambda text: "ready>" in shell.unwrapped())
     shell.press("stty sane; clear; fg", "C-j")
     shell.wait(r"\A specctrl-top(?s:.*)q quit")
     shell.press("h")
