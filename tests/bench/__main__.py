@@ -12,6 +12,7 @@ from rig import RigError
 SECTIONS: dict[str, Callable[[list[str]], Table]] = {
     "instructions": instructions.measure,
     "disturbance": disturbance.measure,
+    "service": lambda tools: disturbance.measure_service(),
     "syscalls": lambda tools: syscalls.measure(),
     "scale": lambda tools: scale.measure(),
     "day": lambda tools: day.measure(),
