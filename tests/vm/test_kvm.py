@@ -2,6 +2,7 @@
 """Real KVM guests on an emulated EPYC: the guest on CPU 3, and its victim on CPU 2."""
 
 import json
+import shlex
 import subprocess
 import time
 from contextlib import contextmanager
@@ -101,6 +102,20 @@ class TestGuests:
         assert sibling(report)["guest_ibrs_exits"] == 1
         for field in "guest", "guest_ibrs_min", "guest_ibrs_max":
             assert sibling(report)[field] == pytest.approx(held, abs=0.1)
+
+    @full
+    def test_a_vcpu_has_its_pid_in_our_namespace_and_none_outside_it(self, host):
+        def in_namespace(script):
+            return host.run(f"unshare -pf --mount-proc bash -c {shlex.quote(script)}", check=False)
+
+        checking = "specctrl-top check --json -c 2"
+        with kvmguest(host, "1 spin"):
+            outside = sibling(json.loads(in_namespace(checking).out))
+        pid, report = in_namespace(
+            "taskset -c 3 kvmguest 1 spin >/tmp/vm 2>&1 & echo $!; "
+            f"until grep -qs running /tmp/vm; do sleep 0.1; done; {checking}").out.split("\n", 1)
+        assert outside["guest"] > 0.8 and outside["guest_pid"] is None
+        assert sibling(json.loads(report))["guest_pid"] == int(pid)
 
     @full
     def test_a_recording_keeps_the_guest(self, host):
