@@ -180,9 +180,11 @@ class TestAtRunTime:
             guest.run("insmod /lib/modules/*/updates/$(cat /etc/modules-load.d/ibrs_off.conf).ko "
                       "$(modprobe -c | sed -n 's/^options ibrs_off //p'); "
                       f"systemd-tmpfiles --create specctrl.conf; {WAKE}")
-            assert held(guest) < 0.05
-            assert guest.run("cat /sys/module/ibrs_off/parameters/cpus").out == "3\n"
-            guest.run(f"{fix['undo_command']}; rm /etc/modprobe.d/ibrs_off.conf")
+            try:
+                assert held(guest) < 0.05
+                assert guest.run("cat /sys/module/ibrs_off/parameters/cpus").out == "3\n"
+            finally:
+                guest.run(f"{fix['undo_command']}; rm /etc/modprobe.d/ibrs_off.conf")
 
     def test_a_running_tuned_tells_a_user_of_its_limit(self, guest):
         """A shell stands in for the daemon."""

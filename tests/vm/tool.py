@@ -23,8 +23,14 @@ def limit_latency(microseconds: int) -> str:
 
 
 def held(guest: Guest) -> float:
-    """The share for which CPU 3 has IBRS on, whether it sleeps or polls."""
-    return guest.ledger(0.5, 3)[3]["ibrs_on"]
+    """The share of its idle time for which CPU 3 has IBRS on, whether it sleeps or polls.
+
+    A CPU that sleeps may keep its tick, which takes the emulator up to a tenth of the time. The
+    kernel handles that with IBRS on, but it is not idle time.
+    """
+    row = guest.ledger(0.5, 3)[3]
+    asleep = row["asleep_ibrs_on"] + row["asleep_ibrs_off"]
+    return row["asleep_ibrs_on"] / asleep if asleep > 0.8 else row["ibrs_on"]
 
 
 def observer(guest: Guest, wanted: bool) -> AbstractContextManager[None]:
