@@ -128,7 +128,8 @@ def test_a_container_that_is_throttled(guest):
     guest.run(f"echo 30000 100000 >{CGROUPS}/pod/cpu.max")
     inside = f"echo 0 >{CGROUPS}/pod/box/cgroup.procs; exec {STEADY}"
     with guest.background(inside), guest.background(inside):
-        report = check(guest, f"--cgroup {CGROUPS}/pod/ -i 3")
+        # A wait that ends during a sample goes to the next interval, and one lasts up to 0.1 s.
+        report = check(guest, f"--cgroup {CGROUPS}/pod/ -i 6")
     assert [thread["cgroup"] for thread in report["threads"]] == ["/pod/box"] * 2
     # An interval may cut a period short, and the quota is enforced only at a tick.
     assert report["workload"]["ran"] == approx(0.3, abs=0.03)
