@@ -2,7 +2,6 @@
 """Real KVM guests on an emulated EPYC: the guest on CPU 3, and its victim on CPU 2."""
 
 import json
-import shlex
 import subprocess
 import time
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ import pytest
 
 from guest import Guest
 from rig import BUILD
-from tool import CPUS, STEADY
+from tool import CPUS, STEADY, in_pid_namespace
 
 full = pytest.mark.full
 POLL_NS = 50_000_000  # longer than kvmguest ever stays halted
@@ -105,13 +104,13 @@ class TestGuests:
 
     @full
     def test_a_vcpu_has_its_pid_in_our_namespace_and_none_outside_it(self, host):
-        def in_namespace(script):
-            return host.run(f"unshare -pf --mount-proc bash -c {shlex.quote(script)}", check=False)
+        def run_inside(script):
+            return host.run(in_pid_namespace(script), check=False)
 
         checking = "specctrl-top check --json -c 2"
         with kvmguest(host, "1 spin"):
-            outside = sibling(json.loads(in_namespace(checking).out))
-        pid, report = in_namespace(
+            outside = sibling(json.loads(run_inside(checking).out))
+        pid, report = run_inside(
             "taskset -c 3 kvmguest 1 spin >/tmp/vm 2>&1 & echo $!; "
             f"until grep -qs running /tmp/vm; do sleep 0.1; done; {checking}").out.split("\n", 1)
         assert outside["guest"] > 0.8 and outside["guest_pid"] is None

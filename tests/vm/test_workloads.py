@@ -12,7 +12,8 @@ from pytest import approx
 import ftrace
 from guest import Guest
 from matrix import kernels
-from tool import ISOLATED, STEADY, beside_ledger, check, ids, named, observer, parse
+from tool import (ISOLATED, STEADY, beside_ledger, check, ids, in_pid_namespace, named, observer,
+                  parse)
 
 full = pytest.mark.full
 POINTS = 0.02
@@ -228,7 +229,7 @@ def test_a_poller_that_is_moved_into_the_cgroup(guest):
 def test_ids_are_those_of_our_pid_namespace(guest):
     script = (f"{STEADY} 2>&- & echo $!; specctrl-top check --json -p $!; kill $!")
     with guest.background("exec taskset -c 3 duty 1000 0"):
-        out = guest.run(f"unshare -pf --mount-proc bash -c {shlex.quote(script)}").out
+        out = guest.run(in_pid_namespace(script)).out
     pid, report = out.split("\n", 1)
     [thread] = parse(report)["threads"]
     assert thread["pid"] == thread["tid"] == int(pid) == 2
@@ -239,7 +240,7 @@ def test_ids_are_those_of_our_pid_namespace(guest):
 def test_a_cpu_s_thread_has_its_id_in_our_pid_namespace(guest):
     script = f"{STEADY} 2>&- & echo $!; specctrl-top check --json -i 0.5; kill $!"
     with guest.background("exec taskset -c 3 duty 1000 0"):
-        out = guest.run(f"unshare -pf --mount-proc bash -c {shlex.quote(script)}").out
+        out = guest.run(in_pid_namespace(script)).out
     pid, report = out.split("\n", 1)
     cpus = parse(report)["cpus"]
     assert (cpus[2]["pid"], cpus[3]["pid"]) == (int(pid), None)

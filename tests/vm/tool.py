@@ -22,6 +22,11 @@ def limit_latency(microseconds: int) -> str:
     return f"exec 3>/dev/cpu_dma_latency; printf 0x{microseconds:08x} >&3"
 
 
+def in_pid_namespace(script: str) -> str:
+    """A shell command that runs the script as the first process of a new pid namespace."""
+    return f"unshare -pf --mount-proc bash -c {shlex.quote(script)}"
+
+
 def held(guest: Guest) -> float:
     """The share of its idle time for which CPU 3 has IBRS on, whether it sleeps or polls.
 
