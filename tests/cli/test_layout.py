@@ -18,6 +18,7 @@ SOUND = {"lib/text.c": "int text(void) { return 1; }",
     ({}, ""),
     ({"lib/text.h": '#include "model/cpu.h"'}, "lib/ may not include model/cpu.h"),
     ({"view/cell.h": '#include "advise/advise.h"'}, "view/ may not include advise/advise.h"),
+    ({"view/words/say.h": '#include "view/text/table.h"'}, "is in a later folder of view/"),
     ({"util/misc.h": ""}, "util/ is not a folder of the layout"),
     ({"lib/text.c": "int row(void); int text(void) { return row(); }"}, "a circle: ")])
 def test_what_it_finds(tmp_path, files, fault):

@@ -144,7 +144,7 @@ def test_the_documents_that_it_names_exist(manual):
 
 
 def test_every_note_is_listed():
-    notes = re.findall(r'^\t{ "([\w-]+)", ', (CLI.parent / "view/notes.c").read_text(), re.M)
+    notes = re.findall(r'^\t{ "([\w-]+)", ', (CLI.parent / "view/report/notes.c").read_text(), re.M)
     section = (PROJECT / "Documentation/output.rst").read_text().split("\nNotes\n")[1]
     assert set(notes) == set(re.findall(r"^``([\w-]+)``  ?", section.split("\nCSV\n")[0], re.M))
 

@@ -8,8 +8,10 @@
 #include "fuzz.h"
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "view/batch.h"
-#include "view/explain.h"
+#include "view/data/csv.h"
+#include "view/data/json.h"
+#include "view/text/table.h"
+#include "view/report/explain.h"
 #include "view/html/html.h"
 
 /* A report on more takes so long that the fuzzer would try little else. */

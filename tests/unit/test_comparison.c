@@ -4,8 +4,8 @@
 
 #include "advise/comparison.h"
 #include "fixture.h"
-#include "view/measurement.h"
-#include "view/say.h"
+#include "view/text/measurement.h"
+#include "view/words/say.h"
 
 #define RUNS	       4000
 #define MAX_TRIED      400

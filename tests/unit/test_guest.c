@@ -5,7 +5,7 @@
  */
 #include "fixture.h"
 #include "probe/live/kvm_sampler.h"
-#include "view/words.h"
+#include "view/report/report_text.h"
 
 #define MS(ms) (NSEC_PER_SEC + (ms)*NSEC_PER_MSEC)
 #define PID    4711
@@ -111,7 +111,7 @@ static void a_guest_with_ibrs_is_named_on_either_host(void **state)
 				       "CPU 0's sibling runs vCPU 1 of pid 4711, "
 				       "which had IBRS set at 98% of exits"));
 		assert_int_equal(report->findings[0]->cpus.words[0], BIT(0));
-		assert_int_equal(report->findings[0]->holders.words[0], BIT(1));
+		assert_int_equal(report->findings[0]->siblings.words[0], BIT(1));
 		assert_seconds(report->findings[0]->ns.min, 0.98);
 		assert_seconds(report->account.cpus[0].exposed.max, 0);
 	}

@@ -4,7 +4,7 @@
 
 #include "fixture.h"
 #include "lib/text.h"
-#include "view/prometheus.h"
+#include "view/data/prometheus.h"
 
 /* Two seconds of four CPUs. CPU 0 runs throughout; CPU 1 idles in C1 for three quarters. */
 struct scene {

@@ -10,8 +10,10 @@
 #include "record/columns.h"
 #include "record/parse.h"
 #include "record/recording.h"
-#include "view/batch.h"
-#include "view/diff.h"
+#include "view/data/csv.h"
+#include "view/data/json.h"
+#include "view/text/table.h"
+#include "view/text/diff.h"
 
 #define NR_ROWS 3
 

@@ -91,9 +91,9 @@ static void assert_ns(double ns, double expected, int cuts)
 		fail_msg("%.0f ns is not %.0f", ns, expected);
 }
 
-static void sample(struct thread_times *sum)
+static void sample(struct thread_table *sum)
 {
-	struct thread_times times = {};
+	struct thread_table times = {};
 
 	thread_reader_cut(&reader, now, &times);
 	times_add(sum, &times);
@@ -102,7 +102,7 @@ static void sample(struct thread_times *sum)
 
 static int start(void **state)
 {
-	struct thread_times nothing = {};
+	struct thread_table nothing = {};
 
 	memset(slots, 0, sizeof(slots));
 	memset(books, 0, sizeof(books));
@@ -137,14 +137,14 @@ static int code_of(const struct actor *actor)
 }
 
 /* -1 is any. */
-static double sum_of(const struct thread_times *times, int tid, int cpu, enum measure measure,
+static double sum_of(const struct thread_table *times, int tid, int cpu, enum figure measure,
 		     int code)
 {
 	double ns = 0;
 
 	for_each_thread_row(row, times)
 		if ((tid < 0 || times->actors[row->thread].thread.tid == tid) &&
-		    (cpu < 0 || row->cpu == cpu) && row->measure == measure &&
+		    (cpu < 0 || row->cpu == cpu) && row->figure == measure &&
 		    (code < 0 || code_of(&times->actors[row->actor]) == code))
 			ns += row->ns.max;
 	return ns;
@@ -196,7 +196,7 @@ static void count_step(struct truth *truth, int cpu)
 }
 
 /* Returns how many samples it took. */
-static int live_history(struct truth *truth, struct thread_times *times, int nr_threads, int steps,
+static int live_history(struct truth *truth, struct thread_table *times, int nr_threads, int steps,
 			const int patience[2])
 {
 	int cuts = 1;
@@ -221,7 +221,7 @@ static void test_every_pair_equals_the_count(void **state)
 	static const int patiences[] = { 1, 3, 40, 2000 };
 
 	for (unsigned int run = 0; run < 60; run++) {
-		struct thread_times times = {};
+		struct thread_table times = {};
 		struct truth truth = {};
 		int cuts;
 
@@ -232,9 +232,9 @@ static void test_every_pair_equals_the_count(void **state)
 		for (int tid = 1; tid <= FEW; tid++) {
 			for (int cpu = 0; cpu < 2; cpu++) {
 				for (int code = 0; code <= BUSY_OR_OTHER + FEW; code++)
-					assert_ns(sum_of(&times, tid, cpu, MEASURE_BESIDE, code),
+					assert_ns(sum_of(&times, tid, cpu, FIGURE_BESIDE, code),
 						  truth.beside[tid][cpu][code], cuts);
-				assert_ns(sum_of(&times, tid, cpu, MEASURE_INTERRUPTED, IN_IRQ),
+				assert_ns(sum_of(&times, tid, cpu, FIGURE_INTERRUPTED, IN_IRQ),
 					  truth.interrupted[tid][cpu], cuts);
 			}
 		}
@@ -245,19 +245,19 @@ static void test_every_pair_equals_the_count(void **state)
 
 static void test_totals_stay_right_when_the_books_are_full(void **state)
 {
-	struct thread_times times = {};
+	struct thread_table times = {};
 	struct truth truth = {};
 	int cuts;
 
 	seed = 1;
 	cuts = live_history(&truth, &times, 50000, 200000, (int[]){ 2, 2 });
-	assert_true(sum_of(&times, 0, -1, MEASURE_BESIDE, -1) > truth.all_ran[0]);
+	assert_true(sum_of(&times, 0, -1, FIGURE_BESIDE, -1) > truth.all_ran[0]);
 	assert_in_range(times.nr_actors, 1000, MAX_ACTORS);
 	for (int cpu = 0; cpu < 2; cpu++) {
-		assert_ns(sum_of(&times, -1, cpu, MEASURE_BESIDE, -1), truth.all_ran[cpu], cuts);
-		assert_ns(sum_of(&times, -1, cpu, MEASURE_BESIDE, IN_C1), truth.all_beside_c1[cpu],
+		assert_ns(sum_of(&times, -1, cpu, FIGURE_BESIDE, -1), truth.all_ran[cpu], cuts);
+		assert_ns(sum_of(&times, -1, cpu, FIGURE_BESIDE, IN_C1), truth.all_beside_c1[cpu],
 			  cuts);
-		assert_ns(sum_of(&times, -1, cpu, MEASURE_INTERRUPTED, -1),
+		assert_ns(sum_of(&times, -1, cpu, FIGURE_INTERRUPTED, -1),
 			  truth.all_interrupted[cpu], cuts);
 	}
 	times_free(&times);
@@ -265,7 +265,7 @@ static void test_totals_stay_right_when_the_books_are_full(void **state)
 
 static void test_a_poller_keeps_its_name_and_may_join(void **state)
 {
-	struct thread_times times = {};
+	struct thread_table times = {};
 
 	switch_to(0, 2);
 	switch_to(1, 3);
@@ -274,22 +274,22 @@ static void test_a_poller_keeps_its_name_and_may_join(void **state)
 		now += NSEC_PER_SEC;
 		sample(&times);
 	}
-	assert_ns(sum_of(&times, 2, 0, MEASURE_BESIDE, BUSY_OR_OTHER + 3), 5e9, 5);
+	assert_ns(sum_of(&times, 2, 0, FIGURE_BESIDE, BUSY_OR_OTHER + 3), 5e9, 5);
 	/* The third sample found that it had joined. */
-	assert_ns(sum_of(&times, 3, 1, MEASURE_BESIDE, BUSY_OR_OTHER + 2), 2e9, 5);
+	assert_ns(sum_of(&times, 3, 1, FIGURE_BESIDE, BUSY_OR_OTHER + 2), 2e9, 5);
 	times_free(&times);
 }
 
 static void test_a_wait_across_samples_is_booked_once(void **state)
 {
-	struct thread_times first = {}, all = {};
+	struct thread_table first = {}, all = {};
 	struct thread_books *own;
 
 	waits[2] = (struct thread_wait){ 2, .since = now + 300, .task = 2, .throttle_clock = 50 };
 	throttled = true;
 	now += 1000;
 	sample(&first);
-	assert_ns(sum_of(&first, 2, 0, MEASURE_WAITED, -1), 700, 1);
+	assert_ns(sum_of(&first, 2, 0, FIGURE_WAITED, -1), 700, 1);
 	times_add(&all, &first);
 
 	/* The throttling took in that whole first part, and 200 ns more. */
@@ -299,9 +299,9 @@ static void test_a_wait_across_samples_is_booked_once(void **state)
 	wait_book(&books_find(own, thread_key(2, 2))->waits, &waits[2], now, 50 + 900);
 	waits[2].kernel_tid = 0;
 	sample(&all);
-	assert_ns(sum_of(&all, 2, 0, MEASURE_WAITED, -1), 1200, 0);
-	assert_ns(sum_of(&all, 2, 0, MEASURE_THROTTLED, -1), 900, 0);
-	assert_ns(sum_of(&all, 2, 0, MEASURE_LONGEST_WAIT, -1), 1200, 0);
+	assert_ns(sum_of(&all, 2, 0, FIGURE_WAITED, -1), 1200, 0);
+	assert_ns(sum_of(&all, 2, 0, FIGURE_THROTTLED, -1), 900, 0);
+	assert_ns(sum_of(&all, 2, 0, FIGURE_LONGEST_WAIT, -1), 1200, 0);
 	times_free(&first);
 	times_free(&all);
 }
@@ -327,7 +327,7 @@ static void *race(void *slot)
 
 static void test_siblings_and_reader_at_once_book_each_moment_once(void **state)
 {
-	struct thread_times times = {};
+	struct thread_table times = {};
 	uint64_t began = now;
 	pthread_t threads[2];
 
@@ -343,7 +343,7 @@ static void test_siblings_and_reader_at_once_book_each_moment_once(void **state)
 	tick();
 	sample(&times);
 	for (int cpu = 0; cpu < 2; cpu++)
-		assert_ns(sum_of(&times, -1, cpu, MEASURE_BESIDE, -1), (double)(now - began), 2);
+		assert_ns(sum_of(&times, -1, cpu, FIGURE_BESIDE, -1), (double)(now - began), 2);
 	times_free(&times);
 }
 

@@ -3,7 +3,7 @@
 #include "fixture.h"
 #include "lib/text.h"
 #include "model/spec_ctrl.h"
-#include "view/words.h"
+#include "view/findings/finding_text.h"
 
 static struct sample *before, *after;
 static struct report *report;
@@ -145,7 +145,7 @@ static void an_offline_sibling_exposes_if_it_kept_ibrs(void **state)
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 	BOTH(machine.kernel.has_ibrs_off, NO);
 	assert_int_equal(verdict(), VERDICT_AFFECTED);
-	assert_true(cpuset_has(&fixture_finding(report, FINDING_OFFLINE_IBRS)->holders, 1));
+	assert_true(cpuset_has(&fixture_finding(report, FINDING_OFFLINE_IBRS)->siblings, 1));
 	BOTH(machine.cpus[1].booted, NO);
 	assert_int_equal(verdict(), VERDICT_CLEAR);
 }

@@ -160,7 +160,7 @@ static struct epoch *epoch_copy(const struct epoch *epoch)
 	return copy;
 }
 
-/* The later description stays, as it has the present holders and has seen more. */
+/* The later description stays, as it has the limit's present owners and has seen more. */
 static void take_description(struct epoch *sum, const struct epoch *later)
 {
 	struct observations seen = later->idle.seen;

@@ -10,16 +10,16 @@
 /* What one CPU, or several together, did in the interval. */
 struct cpu_sums {
 	struct span busy;
-	struct span ns[NR_MEASURES];
+	struct span ns[NR_FIGURES];
 	double booked_ns; /* that the workload's rows have it running */
 };
 
-static const enum measure overlaps[] = { MEASURE_SHARED, MEASURE_EXPOSED, MEASURE_IDLE_IBRS,
-					 MEASURE_OFFLINE_IBRS };
+static const enum figure overlaps[] = { FIGURE_SHARED, FIGURE_EXPOSED, FIGURE_IDLE_IBRS,
+					FIGURE_OFFLINE_IBRS };
 
 struct tally {
 	const struct interval *interval;
-	struct thread_times *times;
+	struct thread_table *times;
 	struct cpu_sums *cpus, anywhere;
 
 	/* The indexes of the actors that are made here, plus 1. */
@@ -32,19 +32,19 @@ static struct cpu_sums sums_of(const struct interval *interval, int cpu)
 	struct cpu_sums sums = { span_widen(time->busy, time->untraced ? TICK_NS : 0,
 					    interval->ns) };
 
-	sums.ns[MEASURE_SHARED] = time->shared;
-	sums.ns[MEASURE_EXPOSED] = time->exposed;
-	sums.ns[MEASURE_IDLE_IBRS] = time->held_beside[ACTIVITY_IDLE];
-	sums.ns[MEASURE_OFFLINE_IBRS] = time->held_beside[ACTIVITY_OFFLINE];
+	sums.ns[FIGURE_SHARED] = time->shared;
+	sums.ns[FIGURE_EXPOSED] = time->exposed;
+	sums.ns[FIGURE_IDLE_IBRS] = time->held_beside[ACTIVITY_IDLE];
+	sums.ns[FIGURE_OFFLINE_IBRS] = time->held_beside[ACTIVITY_OFFLINE];
 	return sums;
 }
 
-static void add(struct tally *tally, const struct thread_row *row, enum measure measure, int actor,
+static void add(struct tally *tally, const struct thread_row *row, enum figure figure, int actor,
 		struct span ns)
 {
-	if (ns.max || measure == MEASURE_RAN)
+	if (ns.max || figure == FIGURE_RAN)
 		times_add_row(tally->times,
-			      (struct thread_row){ row->thread, row->cpu, measure, actor, ns });
+			      (struct thread_row){ row->thread, row->cpu, figure, actor, ns });
 }
 
 static int plain_actor(struct tally *tally, enum actor_kind kind, enum answer ibrs)
@@ -104,12 +104,12 @@ static void add_unseen(struct tally *tally, const struct thread_row *row)
 			kind = ACTOR_OFFLINE;
 		}
 	}
-	add(tally, row, MEASURE_BESIDE,
+	add(tally, row, FIGURE_BESIDE,
 	    plain_actor(tally, kind, kind == ACTOR_OFFLINE ? slows(interval, ibrs) : UNKNOWN),
 	    row->ns);
-	for_each_entry(measure, overlaps)
-		add(tally, row, *measure, NO_ACTOR,
-		    span_part(row->ns, sums->ns[*measure], sums->busy));
+	for_each_entry(figure, overlaps)
+		add(tally, row, *figure, NO_ACTOR,
+		    span_part(row->ns, sums->ns[*figure], sums->busy));
 }
 
 /* To the tracer, a sibling that is offline looks as if its idle thread were running. */
@@ -144,21 +144,21 @@ static void add_seen(struct tally *tally, const struct thread_row *row, const st
 
 		actor = idle_actor(tally, state, ibrs);
 		exposed = time_if(ibrs, row->ns);
-		add(tally, row, MEASURE_IDLE_IBRS, NO_ACTOR, exposed);
+		add(tally, row, FIGURE_IDLE_IBRS, NO_ACTOR, exposed);
 	}
 	if (beside->kind != ACTOR_IDLE || idle_state_polls(machine, state))
-		add(tally, row, MEASURE_SHARED, NO_ACTOR, row->ns);
+		add(tally, row, FIGURE_SHARED, NO_ACTOR, row->ns);
 	if (core_has_drifted_on(interval->account, row->cpu, sibling))
 		exposed = span_either(exposed,
-				      span_part(row->ns, sums->ns[MEASURE_EXPOSED], sums->busy),
+				      span_part(row->ns, sums->ns[FIGURE_EXPOSED], sums->busy),
 				      row->ns.max);
-	add(tally, row, MEASURE_EXPOSED, NO_ACTOR, exposed);
-	add(tally, row, MEASURE_BESIDE, actor, row->ns);
+	add(tally, row, FIGURE_EXPOSED, NO_ACTOR, exposed);
+	add(tally, row, FIGURE_BESIDE, actor, row->ns);
 }
 
 static bool is_running_time(const struct thread_row *row)
 {
-	return row->measure == MEASURE_RAN || row->measure == MEASURE_BESIDE;
+	return row->figure == FIGURE_RAN || row->figure == FIGURE_BESIDE;
 }
 
 /* The tracer's books close a moment after a sample's clock is read, so a CPU may seem overfull. */
@@ -178,8 +178,8 @@ static void add_row(struct tally *tally, const struct thread_row *row, const str
 		times_add_row(tally->times, *row);
 		return;
 	}
-	add(tally, row, MEASURE_RAN, NO_ACTOR, row->ns);
-	if (row->measure == MEASURE_BESIDE &&
+	add(tally, row, FIGURE_RAN, NO_ACTOR, row->ns);
+	if (row->figure == FIGURE_BESIDE &&
 	    sibling_was_seen(tally->interval, row->cpu, actors[row->actor].kind))
 		add_seen(tally, row, &actors[row->actor]);
 	else
@@ -197,8 +197,8 @@ static void add_ejected_cpus(struct cpu_sums *sums, struct cpuset *allowed,
 	cpuset_or(allowed, &ejected);
 	unknown = (struct span){ 0, interval->ns * cpuset_count(&ejected) };
 	span_add(&sums->busy, unknown);
-	for_each_entry(measure, overlaps)
-		span_add(&sums->ns[*measure], unknown);
+	for_each_entry(figure, overlaps)
+		span_add(&sums->ns[*figure], unknown);
 }
 
 struct workload_time *threads_between(const struct interval *interval)
@@ -220,10 +220,9 @@ struct workload_time *threads_between(const struct interval *interval)
 		if (!cpuset_has(&sampled->allowed, cpu))
 			continue;
 		span_add(&tally.anywhere.busy, tally.cpus[cpu].busy);
-		for_each_entry(measure, overlaps)
+		for_each_entry(figure, overlaps)
 			if (interval->after->cpus[cpu].watched)
-				span_add(&tally.anywhere.ns[*measure],
-					 tally.cpus[cpu].ns[*measure]);
+				span_add(&tally.anywhere.ns[*figure], tally.cpus[cpu].ns[*figure]);
 	}
 	add_ejected_cpus(&tally.anywhere, &workload->allowed, interval);
 	for_each_thread_row(row, &sampled->times)
@@ -234,7 +233,7 @@ struct workload_time *threads_between(const struct interval *interval)
 
 		add_row(&tally, &fitted, sampled->times.actors);
 	}
-	times_tidy(tally.times);
+	merge_and_cap(tally.times);
 	free(tally.cpus);
 	return workload;
 }

@@ -9,9 +9,9 @@
 static bool find_exposure(struct report *report)
 {
 	for_each_cpu(cpu, &report->victims) {
-		struct span exposed = victim_time(report, cpu, MEASURE_EXPOSED);
+		struct span exposed = victim_time(report, cpu, FIGURE_EXPOSED);
 
-		if (victim_suffers(report, cpu, MEASURE_EXPOSED) == YES) {
+		if (victim_suffers(report, cpu, FIGURE_EXPOSED) == YES) {
 			report->reason = (struct reason){ REASON_SEVERAL_CAUSES, cpu, exposed };
 			return true;
 		}
@@ -46,7 +46,7 @@ static void choose_cpus(struct report *report, const struct scope *scope)
 }
 
 static struct report *start_report(struct account *account, const struct scope *scope,
-				   struct story *story, bool by_minute)
+				   struct history *history, bool by_minute)
 {
 	struct report *report = must_calloc(1, sizeof(*report));
 
@@ -55,7 +55,7 @@ static struct report *start_report(struct account *account, const struct scope *
 	report->idle = &account_now(account)->idle;
 	report->threshold = scope->threshold;
 	report->threshold_ns = round(scope->threshold * account->ns);
-	report->story = story;
+	report->history = history;
 	report->by_minute = by_minute;
 	choose_cpus(report, scope);
 	return report;
@@ -73,10 +73,10 @@ static void find_ibrs(struct report *report)
 		(*find)(report);
 }
 
-struct report *report_with_story(struct account *account, const struct scope *scope,
-				 struct story *story, bool by_minute)
+struct report *report_with_history(struct account *account, const struct scope *scope,
+				   struct history *history, bool by_minute)
 {
-	struct report *report = start_report(account, scope, story, by_minute);
+	struct report *report = start_report(account, scope, history, by_minute);
 
 	find_ibrs(report);
 	find_neighbours(report);
@@ -89,7 +89,7 @@ struct report *report_with_story(struct account *account, const struct scope *sc
 
 struct report *report_new(struct account *account, const struct scope *scope)
 {
-	return report_with_story(account, scope, NULL, false);
+	return report_with_history(account, scope, NULL, false);
 }
 
 struct report *report_in_brief(struct account *account, const struct scope *scope)

@@ -12,9 +12,9 @@ struct report *report_new(struct account *account, const struct scope *scope);
 /* The same verdict, for one who judges many accounts and needs no findings. */
 struct report *report_in_brief(struct account *account, const struct scope *scope);
 
-/* Takes over @story too. With @by_minute, the whole is affected if any minute of it is. */
-struct report *report_with_story(struct account *account, const struct scope *scope,
-				 struct story *story, bool by_minute);
+/* Takes over @history too. With @by_minute, the whole is affected if any minute of it is. */
+struct report *report_with_history(struct account *account, const struct scope *scope,
+				   struct history *history, bool by_minute);
 
 /* Takes over both accounts. */
 struct diff *diff_new(struct account *before, const struct scope *before_scope,

@@ -15,9 +15,9 @@ static struct side side_of(const struct report *report, int cpu)
 
 	if (!cpuset_has(&report->machine->present, cpu))
 		return side;
-	side = side_from(report, victim_time(report, cpu, MEASURE_RAN),
-			 victim_time(report, cpu, MEASURE_EXPOSED), report->threshold);
-	side.suffers = victim_suffers(report, cpu, MEASURE_EXPOSED);
+	side = side_from(report, victim_time(report, cpu, FIGURE_RAN),
+			 victim_time(report, cpu, FIGURE_EXPOSED), report->threshold);
+	side.suffers = victim_suffers(report, cpu, FIGURE_EXPOSED);
 	side.measured = account->cpus[cpu].measured_ns == account->ns;
 	return side;
 }

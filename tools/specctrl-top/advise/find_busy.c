@@ -25,24 +25,23 @@ static int main_holder(const struct report *report, int cpu, enum activity activ
 static struct finding *find_beside(struct report *report, enum finding_id id,
 				   enum activity activity)
 {
-	enum measure measure = activity == ACTIVITY_GUEST ? MEASURE_GUEST_IBRS :
-							    MEASURE_KERNEL_IBRS;
+	enum figure figure = activity == ACTIVITY_GUEST ? FIGURE_GUEST_IBRS : FIGURE_KERNEL_IBRS;
 	struct finding *finding = NULL;
 
 	for_each_cpu(cpu, &report->victims) {
 		struct span ns;
-		int holder;
+		int sibling;
 
-		if (victim_suffers(report, cpu, measure) != YES)
+		if (victim_suffers(report, cpu, figure) != YES)
 			continue;
-		ns = victim_time(report, cpu, measure);
-		holder = main_holder(report, cpu, activity);
+		ns = victim_time(report, cpu, figure);
+		sibling = main_holder(report, cpu, activity);
 		finding = finding ?: report_add_finding(report, id, VERDICT_AT_RISK);
 		cpuset_add(&finding->cpus, cpu);
-		cpuset_add(&finding->holders, holder);
+		cpuset_add(&finding->siblings, sibling);
 		if (finding->victim < 0 || ns.min > finding->ns.min) {
 			finding->victim = cpu;
-			finding->holder = holder;
+			finding->sibling = sibling;
 			finding->ns = ns;
 		}
 	}
@@ -66,14 +65,14 @@ static bool is_bound(const struct thread *thread)
 void find_kernel_ibrs(struct report *report)
 {
 	struct finding *finding = find_beside(report, FINDING_KERNEL_IBRS, ACTIVITY_KERNEL);
-	const struct cpu_time *holder;
+	const struct cpu_time *sibling;
 
 	if (!finding)
 		return;
-	holder = &report->account.cpus[finding->holder];
+	sibling = &report->account.cpus[finding->sibling];
 	finding->present.mask = BIT(CAUSE_KERNEL_TIME);
-	if (!holder->thread_gone)
-		add_move_fix(report, finding, is_bound(&holder->thread) ? 0 : holder->thread.tid);
+	if (!sibling->thread_gone)
+		add_move_fix(report, finding, is_bound(&sibling->thread) ? 0 : sibling->thread.tid);
 	add_mitigation_fix(report, finding);
 }
 
@@ -84,7 +83,7 @@ void find_guest_ibrs(struct report *report)
 
 	if (!finding)
 		return;
-	guest = &report->account.cpus[finding->holder].guest;
+	guest = &report->account.cpus[finding->sibling].guest;
 	finding->evidence = EVIDENCE_OBSERVED;
 	finding->present.mask = BIT(CAUSE_GUEST_MITIGATION);
 

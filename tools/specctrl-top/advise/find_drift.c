@@ -14,7 +14,7 @@ static enum verdict verdict_of(const struct report *report, const struct reading
 {
 	enum verdict verdict = verdicts[reading_ibrs_drift(reading)];
 
-	if (report->workload && report->workload->suffers[MEASURE_EXPOSED] != YES)
+	if (report->workload && report->workload->suffers[FIGURE_EXPOSED] != YES)
 		return MIN(verdict, VERDICT_AT_RISK);
 	return verdict;
 }
@@ -49,27 +49,27 @@ static void add_holder(struct report *report, int cpu, const struct reading *rea
 {
 	struct finding *finding = finding_for(report, reading, over);
 
-	cpuset_add(&finding->holders, cpu);
+	cpuset_add(&finding->siblings, cpu);
 	finding->reading.age_ns = MAX(finding->reading.age_ns, reading->age_ns);
 }
 
 static void finish(const struct report *report, struct finding *finding)
 {
 	const struct reading *reading = &finding->reading;
-	struct fix fix = { FIX_REWRITE_MSR, .cpus = finding->holders };
+	struct fix fix = { FIX_REWRITE_MSR, .cpus = finding->siblings };
 
-	finding->cpus = finding->holders;
+	finding->cpus = finding->siblings;
 	if (reading->drifted & reading->value) {
 		machine_add_siblings(report->machine, &finding->cpus);
 		cpuset_and(&finding->cpus, &report->victims);
 	}
 	for_each_cpu(cpu, &finding->cpus)
 		if (finding->victim < 0 ||
-		    victim_time(report, cpu, MEASURE_RAN).min >
-			    victim_time(report, finding->victim, MEASURE_RAN).min)
+		    victim_time(report, cpu, FIGURE_RAN).min >
+			    victim_time(report, finding->victim, FIGURE_RAN).min)
 			finding->victim = cpu;
 	if (finding->victim >= 0 && finding->verdict == VERDICT_AFFECTED)
-		finding->ns = victim_time(report, finding->victim, MEASURE_EXPOSED);
+		finding->ns = victim_time(report, finding->victim, FIGURE_EXPOSED);
 
 	fix_add_step(&fix, SETTING_REGISTER, 0, (long)(reading->value ^ reading->drifted),
 		     (long)reading->value);

@@ -34,15 +34,15 @@ static double exposed_by_worst(const struct epoch *epoch, int victim)
 	return most_ns;
 }
 
-static void count_epoch(struct tally *tally, const struct epoch *epoch, int victim, int holder)
+static void count_epoch(struct tally *tally, const struct epoch *epoch, int victim, int sibling)
 {
 	double all_ns = exposed_by_worst(epoch, victim);
 
 	tally->ns += epoch->ns;
-	tally->polled_ns += epoch->cpus[holder].polled_ns;
-	tally->held_ns += epoch->cpus[holder].held_ns;
+	tally->polled_ns += epoch->cpus[sibling].polled_ns;
+	tally->held_ns += epoch->cpus[sibling].held_ns;
 	for_each_row_of(row, epoch, victim) {
-		if (row->sibling != holder || row->activity != ACTIVITY_IDLE ||
+		if (row->sibling != sibling || row->activity != ACTIVITY_IDLE ||
 		    row->ibrs.on != YES || !row->ns.min)
 			continue;
 		tally->exposed_ns += row->ns.min;
@@ -53,46 +53,47 @@ static void count_epoch(struct tally *tally, const struct epoch *epoch, int vict
 	}
 }
 
-static struct tally start_tally(const struct epoch *epoch, int holder)
+static struct tally start_tally(const struct epoch *epoch, int sibling)
 {
-	return (struct tally){ epoch, obstacles_of(&epoch->idle, holder),
+	return (struct tally){ epoch, obstacles_of(&epoch->idle, sibling),
 			       .evidence = EVIDENCE_HARDWARE };
 }
 
 /*
- * Splits the account: @now takes the epochs in which the holder had the obstacles that it has at
+ * Splits the account: @now takes the epochs in which the sibling had the obstacles that it has at
  * the end, and @past the one of the others with the most exposure.
  */
-static void tally_epochs(const struct report *report, int victim, int holder, struct tally *now,
+static void tally_epochs(const struct report *report, int victim, int sibling, struct tally *now,
 			 struct tally *past)
 {
 	const struct account *account = &report->account;
-	bool online = report_is_online(report, holder);
+	bool online = report_is_online(report, sibling);
 
-	*now = start_tally(account_now(account), holder);
+	*now = start_tally(account_now(account), sibling);
 	*past = (struct tally){ account_now(account) };
 	for (size_t i = 0; i < account->nr_epochs; i++) {
 		const struct epoch *epoch = account->epochs[i];
 		struct tally tally;
 
-		if (!cpuset_has(&epoch->machine.online, holder) || victim >= epoch->machine.nr_cpus)
+		if (!cpuset_has(&epoch->machine.online, sibling) ||
+		    victim >= epoch->machine.nr_cpus)
 			continue;
-		tally = start_tally(epoch, holder);
+		tally = start_tally(epoch, sibling);
 		if (online && obstacles_equal(&tally.obstacles, &now->obstacles)) {
-			count_epoch(now, epoch, victim, holder);
+			count_epoch(now, epoch, victim, sibling);
 			continue;
 		}
-		count_epoch(&tally, epoch, victim, holder);
+		count_epoch(&tally, epoch, victim, sibling);
 		if (tally.exposed_ns > past->exposed_ns)
 			*past = tally;
 	}
 }
 
-/* The settings that bar the holder, and what the governor did within what they allow. */
-static struct causes causes_in(const struct tally *tally, int holder)
+/* The settings that bar the sibling, and what the governor did within what they allow. */
+static struct causes causes_in(const struct tally *tally, int sibling)
 {
 	struct causes causes = { tally->obstacles.causes, &tally->epoch->idle, tally->obstacles };
-	bool may_sleep = idle_allowed(causes.idle, holder).surely & ~BIT(0);
+	bool may_sleep = idle_allowed(causes.idle, sibling).surely & ~BIT(0);
 	double polled_ns = may_sleep ? tally->polled_ns : 0, notable_ns = NOTABLE_SHARE * tally->ns;
 
 	if (polled_ns && polled_ns >= notable_ns)
@@ -103,35 +104,36 @@ static struct causes causes_in(const struct tally *tally, int holder)
 	return causes;
 }
 
-/* Returns false if this holder is not to blame. */
-static bool describe_pair(const struct report *report, int victim, int holder,
+/* Returns false if this sibling is not to blame. */
+static bool describe_pair(const struct report *report, int victim, int sibling,
 			  struct finding *finding)
 {
 	bool affected = finding->verdict == VERDICT_AFFECTED;
-	const struct tally *chief;
+	const struct tally *top_thread;
 	struct tally now, past;
 
-	tally_epochs(report, victim, holder, &now, &past);
+	tally_epochs(report, victim, sibling, &now, &past);
 	if (affected && !now.exposed_ns && !past.exposed_ns)
 		return false;
 
 	/* Unless a setting still bars it, it is over once the present epochs show little of it. */
 	finding->over = past.exposed_ns &&
-			(!report_is_online(report, holder) ||
+			(!report_is_online(report, sibling) ||
 			 (now.obstacles.can_clear != NO &&
 			  (!now.exposed_ns || now.exposed_ns < report->threshold * now.ns)));
 	if (!finding->over)
-		finding->present = causes_in(&now, holder);
+		finding->present = causes_in(&now, sibling);
 	if (affected && past.exposed_ns && past.exposed_ns >= NOTABLE_PART * now.exposed_ns) {
-		finding->gone = causes_in(&past, holder);
+		finding->gone = causes_in(&past, sibling);
 		finding->gone.mask &= ~finding->present.mask;
 	}
 
-	chief = past.exposed_ns > now.exposed_ns ? &past : &now;
-	finding->states_of = affected ? chief->epoch->idle.machine : report->idle->machine;
-	finding->states = affected ? chief->states : now.obstacles.holding;
-	finding->evidence = affected && chief->states ? chief->evidence :
-							account_evidence(&report->account, holder);
+	top_thread = past.exposed_ns > now.exposed_ns ? &past : &now;
+	finding->states_of = affected ? top_thread->epoch->idle.machine : report->idle->machine;
+	finding->states = affected ? top_thread->states : now.obstacles.holding;
+	finding->evidence = affected && top_thread->states ?
+				    top_thread->evidence :
+				    account_evidence(&report->account, sibling);
 	return true;
 }
 
@@ -150,14 +152,14 @@ static struct finding *find_alike(const struct report *report, const struct find
 }
 
 /* Like cores make one finding. */
-static void add_pair(struct report *report, int victim, int holder, enum verdict verdict)
+static void add_pair(struct report *report, int victim, int sibling, enum verdict verdict)
 {
-	struct finding pair = { FINDING_IDLE_IBRS, verdict, .victim = victim, .holder = holder };
+	struct finding pair = { FINDING_IDLE_IBRS, verdict, .victim = victim, .sibling = sibling };
 	struct finding *finding;
 
-	if (!describe_pair(report, victim, holder, &pair))
+	if (!describe_pair(report, victim, sibling, &pair))
 		return;
-	pair.ns = report->account.ns ? victim_time(report, victim, MEASURE_IDLE_IBRS) :
+	pair.ns = report->account.ns ? victim_time(report, victim, FIGURE_IDLE_IBRS) :
 				       span_exactly(NAN);
 	finding = find_alike(report, &pair);
 	if (!finding) {
@@ -169,13 +171,13 @@ static void add_pair(struct report *report, int victim, int holder, enum verdict
 		return;
 
 	cpuset_add(&finding->cpus, victim);
-	cpuset_add(&finding->holders, holder);
+	cpuset_add(&finding->siblings, sibling);
 	finding->evidence = MIN(finding->evidence, pair.evidence);
 	if (finding->states_of == pair.states_of)
 		finding->states |= pair.states;
 	if (pair.ns.min > finding->ns.min) {
 		finding->victim = victim;
-		finding->holder = holder;
+		finding->sibling = sibling;
 		finding->ns = pair.ns;
 		finding->present = pair.present;
 		finding->gone = pair.gone;
@@ -215,7 +217,7 @@ void find_idle_ibrs(struct report *report)
 		      kernel_ibrs_slows(report->machine) == YES;
 
 	for_each_cpu(cpu, &report->victims)
-		if (victim_suffers(report, cpu, MEASURE_IDLE_IBRS) == YES)
+		if (victim_suffers(report, cpu, FIGURE_IDLE_IBRS) == YES)
 			for_each_sibling(sibling, report->machine, cpu)
 				add_pair(report, cpu, sibling, VERDICT_AFFECTED);
 

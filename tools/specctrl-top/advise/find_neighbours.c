@@ -8,10 +8,10 @@
 #include "advise/findings.h"
 #include "advise/free_cores.h"
 #include "advise/neighbour_fixes.h"
-#include "advise/starter.h"
+#include "advise/spawning_parent.h"
 #include "lib/fail.h"
 
-/* Beside the largest, a kind of crowding is named if it took this part of the running time. */
+/* Beside the largest, a kind of contention is named if it took this part of the running time. */
 #define NOTABLE_SHARE 0.1
 
 /* A neighbour or a CPU is named if it had this part of what the finding is about. */
@@ -84,9 +84,9 @@ static struct split split_time(const struct thread_report *thread, enum finding_
 		span_add(&named, part->ns);
 	}
 	most = largest(&split, FINDING_BUSY_SIBLING, FINDING_SIBLING_IRQ);
-	span_add(&split.ns[named.max ? most : unseen], span_less(ns[MEASURE_SHARED], named));
-	split.ns[FINDING_RUN_QUEUE] = span_less(ns[MEASURE_WAITED], ns[MEASURE_THROTTLED]);
-	split.ns[FINDING_THROTTLED] = ns[MEASURE_THROTTLED];
+	span_add(&split.ns[named.max ? most : unseen], span_less(ns[FIGURE_SHARED], named));
+	split.ns[FINDING_RUN_QUEUE] = span_less(ns[FIGURE_WAITED], ns[FIGURE_THROTTLED]);
+	split.ns[FINDING_THROTTLED] = ns[FIGURE_THROTTLED];
 	return split;
 }
 
@@ -98,34 +98,34 @@ static struct span suffered(const struct report *report, const struct thread_rep
 	struct split split;
 	enum finding_id most;
 
-	if (thread_is_crowded(report, thread, waits ? MEASURE_WAITED : MEASURE_SHARED) != YES)
+	if (thread_is_crowded(report, thread, waits ? FIGURE_WAITED : FIGURE_SHARED) != YES)
 		return SPAN_NONE;
 	split = split_time(thread, unseen);
 	most = waits ? largest(&split, FINDING_RUN_QUEUE, FINDING_THROTTLED) :
 		       largest(&split, FINDING_BUSY_SIBLING, FINDING_SIBLING_IRQ);
-	if (id == most || (split.ns[id].min >= NOTABLE_SHARE * thread->sums.ns[MEASURE_RAN].max &&
+	if (id == most || (split.ns[id].min >= NOTABLE_SHARE * thread->sums.ns[FIGURE_RAN].max &&
 			   split.ns[id].min >= NOTABLE_PART * split.ns[most].min))
 		return split.ns[id];
 	return SPAN_NONE;
 }
 
-static void keep_thread(struct crowding *crowding, double *kept_ns,
+static void keep_thread(struct contention *contention, double *kept_ns,
 			const struct thread_report *thread, double ns)
 {
-	int place = crowding->nr_kept;
+	int place = contention->nr_kept;
 
-	if (crowding->nr_kept < MAX_CROWDED)
-		crowding->nr_kept++;
+	if (contention->nr_kept < MAX_CROWDED)
+		contention->nr_kept++;
 	for (; place &&
-	       thread_is_worse_off(thread, ns, crowding->threads[place - 1], kept_ns[place - 1]);
+	       thread_is_worse_off(thread, ns, contention->threads[place - 1], kept_ns[place - 1]);
 	     place--) {
 		if (place == MAX_CROWDED)
 			continue;
-		crowding->threads[place] = crowding->threads[place - 1];
+		contention->threads[place] = contention->threads[place - 1];
 		kept_ns[place] = kept_ns[place - 1];
 	}
 	if (place < MAX_CROWDED) {
-		crowding->threads[place] = thread;
+		contention->threads[place] = thread;
 		kept_ns[place] = ns;
 	}
 }
@@ -134,8 +134,8 @@ static void keep_thread(struct crowding *crowding, double *kept_ns,
 static bool find_threads(const struct report *report, struct finding *finding, bool *suffers)
 {
 	const struct workload_report *workload = report->workload;
-	const struct thread_times *times = &workload->time->times;
-	struct crowding *crowding = &finding->crowding;
+	const struct thread_table *times = &workload->time->times;
+	struct contention *contention = &finding->contention;
 	enum finding_id unseen = finding_unseen(report);
 	double kept_ns[MAX_CROWDED] = {};
 
@@ -146,12 +146,12 @@ static bool find_threads(const struct report *report, struct finding *finding, b
 		if (!ns.min)
 			continue;
 		suffers[thread->actor - times->actors] = true;
-		crowding->nr_threads++;
-		keep_thread(crowding, kept_ns, thread, ns.min);
+		contention->nr_threads++;
+		keep_thread(contention, kept_ns, thread, ns.min);
 	}
-	crowding->worst = crowding->nr_kept ? crowding->threads[0] : &workload->all;
-	finding->ns = suffered(report, crowding->worst, finding->id, unseen);
-	for (size_t i = 0; !crowding->nr_kept && i < times->nr_actors; i++)
+	contention->worst = contention->nr_kept ? contention->threads[0] : &workload->all;
+	finding->ns = suffered(report, contention->worst, finding->id, unseen);
+	for (size_t i = 0; !contention->nr_kept && i < times->nr_actors; i++)
 		suffers[i] = true;
 	return finding->ns.min;
 }
@@ -160,10 +160,9 @@ static bool row_is_about(const struct thread_row *row, const struct actor *actor
 			 enum finding_id id)
 {
 	if (id >= FINDING_RUN_QUEUE)
-		return row->measure ==
-		       (id == FINDING_THROTTLED ? MEASURE_THROTTLED : MEASURE_WAITED);
-	return row->measure == MEASURE_BESIDE && (finding_beside(&actors[row->actor]) == id ||
-						  actors[row->actor].kind == ACTOR_UNKNOWN);
+		return row->figure == (id == FINDING_THROTTLED ? FIGURE_THROTTLED : FIGURE_WAITED);
+	return row->figure == FIGURE_BESIDE && (finding_beside(&actors[row->actor]) == id ||
+						actors[row->actor].kind == ACTOR_UNKNOWN);
 }
 
 /* Time on no known CPU counts for each of those where the workload may have run. */
@@ -171,7 +170,7 @@ static double *weigh_cpus(const struct report *report, const struct finding *fin
 			  const bool *suffers)
 {
 	const struct workload_report *workload = report->workload;
-	const struct thread_times *times = &workload->time->times;
+	const struct thread_table *times = &workload->time->times;
 	double *ns = must_calloc(report->account.nr_cpus, sizeof(*ns)), anywhere_ns = 0;
 
 	for_each_thread_row(row, times) {
@@ -179,7 +178,7 @@ static double *weigh_cpus(const struct report *report, const struct finding *fin
 			continue;
 		if (row->cpu == ANY_CPU)
 			anywhere_ns += row->ns.max;
-		else if (workload->cpus[row->cpu].sums.ns[row->measure].max)
+		else if (workload->cpus[row->cpu].sums.ns[row->figure].max)
 			ns[row->cpu] += row->ns.max;
 	}
 	for_each_cpu(cpu, &workload->ran_on)
@@ -193,10 +192,11 @@ static void add_holders(const struct report *report, struct finding *finding)
 
 	for_each_cpu(cpu, &finding->cpus)
 		for_each_sibling(sibling, report->machine, cpu)
-			cpuset_add(&finding->holders, sibling);
+			cpuset_add(&finding->siblings, sibling);
 	for_each_sibling(sibling, report->machine, finding->victim)
-		if (finding->holder < 0 || cpus[sibling].busy.min > cpus[finding->holder].busy.min)
-			finding->holder = sibling;
+		if (finding->sibling < 0 ||
+		    cpus[sibling].busy.min > cpus[finding->sibling].busy.min)
+			finding->sibling = sibling;
 }
 
 static void find_cpus(const struct report *report, struct finding *finding, const bool *suffers)
@@ -215,20 +215,21 @@ static void find_cpus(const struct report *report, struct finding *finding, cons
 		add_holders(report, finding);
 }
 
-static bool is_neighbour(const struct crowding *crowding, const struct actor *actor)
+static bool is_neighbour(const struct contention *contention, const struct actor *actor)
 {
-	for (int i = 0; i < crowding->nr_neighbours; i++)
-		if (crowding->neighbours[i] == actor || actor_is(crowding->neighbours[i], actor))
+	for (int i = 0; i < contention->nr_neighbours; i++)
+		if (contention->neighbours[i] == actor ||
+		    actor_is(contention->neighbours[i], actor))
 			return true;
 	return false;
 }
 
-static void keep_neighbour(struct crowding *crowding, const struct actor *actor)
+static void keep_neighbour(struct contention *contention, const struct actor *actor)
 {
-	if (crowding->starter && actor->parent == crowding->starter->thread.pid)
+	if (contention->spawning_parent && actor->parent == contention->spawning_parent->thread.pid)
 		return;
-	if (!is_neighbour(crowding, actor) && crowding->nr_neighbours < MAX_CROWDED)
-		crowding->neighbours[crowding->nr_neighbours++] = actor;
+	if (!is_neighbour(contention, actor) && contention->nr_neighbours < MAX_CROWDED)
+		contention->neighbours[contention->nr_neighbours++] = actor;
 }
 
 static void keep_neighbours_of(struct finding *finding, const struct thread_report *thread)
@@ -242,32 +243,33 @@ static void keep_neighbours_of(struct finding *finding, const struct thread_repo
 		if (actor_has_name(actor) && finding_beside(actor) == finding->id &&
 		    thread->beside.list[i].ns.max >=
 			    (is_device ? NOTABLE_INTERRUPT_PART : NOTABLE_PART) * ns.min)
-			keep_neighbour(&finding->crowding, actor);
+			keep_neighbour(&finding->contention, actor);
 	}
 }
 
 static void find_culprits(const struct report *report, struct finding *finding)
 {
-	struct crowding *crowding = &finding->crowding;
+	struct contention *contention = &finding->contention;
 	const struct placement *busiest;
 
 	if (finding->id == FINDING_BUSY_SIBLING)
-		crowding->starter = find_starter(report->workload, crowding->worst,
-						 NOTABLE_PART * finding->ns.min);
-	if (crowding->starter)
-		keep_neighbour(crowding, crowding->starter);
-	keep_neighbours_of(finding, crowding->worst);
+		contention->spawning_parent = find_spawning_parent(report->workload,
+								   contention->worst,
+								   NOTABLE_PART * finding->ns.min);
+	if (contention->spawning_parent)
+		keep_neighbour(contention, contention->spawning_parent);
+	keep_neighbours_of(finding, contention->worst);
 	/* Of two threads that crowd each other, only one has to move. */
-	for (int i = 1; i < crowding->nr_kept; i++)
-		if (!is_neighbour(crowding, crowding->threads[i]->actor))
-			keep_neighbours_of(finding, crowding->threads[i]);
-	if (finding->id != FINDING_BUSY_SIBLING || finding->holder < 0 ||
+	for (int i = 1; i < contention->nr_kept; i++)
+		if (!is_neighbour(contention, contention->threads[i]->actor))
+			keep_neighbours_of(finding, contention->threads[i]);
+	if (finding->id != FINDING_BUSY_SIBLING || finding->sibling < 0 ||
 	    !report->workload->time->untraced)
 		return;
 	busiest = placement_of_tid(&report->workload->time->placements,
-				   report->account.cpus[finding->holder].thread.tid);
+				   report->account.cpus[finding->sibling].thread.tid);
 	if (busiest)
-		keep_neighbour(crowding, &busiest->actor);
+		keep_neighbour(contention, &busiest->actor);
 }
 
 /* Returns false if there is nothing to find. */
@@ -288,7 +290,7 @@ static bool describe(const struct report *report, struct finding *finding)
 /* On a full machine these all say that there is more work than CPUs, and the first says enough. */
 static bool follows_from_load(const struct finding *finding)
 {
-	return finding->crowding.machine_is_full && finding->id != FINDING_POLLING_SIBLING &&
+	return finding->contention.machine_is_full && finding->id != FINDING_POLLING_SIBLING &&
 	       finding->id != FINDING_THROTTLED;
 }
 
@@ -313,7 +315,7 @@ void find_neighbours(struct report *report)
 	if (!report->workload || report->workload->noisy != YES)
 		return;
 	for (enum finding_id id = FINDING_BUSY_SIBLING; id <= FINDING_THROTTLED; id++) {
-		struct finding found = { id, VERDICT_CLEAR, .holder = -1,
+		struct finding found = { id, VERDICT_CLEAR, .sibling = -1,
 					 .present.idle = report->idle, .gone.idle = report->idle };
 		struct finding *finding;
 

@@ -5,26 +5,26 @@
 #include "lib/text.h"
 
 static void offer_online(const struct report *report, struct finding *finding,
-			 const struct cpuset *holders)
+			 const struct cpuset *siblings)
 {
-	struct fix fix = { FIX_ONLINE_SIBLING, .cpus = *holders };
-	int holder = cpuset_first(holders);
+	struct fix fix = { FIX_ONLINE_SIBLING, .cpus = *siblings };
+	int sibling = cpuset_first(siblings);
 
 	if (text_is(report->machine->smt_control, "forceoff"))
 		return;
 	fix_add_step(&fix, SETTING_ONLINE, finding->victim, true, false);
-	if (!fix_works(&fix, report->idle, holder, 0))
+	if (!fix_works(&fix, report->idle, sibling, 0))
 		fix_add_step(&fix, SETTING_IBRS_OFF_MODULE, 0, true, false);
-	if (fix_works(&fix, report->idle, holder, 0))
+	if (fix_works(&fix, report->idle, sibling, 0))
 		finding_add_fix(finding, &fix);
 }
 
 static void add_fixes(const struct report *report, struct finding *finding,
-		      const struct cpuset *holders)
+		      const struct cpuset *siblings)
 {
 	struct fix upgrade = { FIX_UPGRADE_KERNEL };
 
-	offer_online(report, finding, holders);
+	offer_online(report, finding, siblings);
 	if (report->machine->guest != YES && strstr(report->machine->smt_control, "off"))
 		add_advice(finding, FIX_FIRMWARE_SMT_OFF, true);
 	fix_add_step(&upgrade, SETTING_KERNEL, 0, 0, 0);
@@ -35,7 +35,7 @@ static void add_fixes(const struct report *report, struct finding *finding,
 
 /* Adds the CPUs that held IBRS while @victim ran, and returns the weakest evidence for that. */
 static enum evidence add_past_holders(const struct account *account, int victim,
-				      struct cpuset *holders)
+				      struct cpuset *siblings)
 {
 	enum evidence evidence = EVIDENCE_HARDWARE;
 
@@ -48,9 +48,9 @@ static enum evidence add_past_holders(const struct account *account, int victim,
 			if (row->activity != ACTIVITY_OFFLINE || row->ibrs.on != YES)
 				continue;
 			if (row->sibling == HIDDEN_SIBLING)
-				cpuset_or(holders, &epoch->idle.unpaired);
+				cpuset_or(siblings, &epoch->idle.unpaired);
 			else
-				cpuset_add(holders, row->sibling);
+				cpuset_add(siblings, row->sibling);
 			evidence = MIN(evidence, row->ibrs.evidence);
 		}
 	}
@@ -64,16 +64,16 @@ void find_offline_ibrs(struct report *report)
 	struct cpuset holding = {};
 
 	for_each_cpu(cpu, &report->victims) {
-		struct span ns = victim_time(report, cpu, MEASURE_OFFLINE_IBRS);
+		struct span ns = victim_time(report, cpu, FIGURE_OFFLINE_IBRS);
 
 		if (report->machine->mode == MODE_IBRS && report_is_online(report, cpu) &&
-		    account_offline_holders(account, cpu, NULL) == YES)
-			account_offline_holders(account, cpu, &holding);
-		else if (victim_suffers(report, cpu, MEASURE_OFFLINE_IBRS) != YES)
+		    account_offline_ibrs_siblings(account, cpu, NULL) == YES)
+			account_offline_ibrs_siblings(account, cpu, &holding);
+		else if (victim_suffers(report, cpu, FIGURE_OFFLINE_IBRS) != YES)
 			continue;
 		cpuset_add(&found.cpus, cpu);
 		found.evidence = MIN(found.evidence,
-				     add_past_holders(account, cpu, &found.holders));
+				     add_past_holders(account, cpu, &found.siblings));
 		if (found.victim < 0 || ns.min > found.ns.min) {
 			found.victim = cpu;
 			found.ns = ns;
@@ -83,13 +83,13 @@ void find_offline_ibrs(struct report *report)
 		return;
 
 	finding = report_add_finding(report, FINDING_OFFLINE_IBRS,
-				     victim_suffers(report, found.victim, MEASURE_OFFLINE_IBRS) ==
+				     victim_suffers(report, found.victim, FIGURE_OFFLINE_IBRS) ==
 						     YES ?
 					     VERDICT_AFFECTED :
 					     VERDICT_AT_RISK);
 	finding->cpus = found.cpus;
-	finding->holders = found.holders;
-	cpuset_or(&finding->holders, &holding);
+	finding->siblings = found.siblings;
+	cpuset_or(&finding->siblings, &holding);
 	finding->victim = found.victim;
 	finding->ns = account->ns ? found.ns : finding->ns;
 	finding->evidence = found.evidence;

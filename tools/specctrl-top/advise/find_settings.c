@@ -23,7 +23,7 @@ static bool may_be_held_beside(const struct report *report, int cpu)
 		    idle_can_clear(report->idle, sibling) != YES)
 			return true;
 	return over_threshold(report, report->account.cpus[cpu].exposed) != NO ||
-	       account_offline_holders(&report->account, cpu, NULL) != NO;
+	       account_offline_ibrs_siblings(&report->account, cpu, NULL) != NO;
 }
 
 /* Forced IBRS is not known to slow a sibling here, so the verdict is at worst unknown. */
@@ -70,7 +70,7 @@ static void find_control_on_cpus(struct report *report, enum finding_id id)
 		const struct thread *thread = report_victim(report, cpu);
 
 		if (!thread->tid || !control_of(thread, id) ||
-		    over_threshold(report, victim_time(report, cpu, MEASURE_RAN)) != YES)
+		    over_threshold(report, victim_time(report, cpu, FIGURE_RAN)) != YES)
 			continue;
 		if (!finding) {
 			finding = add_control(report, id, control_of(thread, id));
@@ -92,9 +92,9 @@ static void find_control_in_workload(struct report *report, enum finding_id id)
 			continue;
 		if (!finding) {
 			finding = add_control(report, id, control_of(&thread->actor->thread, id));
-			finding->crowding.worst = thread;
+			finding->contention.worst = thread;
 		}
-		finding->crowding.nr_threads++;
+		finding->contention.nr_threads++;
 		for (size_t j = 0; j < thread->nr_cpus; j++)
 			cpuset_add(&finding->cpus, thread->cpus[j]);
 	}

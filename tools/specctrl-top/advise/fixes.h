@@ -8,7 +8,7 @@
 /* Offers another mitigation in place of legacy IBRS, if this kernel and processor have one. */
 void add_mitigation_fix(const struct report *report, struct finding *finding);
 
-/* Offers to move thread @tid, or with 0 whatever keeps the holder busy, off the victim's core. */
+/* Offers to move thread @tid, or with 0 whatever keeps the sibling busy, off the victim's core. */
 void add_move_fix(const struct report *report, struct finding *finding, int tid);
 
 /* Offers a fix that has no steps which we could spell out. */

@@ -34,7 +34,7 @@ static struct cpuset other_cores(const struct report *report, const struct findi
 	struct cpuset used = finding->cpus, cpus = report->machine->online;
 
 	for_each_cpu(cpu, &report->workload->ran_on)
-		if (over_threshold(report, report->workload->cpus[cpu].sums.ns[MEASURE_RAN]) == YES)
+		if (over_threshold(report, report->workload->cpus[cpu].sums.ns[FIGURE_RAN]) == YES)
 			cpuset_add(&used, cpu);
 	machine_add_siblings(report->machine, &used);
 	cpuset_remove(&cpus, &used);
@@ -57,9 +57,9 @@ void find_free_cores(const struct report *report, struct finding *finding)
 	placements_keep_node(&report->workload->time->placements, finding->victim, &cpus);
 	for_each_cpu(cpu, &cpus)
 		if (core_is_free(report, cpu))
-			cpuset_add(&finding->crowding.free, cpu);
-	finding->crowding.machine_is_full = cpuset_empty(&finding->crowding.free) &&
-					    are_full(report, &report->machine->online);
+			cpuset_add(&finding->contention.free, cpu);
+	finding->contention.machine_is_full = cpuset_empty(&finding->contention.free) &&
+					      are_full(report, &report->machine->online);
 }
 
 /* Isolated CPUs are kept for somebody, and the scheduler does not spread work over them. */
@@ -75,7 +75,7 @@ bool room_for_unit(const struct report *report, const struct finding *finding,
 		   const struct cpuset *permitted, struct cpuset *cpus)
 {
 	*cpus = other_cores(report, finding);
-	return !finding->crowding.machine_is_full && keep_usable(report, permitted, cpus);
+	return !finding->contention.machine_is_full && keep_usable(report, permitted, cpus);
 }
 
 bool room_for_neighbour(const struct report *report, const struct finding *finding,
@@ -83,14 +83,14 @@ bool room_for_neighbour(const struct report *report, const struct finding *findi
 {
 	struct cpuset near = *permitted;
 
-	*cpus = finding->crowding.free;
+	*cpus = finding->contention.free;
 	placements_keep_node(&report->workload->time->placements, finding->victim, &near);
 	return keep_usable(report, permitted, cpus) ||
 	       room_for_unit(report, finding, &near, cpus) ||
 	       room_for_unit(report, finding, permitted, cpus);
 }
 
-int idle_holder_beside(const struct report *report, int cpu)
+int ibrs_sibling_of(const struct report *report, int cpu)
 {
 	const struct machine *machine = report->machine;
 
@@ -115,7 +115,7 @@ static int merit(const struct report *report, const struct finding *finding, int
 
 	for_each_sibling(sibling, report->machine, cpu)
 		beside_cpu_0 |= !sibling;
-	return 4 * (idle_holder_beside(report, cpu) < 0) +
+	return 4 * (ibrs_sibling_of(report, cpu) < 0) +
 	       2 * (cpuset_has(isolated, cpu) == cpuset_has(isolated, finding->victim)) +
 	       !beside_cpu_0;
 }

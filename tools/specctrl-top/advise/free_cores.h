@@ -23,6 +23,6 @@ int take_free_core(const struct report *report, const struct finding *finding,
 		   const struct cpuset *permitted, struct cpuset *free);
 
 /* A sibling of @cpu that may hold legacy IBRS whenever it is idle, or -1. */
-int idle_holder_beside(const struct report *report, int cpu);
+int ibrs_sibling_of(const struct report *report, int cpu);
 
 #endif

@@ -22,21 +22,21 @@ static bool works(const struct situation *s, struct fix *fix)
 	unsigned int avoid = (has_cause(s, CAUSE_SHORT_SLEEPS) ? ALL_STATES & ~BIT(0) : 0) |
 			     (has_cause(s, CAUSE_POLL_STATE) ? BIT(0) : 0);
 
-	return fix_works(fix, s->idle, s->finding->holder, avoid);
+	return fix_works(fix, s->idle, s->finding->sibling, avoid);
 }
 
 static bool may_poll(const struct situation *s)
 {
 	return s->machine->nr_states && idle_state_polls(s->machine, 0) &&
 	       s->obstacles->holding & BIT(0) &&
-	       !(s->machine->cpus[s->finding->holder].disabled & BIT(0));
+	       !(s->machine->cpus[s->finding->sibling].disabled & BIT(0));
 }
 
 /* Nothing can clear IBRS in POLL, so a fix disables that state too where it has to. */
 static bool offer(const struct situation *s, enum fix_id id, struct fix *fix)
 {
 	fix->id = id;
-	fix->cpus = s->finding->holders;
+	fix->cpus = s->finding->siblings;
 	if (!fix->nr_steps || !works(s, fix)) {
 		if (!may_poll(s))
 			return false;
@@ -48,7 +48,7 @@ static bool offer(const struct situation *s, enum fix_id id, struct fix *fix)
 	return true;
 }
 
-/* Adds the steps that let the holders into a state of that latency. */
+/* Adds the steps that let the siblings into a state of that latency. */
 static void lift_limits(const struct situation *s, struct fix *fix, long latency_us)
 {
 	if (s->obstacles->resume_latency_us < latency_us)
@@ -94,7 +94,7 @@ static void offer_module(const struct situation *s)
 	struct fix fix = {};
 
 	fix_add_step(&fix, SETTING_IBRS_OFF_MODULE, 0, true, false);
-	if (!ibrs_off_covers(&s->machine->ibrs_off_module, s->finding->holder))
+	if (!ibrs_off_covers(&s->machine->ibrs_off_module, s->finding->sibling))
 		offer(s, FIX_IBRS_OFF_MODULE, &fix);
 }
 

@@ -2,23 +2,23 @@
 #include "advise/move_fixes.h"
 
 #include "advise/free_cores.h"
-#include "advise/starter.h"
+#include "advise/spawning_parent.h"
 #include "lib/text.h"
 
 /* A finding is over only if the neighbours that have left had this part of its time. */
-#define MAX_OF_IT 0.8
+#define MAJORITY_SHARE 0.8
 
 struct situation {
 	const struct report *report;
 	const struct workload_report *workload;
 	const struct placements *placements;
 	struct finding *finding;
-	const struct crowding *crowding;
+	const struct contention *contention;
 };
 
 static bool is_own(const struct situation *s, const struct actor *actor)
 {
-	return crowding_is_own(s->crowding, s->workload->time, &actor->thread);
+	return contention_is_own(s->contention, s->workload->time, &actor->thread);
 }
 
 static bool overlaps(struct cpuset a, const struct cpuset *b)
@@ -35,39 +35,40 @@ static bool has_left(const struct placement *placement, const struct cpuset *cpu
 /* A softirq follows the interrupt that raises it. */
 static bool neighbours_have_left(const struct situation *s)
 {
-	const struct actor_times *beside = &s->crowding->worst->beside;
+	const struct actor_times *beside = &s->contention->worst->beside;
 	double left_ns = 0;
 
-	for (int i = 0; i < s->crowding->nr_neighbours; i++) {
-		const struct actor *actor = s->crowding->neighbours[i];
+	for (int i = 0; i < s->contention->nr_neighbours; i++) {
+		const struct actor *actor = s->contention->neighbours[i];
 		const struct placement *placement = placement_of(s->placements, actor);
 
 		if (actor->kind == ACTOR_IRQ && actor->irq == NO_IRQ)
 			continue;
 		/* The workload's own threads end with it, and will be back with its next run. */
-		if (!has_left(placement, &s->finding->holders) ||
+		if (!has_left(placement, &s->finding->siblings) ||
 		    (placement->gone && is_own(s, actor)))
 			return false;
-		if (actor == s->crowding->starter)
-			left_ns += beside_children_ns(s->workload, s->crowding->worst, actor);
+		if (actor == s->contention->spawning_parent)
+			left_ns += beside_children_ns(s->workload, s->contention->worst, actor);
 		for (size_t j = 0; j < beside->count; j++)
 			left_ns += actor_is(beside->list[j].actor, actor) ? beside->list[j].ns.min :
 									    0;
 	}
-	return s->finding->id == FINDING_SIBLING_IRQ ? left_ns > 0 :
-						       left_ns >= MAX_OF_IT * s->finding->ns.min;
+	return s->finding->id == FINDING_SIBLING_IRQ ?
+		       left_ns > 0 :
+		       left_ns >= MAJORITY_SHARE * s->finding->ns.min;
 }
 
 static bool threads_have_moved(const struct situation *s)
 {
-	for (int i = 0; i < s->crowding->nr_kept; i++) {
+	for (int i = 0; i < s->contention->nr_kept; i++) {
 		const struct placement *placement = placement_of(s->placements,
-								 s->crowding->threads[i]->actor);
+								 s->contention->threads[i]->actor);
 
 		if (!has_left(placement, &s->finding->cpus) || placement->gone)
 			return false;
 	}
-	return s->crowding->nr_kept;
+	return s->contention->nr_kept;
 }
 
 static void add_step(const struct situation *s, struct fix *fix, enum setting setting,
@@ -80,7 +81,7 @@ static void add_step(const struct situation *s, struct fix *fix, enum setting se
 static void offer(const struct situation *s, struct fix *fix, const struct cpuset *cpus)
 {
 	for_each_cpu(cpu, cpus)
-		fix->idle_holder = fix->idle_holder ?: 1 + idle_holder_beside(s->report, cpu);
+		fix->ibrs_sibling = fix->ibrs_sibling ?: 1 + ibrs_sibling_of(s->report, cpu);
 	finding_add_fix(s->finding, fix);
 }
 
@@ -89,11 +90,11 @@ static void offer_move_neighbours(const struct situation *s)
 	struct fix fix = { s->finding->id == FINDING_SIBLING_IRQ ? FIX_MOVE_INTERRUPT :
 								   FIX_MOVE_NEIGHBOUR };
 
-	for (int i = 0; i < s->crowding->nr_neighbours; i++) {
-		const struct actor *actor = s->crowding->neighbours[i];
+	for (int i = 0; i < s->contention->nr_neighbours; i++) {
+		const struct actor *actor = s->contention->neighbours[i];
 		const struct placement *placement = placement_of(s->placements, actor);
 
-		if (!placement || has_left(placement, &s->finding->holders) ||
+		if (!placement || has_left(placement, &s->finding->siblings) ||
 		    placement->immovable || is_own(s, actor))
 			continue;
 		if (fix.nr_steps ? overlaps(fix.cpus, &placement->permitted) :
@@ -114,7 +115,7 @@ static size_t threads_in(const struct situation *s, const char *group, size_t *o
 	for (size_t i = 0; i < s->workload->nr_summed; i++) {
 		const struct thread_report *thread = &s->workload->threads[i];
 
-		if (!thread->sums.ns[MEASURE_RAN].max)
+		if (!thread->sums.ns[FIGURE_RAN].max)
 			continue;
 		++*of;
 		count += cgroup_is_under(thread->actor->cgroup, group);
@@ -125,9 +126,9 @@ static size_t threads_in(const struct situation *s, const char *group, size_t *o
 /* This also holds for the unit's other threads, and for those that it starts later. */
 static void offer_move_unit(const struct situation *s)
 {
-	for (int i = 0; i < s->crowding->nr_neighbours; i++) {
+	for (int i = 0; i < s->contention->nr_neighbours; i++) {
 		const struct placement *placement = placement_of(s->placements,
-								 s->crowding->neighbours[i]);
+								 s->contention->neighbours[i]);
 		struct fix fix = { FIX_MOVE_UNIT };
 		char group[CGROUP_PATH_SIZE];
 		size_t all;
@@ -156,14 +157,14 @@ static struct cpuset core_of(const struct situation *s, const struct thread_repo
 /* Of the workload's threads that crowd each other on one core, the first can keep it. */
 static bool may_stay(const struct situation *s, int index, struct cpuset *kept)
 {
-	const struct thread_report *thread = s->crowding->threads[index];
+	const struct thread_report *thread = s->contention->threads[index];
 	struct cpuset core = core_of(s, thread);
 
 	if (!(s->finding->present.mask & BIT(CAUSE_OWN_THREAD)) || thread->nr_cpus != 1 ||
 	    overlaps(core, kept))
 		return false;
-	for (int i = index + 1; i < s->crowding->nr_kept; i++) {
-		if (overlaps(core_of(s, s->crowding->threads[i]), &core)) {
+	for (int i = index + 1; i < s->contention->nr_kept; i++) {
+		if (overlaps(core_of(s, s->contention->threads[i]), &core)) {
 			cpuset_or(kept, &core);
 			return true;
 		}
@@ -174,13 +175,13 @@ static bool may_stay(const struct situation *s, int index, struct cpuset *kept)
 /* Where no thread is left to move, as after -- COMMAND, the free cores are still worth naming. */
 static void offer_move_workload(const struct situation *s)
 {
-	struct cpuset free = s->crowding->free, kept = {};
+	struct cpuset free = s->contention->free, kept = {};
 	struct fix fix = { FIX_MOVE_WORKLOAD };
 	bool any_alive = false;
 
-	for (int i = 0; i < s->crowding->nr_kept; i++) {
+	for (int i = 0; i < s->contention->nr_kept; i++) {
 		const struct placement *placement = placement_of(s->placements,
-								 s->crowding->threads[i]->actor);
+								 s->contention->threads[i]->actor);
 		int cpu;
 
 		if (!placement || placement->gone)
@@ -204,9 +205,9 @@ static void offer_move_workload(const struct situation *s)
 
 static bool holds_a_stranger(const struct situation *s, const char *group)
 {
-	for (int i = 0; i < s->crowding->nr_neighbours; i++)
-		if (cgroup_is_under(s->crowding->neighbours[i]->cgroup, group) &&
-		    !is_own(s, s->crowding->neighbours[i]))
+	for (int i = 0; i < s->contention->nr_neighbours; i++)
+		if (cgroup_is_under(s->contention->neighbours[i]->cgroup, group) &&
+		    !is_own(s, s->contention->neighbours[i]))
 			return true;
 	return false;
 }
@@ -215,9 +216,9 @@ static bool holds_a_stranger(const struct situation *s, const char *group)
 static void offer_cpuset(const struct situation *s, const struct placement *placement)
 {
 	const struct span *ns = s->workload->all.sums.ns;
-	double wanted = (ns[MEASURE_RAN].min + ns[MEASURE_WAITED].min - ns[MEASURE_THROTTLED].min) /
+	double wanted = (ns[FIGURE_RAN].min + ns[FIGURE_WAITED].min - ns[FIGURE_THROTTLED].min) /
 			s->report->account.ns;
-	struct cpuset free = s->crowding->free;
+	struct cpuset free = s->contention->free;
 	struct fix fix = { FIX_OWN_CPUSET };
 	char group[CGROUP_PATH_SIZE];
 	const char *unit = cgroup_group(placement->actor.cgroup, group);
@@ -242,7 +243,7 @@ static void offer_cpuset(const struct situation *s, const struct placement *plac
 
 static void offer_whole_cores(const struct situation *s)
 {
-	const struct actor *actor = s->crowding->worst->actor;
+	const struct actor *actor = s->contention->worst->actor;
 	const struct placement *placement;
 
 	if (!actor && !s->workload->nr_summed)
@@ -261,19 +262,19 @@ static bool waits_for_own(const struct situation *s)
 	int cpu = s->finding->victim;
 
 	return s->workload->nr_threads > 1 && !s->workload->time->is_everything &&
-	       s->workload->cpus[cpu].sums.ns[MEASURE_RAN].min >=
-		       MAX_OF_IT * s->report->account.cpus[cpu].busy.max;
+	       s->workload->cpus[cpu].sums.ns[FIGURE_RAN].min >=
+		       MAJORITY_SHARE * s->report->account.cpus[cpu].busy.max;
 }
 
 static unsigned int find_causes(const struct situation *s)
 {
-	unsigned int causes = cpuset_empty(&s->crowding->free) ? BIT(CAUSE_NO_FREE_CORE) : 0;
+	unsigned int causes = cpuset_empty(&s->contention->free) ? BIT(CAUSE_NO_FREE_CORE) : 0;
 	bool any_movable = false, any_immovable = false;
 
 	if (s->finding->id == FINDING_RUN_QUEUE && waits_for_own(s))
 		causes |= BIT(CAUSE_OWN_THREAD);
-	for (int i = 0; i < s->crowding->nr_neighbours; i++) {
-		const struct actor *actor = s->crowding->neighbours[i];
+	for (int i = 0; i < s->contention->nr_neighbours; i++) {
+		const struct actor *actor = s->contention->neighbours[i];
 		const struct placement *placement = placement_of(s->placements, actor);
 
 		if (is_own(s, actor))
@@ -291,7 +292,7 @@ static unsigned int find_causes(const struct situation *s)
 void add_move_fixes(const struct report *report, struct finding *finding)
 {
 	const struct situation s = { report, report->workload, &report->workload->time->placements,
-				     finding, &finding->crowding };
+				     finding, &finding->contention };
 
 	finding->over = threads_have_moved(&s) || neighbours_have_left(&s);
 	if (finding->over)

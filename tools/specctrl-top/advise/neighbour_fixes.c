@@ -13,9 +13,9 @@ static const struct actor *worst_actor(const struct report *report, const struct
 {
 	const struct workload_report *workload = report->workload;
 
-	return finding->crowding.worst->actor ?:
-		       workload->nr_summed    ? workload->threads[0].actor :
-						NULL;
+	return finding->contention.worst->actor ?:
+		       workload->nr_summed	? workload->threads[0].actor :
+						  NULL;
 }
 
 static bool limits(const struct quota *quota, const struct actor *actor)
@@ -39,7 +39,7 @@ static const struct quota *find_quota(const struct report *report, const struct 
 static double cpus_wanted(const struct report *report, const struct quota *quota)
 {
 	const struct workload_report *workload = report->workload;
-	enum measure held = workload->time->throttling_unknown ? MEASURE_WAITED : MEASURE_THROTTLED;
+	enum figure held = workload->time->throttling_unknown ? FIGURE_WAITED : FIGURE_THROTTLED;
 	double ns = workload->all.sums.ns[held].max;
 
 	for (size_t i = 0; i < workload->nr_summed; i++)
@@ -53,11 +53,11 @@ static void offer_quota(const struct report *report, struct finding *finding)
 {
 	const struct placements *placements = placements_of(report);
 	/* A tenth more, as a quota that is only just enough is still reached now and then. */
-	double cpus = ceil(1.1 * cpus_wanted(report, finding->crowding.quota));
+	double cpus = ceil(1.1 * cpus_wanted(report, finding->contention.quota));
 	struct fix fix = { FIX_RAISE_CPU_MAX };
 
 	cpus = fmax(fmin(cpus, cpuset_count(&report->machine->online)),
-		    floor(quota_cpus(finding->crowding.quota)) + 1);
+		    floor(quota_cpus(finding->contention.quota)) + 1);
 	for_each_quota(quota, placements)
 		if (limits(quota, worst_actor(report, finding)) && quota_cpus(quota) < cpus &&
 		    fix.nr_steps < MAX_STEPS)
@@ -76,8 +76,8 @@ static void add_throttling_fixes(const struct report *report, struct finding *fi
 		limited |= limits(quota, worst_actor(report, finding)) && quota->quota_us;
 	}
 	finding->over = read && !limited;
-	finding->crowding.quota = find_quota(report, worst_actor(report, finding));
-	if (finding->crowding.quota) {
+	finding->contention.quota = find_quota(report, worst_actor(report, finding));
+	if (finding->contention.quota) {
 		offer_quota(report, finding);
 	} else if (!finding->over) {
 		finding->present.mask |= BIT(CAUSE_CPU_MAX);
@@ -88,10 +88,10 @@ static void add_throttling_fixes(const struct report *report, struct finding *fi
 /* One command serves the siblings that are set up as the worst one is. */
 static struct cpuset holders_alike(const struct report *report, const struct finding *finding)
 {
-	const struct cpu *cpus = report->machine->cpus, *worst = &cpus[finding->holder];
+	const struct cpu *cpus = report->machine->cpus, *worst = &cpus[finding->sibling];
 	struct cpuset alike = {};
 
-	for_each_cpu(cpu, &finding->holders)
+	for_each_cpu(cpu, &finding->siblings)
 		if (report_is_online(report, cpu) && cpus[cpu].disabled == worst->disabled &&
 		    cpus[cpu].resume_latency_us == worst->resume_latency_us)
 			cpuset_add(&alike, cpu);
@@ -103,11 +103,11 @@ static void offer_sleep(const struct report *report, struct finding *finding, st
 	const struct machine *machine = report->machine;
 	struct fix trial = *fix;
 
-	if (!fix->needs_reboot && !fix_stops_polling(fix, report->idle, finding->holder))
+	if (!fix->needs_reboot && !fix_stops_polling(fix, report->idle, finding->sibling))
 		return;
 	if (machine->mode == MODE_IBRS && kernel_ibrs_slows(machine) != NO &&
-	    !fix_works(&trial, report->idle, finding->holder, 0))
-		fix->idle_holder = 1 + finding->holder;
+	    !fix_works(&trial, report->idle, finding->sibling, 0))
+		fix->ibrs_sibling = 1 + finding->sibling;
 	finding_add_fix(finding, fix);
 }
 
@@ -115,9 +115,9 @@ static void offer_sleep(const struct report *report, struct finding *finding, st
 static void add_poll_state_steps(const struct report *report, struct finding *finding,
 				 struct fix *fix)
 {
-	const struct cpu *limits = &report->machine->cpus[finding->holder];
+	const struct cpu *limits = &report->machine->cpus[finding->sibling];
 	long latency_us = MAX(report->machine->states[1].latency_us, C1_LATENCY_US);
-	struct allowed allowed = idle_allowed(report->idle, finding->holder);
+	struct allowed allowed = idle_allowed(report->idle, finding->sibling);
 	unsigned int *causes = &finding->present.mask;
 
 	if (!(allowed.surely & ~BIT(0))) {
@@ -140,7 +140,7 @@ static void add_poll_state_steps(const struct report *report, struct finding *fi
 
 	/* Some governors heed a disabled POLL under any limit, which spares the other CPUs. */
 	if (*causes & BIT(CAUSE_DMA_LATENCY) &&
-	    !fix_stops_polling(fix, report->idle, finding->holder))
+	    !fix_stops_polling(fix, report->idle, finding->sibling))
 		fix_add_step(fix, SETTING_DMA_LATENCY, 0, latency_us, report->idle->dma_most_us);
 	offer_sleep(report, finding, fix);
 }
@@ -150,15 +150,15 @@ static void add_polling_fixes(const struct report *report, struct finding *findi
 	const struct machine *machine = report->machine;
 	struct fix fix = { FIX_STOP_POLLING };
 
-	if (finding->holder < 0)
+	if (finding->sibling < 0)
 		return;
 	fix.cpus = holders_alike(report, finding);
 	if (idle_state_polls(machine, STATE_DEFAULT)) {
 		finding->present.mask = BIT(CAUSE_IDLE_POLL);
 		fix_add_step(&fix, SETTING_BOOT_REMOVE, BIT(BOOT_IDLE), 0, 0);
 		offer_sleep(report, finding, &fix);
-	} else if (!report_is_online(report, finding->holder) ||
-		   !(idle_allowed(report->idle, finding->holder).possibly & BIT(0))) {
+	} else if (!report_is_online(report, finding->sibling) ||
+		   !(idle_allowed(report->idle, finding->sibling).possibly & BIT(0))) {
 		finding->over = true;
 	} else if (machine->nr_states > 1) {
 		add_poll_state_steps(report, finding, &fix);
@@ -179,7 +179,7 @@ void add_neighbour_fixes(const struct report *report, struct finding *finding)
 
 	/* Where throttling cannot be told from other waiting, a quota may be what it is. */
 	if (finding->id == FINDING_RUN_QUEUE && report->workload->time->throttling_unknown)
-		finding->crowding.quota = find_quota(report, worst_actor(report, finding));
-	if (finding->crowding.quota && !finding->over)
+		finding->contention.quota = find_quota(report, worst_actor(report, finding));
+	if (finding->contention.quota && !finding->over)
 		offer_quota(report, finding);
 }

@@ -50,7 +50,7 @@ static int hotplugged(const struct report *report, int cpu)
 
 static bool doubt_about_cpu(struct report *report, int cpu)
 {
-	struct span exposed = victim_time(report, cpu, MEASURE_EXPOSED);
+	struct span exposed = victim_time(report, cpu, FIGURE_EXPOSED);
 	bool online = report_is_online(report, cpu);
 
 	if (online && core_is_unknown(report->machine, cpu))
@@ -58,9 +58,9 @@ static bool doubt_about_cpu(struct report *report, int cpu)
 			    report->machine->cpus[cpu].unsaved ? REASON_CPUS_UNSAVED :
 								 REASON_PAIRING_UNKNOWN,
 			    cpu, exposed, 0);
-	if (victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN && hotplugged(report, cpu) >= 0)
+	if (victim_suffers(report, cpu, FIGURE_EXPOSED) == UNKNOWN && hotplugged(report, cpu) >= 0)
 		return give(report, REASON_HOTPLUG, hotplugged(report, cpu), exposed, 0);
-	if (online && account_offline_holders(&report->account, cpu, NULL) == UNKNOWN)
+	if (online && account_offline_ibrs_siblings(&report->account, cpu, NULL) == UNKNOWN)
 		return give(report, REASON_OFFLINE_UNKNOWN, cpu, exposed, 0);
 
 	/* What is not known of a sibling says more than the bounds that follow from it. */
@@ -68,7 +68,7 @@ static bool doubt_about_cpu(struct report *report, int cpu)
 		if (online && report_is_online(report, sibling) &&
 		    doubt_about_sibling(report, sibling))
 			return true;
-	return victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN &&
+	return victim_suffers(report, cpu, FIGURE_EXPOSED) == UNKNOWN &&
 	       give(report, REASON_BOUNDS, cpu, exposed, 0);
 }
 
@@ -78,17 +78,17 @@ static bool doubt_about_ejected(struct report *report)
 	const struct workload_report *workload = report->workload;
 	struct cpuset ejected;
 
-	if (!workload || workload->suffers[MEASURE_EXPOSED] == NO)
+	if (!workload || workload->suffers[FIGURE_EXPOSED] == NO)
 		return false;
 	ejected = workload->time->allowed;
 	cpuset_remove(&ejected, &report->machine->present);
 	return !cpuset_empty(&ejected) && give(report, REASON_HOTPLUG, cpuset_first(&ejected),
-					       workload->all.sums.ns[MEASURE_EXPOSED], 0);
+					       workload->all.sums.ns[FIGURE_EXPOSED], 0);
 }
 
 static bool doubt_about_guests(struct report *report, int cpu)
 {
-	struct span beside = victim_time(report, cpu, MEASURE_GUEST_IBRS);
+	struct span beside = victim_time(report, cpu, FIGURE_GUEST_IBRS);
 	enum reason_id id = REASON_GUEST_BOUNDS;
 
 	for_each_sibling(sibling, report->machine, cpu) {
@@ -97,14 +97,14 @@ static bool doubt_about_guests(struct report *report, int cpu)
 		if (guest->unsampled || guest->ns.min != guest->ns.max)
 			id = REASON_GUEST_UNSAMPLED;
 	}
-	return victim_suffers(report, cpu, MEASURE_GUEST_IBRS) == UNKNOWN &&
+	return victim_suffers(report, cpu, FIGURE_GUEST_IBRS) == UNKNOWN &&
 	       give(report, id, cpu, beside, 0);
 }
 
 /*
  * The settings that were saved bar nothing, but the idle time since boot says that something did.
  */
-static bool doubt_from_history(struct report *report, int cpu)
+static bool doubt_since_boot(struct report *report, int cpu)
 {
 	if (report->machine->dma.limit_us != LATENCY_UNKNOWN)
 		return false;
@@ -115,7 +115,7 @@ static bool doubt_from_history(struct report *report, int cpu)
 	return false;
 }
 
-/* Each CPU's own settings leave no doubt. These are the signs that they are not the whole story. */
+/* Each CPU's own settings leave no doubt. These are the signs that they are not the whole history. */
 static bool doubt_about_machine(struct report *report)
 {
 	const struct machine *machine = report->machine;
@@ -128,7 +128,7 @@ static bool doubt_about_machine(struct report *report)
 	if (machine->cpus_unlisted && !smt_is_absent(machine))
 		return give(report, REASON_CPUS_UNLISTED, -1, SPAN_NONE, 0);
 	for_each_cpu(cpu, &report->victims)
-		if (doubt_from_history(report, cpu))
+		if (doubt_since_boot(report, cpu))
 			return true;
 	return false;
 }
@@ -147,13 +147,13 @@ bool find_doubt(struct report *report)
 		return give(report, REASON_IN_GUEST, -1, SPAN_NONE, 0);
 
 	for_each_cpu(cpu, &report->victims) {
-		struct span exposed = victim_time(report, cpu, MEASURE_EXPOSED);
+		struct span exposed = victim_time(report, cpu, FIGURE_EXPOSED);
 
 		if (!victim_may_be_doubted(report, cpu))
 			continue;
 		/* The mode can be switched at run time on old distributions. */
 		if (legacy ? doubt_about_cpu(report, cpu) :
-			     victim_suffers(report, cpu, MEASURE_EXPOSED) == UNKNOWN &&
+			     victim_suffers(report, cpu, FIGURE_EXPOSED) == UNKNOWN &&
 				     give(report, REASON_BOUNDS, cpu, exposed, 0))
 			return true;
 	}
@@ -173,7 +173,7 @@ void find_why_clear(struct report *report)
 		return;
 	}
 	for_each_cpu(cpu, &report->victims) {
-		most.max = fmax(most.max, victim_time(report, cpu, MEASURE_EXPOSED).max);
+		most.max = fmax(most.max, victim_time(report, cpu, FIGURE_EXPOSED).max);
 		for_each_sibling(sibling, report->machine, cpu)
 			if (report_is_online(report, sibling))
 				clearing |= idle_states_where(report->idle, sibling, NO) &

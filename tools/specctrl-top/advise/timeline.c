@@ -29,21 +29,21 @@ static void consider(struct peak *peak, const struct report *report, int cpu,
 /* Returns who had the most of @series in @report. */
 static struct peak peak_of(const struct report *report, enum series series)
 {
-	static const enum measure measures[NR_SERIES] = { MEASURE_EXPOSED, MEASURE_SHARED,
-							  MEASURE_WAITED };
+	static const enum figure figures[NR_SERIES] = { FIGURE_EXPOSED, FIGURE_SHARED,
+							FIGURE_WAITED };
 	const struct workload_report *workload = report->workload;
 	struct peak peak = { -1 };
 
 	for (size_t i = 0; workload && i < workload->nr_summed; i++)
 		consider(&peak, report, -1, &workload->threads[i].actor->thread,
-			 workload->threads[i].sums.ns[measures[series]]);
+			 workload->threads[i].sums.ns[figures[series]]);
 	if (series == SERIES_WAITED)
 		return peak;
 
 	/* Many short-lived threads may fill a CPU, though each one's share is small. */
 	for_each_cpu(cpu, &report->victims)
 		consider(&peak, report, cpu, report_victim(report, cpu),
-			 victim_time(report, cpu, measures[series]));
+			 victim_time(report, cpu, figures[series]));
 	return peak;
 }
 
@@ -56,7 +56,7 @@ static bool is_crowded(const struct report *report, const struct peak peaks[NR_S
 
 void timeline_add_step(struct timeline *timeline, const struct report *report)
 {
-	struct moment from = story_end(timeline->story);
+	struct moment from = history_end(timeline->history);
 	struct pending_step step = {
 		.from = from,
 		.to = { from.ns + report->account.ns, report->account.wall_ns },
@@ -66,20 +66,20 @@ void timeline_add_step(struct timeline *timeline, const struct report *report)
 	for (int series = 0; series < NR_SERIES; series++)
 		step.peaks[series] = peak_of(report, series);
 	step.crowded = is_crowded(report, step.peaks);
-	story_add_step(timeline->story, step.to, step.peaks);
+	history_add_step(timeline->history, step.to, step.peaks);
 
 	timeline->steps = must(reallocarray(timeline->steps, timeline->nr_steps + 1, sizeof(step)));
 	timeline->steps[timeline->nr_steps++] = step;
 }
 
-static void tell_step(struct story *story, const struct pending_step *step)
+static void tell_step(struct history *history, const struct pending_step *step)
 {
 	const struct peak *peaks = step->peaks;
 	struct episode episode = { MIN(step->verdict, step->minutes_verdict), step->from, step->to,
 				   SERIES_EXPOSED, peaks[SERIES_EXPOSED] };
 
 	if (episode.verdict != VERDICT_CLEAR)
-		story_add_episode(story, &episode);
+		history_add_episode(history, &episode);
 	if (!step->crowded || !step->minutes_crowded)
 		return;
 	episode.verdict = VERDICT_CLEAR;
@@ -87,7 +87,7 @@ static void tell_step(struct story *story, const struct pending_step *step)
 				 SERIES_WAITED :
 				 SERIES_SHARED;
 	episode.peak = peaks[episode.series];
-	story_add_episode(story, &episode);
+	history_add_episode(history, &episode);
 }
 
 static void tell_steps_before(struct timeline *timeline, double ns)
@@ -96,21 +96,21 @@ static void tell_steps_before(struct timeline *timeline, double ns)
 	size_t count = 0;
 
 	for (; count < timeline->nr_steps && steps[count].from.ns < ns; count++)
-		tell_step(timeline->story, &steps[count]);
+		tell_step(timeline->history, &steps[count]);
 	timeline->nr_steps -= count;
 	memmove(steps, steps + count, timeline->nr_steps * sizeof(*steps));
 }
 
-static void note_victims(struct story *story, const struct report *minute)
+static void note_victims(struct history *history, const struct report *minute)
 {
-	for (enum measure measure = MEASURE_EXPOSED; measure <= MEASURE_OFFLINE_IBRS; measure++) {
+	for (enum figure figure = FIGURE_EXPOSED; figure <= FIGURE_OFFLINE_IBRS; figure++) {
 		for_each_cpu(cpu, &minute->victims) {
-			enum answer suffers = victim_suffers(minute, cpu, measure);
+			enum answer suffers = victim_suffers(minute, cpu, figure);
 
 			if (suffers == YES)
-				cpuset_add(&story->suffered[measure], cpu);
+				cpuset_add(&history->suffered[figure], cpu);
 			else if (suffers == UNKNOWN)
-				cpuset_add(&story->may_have_suffered[measure], cpu);
+				cpuset_add(&history->may_have_suffered[figure], cpu);
 		}
 	}
 }
@@ -130,14 +130,14 @@ static void blame_exposed_steps(struct timeline *timeline)
 
 void timeline_add_minute(struct timeline *timeline, const struct report *minute, bool full)
 {
-	struct story *story = timeline->story;
+	struct history *history = timeline->history;
 	struct peak peaks[NR_SERIES];
 	bool crowded;
 
 	/* A setting is a risk for however short a time it lasts. All else needs a whole minute. */
 	if (!full && minute->verdict != VERDICT_AT_RISK)
 		return;
-	tell_steps_before(timeline, story_end(story).ns - minute->account.ns);
+	tell_steps_before(timeline, history_end(history).ns - minute->account.ns);
 	for (size_t i = 0; i < timeline->nr_steps; i++)
 		timeline->steps[i].minutes_verdict = MAX(timeline->steps[i].minutes_verdict,
 							 minute->verdict);
@@ -146,22 +146,22 @@ void timeline_add_minute(struct timeline *timeline, const struct report *minute,
 
 	for (int series = 0; series < NR_SERIES; series++) {
 		peaks[series] = peak_of(minute, series);
-		if (peak_exceeds(&peaks[series], &story->worst[series].peak))
-			story->worst[series] =
+		if (peak_exceeds(&peaks[series], &history->worst[series].peak))
+			history->worst[series] =
 				(struct episode){ minute->verdict, timeline->steps->from,
-						  story_end(story), series, peaks[series] };
+						  history_end(history), series, peaks[series] };
 	}
 	crowded = is_crowded(minute, peaks);
 	for (size_t i = 0; i < timeline->nr_steps; i++)
 		timeline->steps[i].minutes_crowded |= crowded;
 	if (minute->verdict == VERDICT_AFFECTED)
 		blame_exposed_steps(timeline);
-	note_victims(story, minute);
+	note_victims(history, minute);
 }
 
-struct story *timeline_finish(struct timeline *timeline)
+struct history *timeline_finish(struct timeline *timeline)
 {
 	tell_steps_before(timeline, INFINITY);
 	free(timeline->steps);
-	return timeline->story;
+	return timeline->history;
 }

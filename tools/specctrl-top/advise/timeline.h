@@ -6,12 +6,12 @@
 #ifndef ADVISE_TIMELINE_H
 #define ADVISE_TIMELINE_H
 
-#include "model/story.h"
+#include "model/history.h"
 
 struct pending_step;
 
 struct timeline {
-	struct story *story;
+	struct history *history;
 	struct pending_step *steps; /* those that a later minute may still take in */
 	size_t nr_steps;
 };
@@ -21,7 +21,7 @@ void timeline_add_step(struct timeline *timeline, const struct report *report);
 /* @minute ends with the latest step. Unless it is @full, the run has not yet lasted for one. */
 void timeline_add_minute(struct timeline *timeline, const struct report *minute, bool full);
 
-/* Returns the story, for the caller to free. */
-struct story *timeline_finish(struct timeline *timeline);
+/* Returns the history, for the caller to free. */
+struct history *timeline_finish(struct timeline *timeline);
 
 #endif

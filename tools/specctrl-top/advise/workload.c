@@ -2,7 +2,7 @@
 #include "advise/workload.h"
 
 #include "advise/workload_sums.h"
-#include "model/story.h"
+#include "model/history.h"
 
 /* Two times that differ by no more than this part of the greater are much alike. */
 #define MUCH_ALIKE 0.05
@@ -22,55 +22,55 @@ static enum answer reaches(struct span ns, double part, struct span whole)
 	return ns.min > 0 && ns.min >= part * whole.max ? YES : UNKNOWN;
 }
 
-static inline struct span cpu_time_of(const struct account *account, int cpu, enum measure measure)
+static inline struct span cpu_time_of(const struct account *account, int cpu, enum figure figure)
 {
-	static const enum activity activities[NR_MEASURES] = {
-		[MEASURE_IDLE_IBRS] = ACTIVITY_IDLE,
-		[MEASURE_OFFLINE_IBRS] = ACTIVITY_OFFLINE,
-		[MEASURE_KERNEL_IBRS] = ACTIVITY_KERNEL,
-		[MEASURE_GUEST_IBRS] = ACTIVITY_GUEST,
+	static const enum activity activities[NR_FIGURES] = {
+		[FIGURE_IDLE_IBRS] = ACTIVITY_IDLE,
+		[FIGURE_OFFLINE_IBRS] = ACTIVITY_OFFLINE,
+		[FIGURE_KERNEL_IBRS] = ACTIVITY_KERNEL,
+		[FIGURE_GUEST_IBRS] = ACTIVITY_GUEST,
 	};
 
-	if (measure == MEASURE_RAN)
+	if (figure == FIGURE_RAN)
 		return account->cpus[cpu].busy;
-	if (measure == MEASURE_SHARED)
+	if (figure == FIGURE_SHARED)
 		return account->cpus[cpu].shared;
-	if (measure == MEASURE_EXPOSED)
+	if (figure == FIGURE_EXPOSED)
 		return account->cpus[cpu].exposed;
-	return account_held_beside(account, cpu, activities[measure]);
+	return account_held_beside(account, cpu, activities[figure]);
 }
 
 /* A running sibling's IBRS is known only by the CPU, so the workload gets its part of that. */
 static void add_running_siblings(const struct account *account, struct workload_report *workload)
 {
-	static const enum measure measures[] = { MEASURE_KERNEL_IBRS, MEASURE_GUEST_IBRS };
+	static const enum figure figures[] = { FIGURE_KERNEL_IBRS, FIGURE_GUEST_IBRS };
 
 	for_each_cpu(cpu, &workload->ran_on) {
 		struct span *ns = workload->cpus[cpu].sums.ns;
 
-		for_each_entry(measure, measures) {
-			ns[*measure] = span_part(ns[MEASURE_SHARED],
-						 cpu_time_of(account, cpu, *measure),
-						 account->cpus[cpu].shared);
-			span_add(&workload->all.sums.ns[*measure], ns[*measure]);
+		for_each_entry(figure, figures) {
+			ns[*figure] = span_part(ns[FIGURE_SHARED],
+						cpu_time_of(account, cpu, *figure),
+						account->cpus[cpu].shared);
+			span_add(&workload->all.sums.ns[*figure], ns[*figure]);
 		}
 	}
 }
 
-static inline enum answer in_some_minute(const struct report *report, int cpu, enum measure measure)
+static inline enum answer in_some_minute(const struct report *report, int cpu, enum figure figure)
 {
 	if (!report->by_minute)
 		return NO;
-	if (cpuset_has(&report->story->suffered[measure], cpu))
+	if (cpuset_has(&report->history->suffered[figure], cpu))
 		return YES;
-	return cpuset_has(&report->story->may_have_suffered[measure], cpu) ? UNKNOWN : NO;
+	return cpuset_has(&report->history->may_have_suffered[figure], cpu) ? UNKNOWN : NO;
 }
 
 /*
  * A workload suffers if one thread does, if its time on one CPU does, or if the threshold's share
  * of all its running time does.
  */
-static void judge_exposure(const struct report *report, enum measure measure)
+static void judge_exposure(const struct report *report, enum figure figure)
 {
 	struct workload_report *workload = report->workload;
 	const struct span *all = workload->all.sums.ns;
@@ -78,35 +78,35 @@ static void judge_exposure(const struct report *report, enum measure measure)
 
 	for (size_t i = 0; i < workload->nr_summed; i++)
 		suffers = either(suffers,
-				 over_threshold(report, workload->threads[i].sums.ns[measure]));
+				 over_threshold(report, workload->threads[i].sums.ns[figure]));
 	for_each_cpu(cpu, &workload->ran_on) {
-		struct span ns = workload->cpus[cpu].sums.ns[measure];
+		struct span ns = workload->cpus[cpu].sums.ns[figure];
 
 		suffers = either(suffers, over_threshold(report, ns));
-		suffers = either(suffers, in_some_minute(report, cpu, measure));
-		workload->worst_ns[measure] = fmax(workload->worst_ns[measure], ns.min);
+		suffers = either(suffers, in_some_minute(report, cpu, figure));
+		workload->worst_ns[figure] = fmax(workload->worst_ns[figure], ns.min);
 	}
-	workload->suffers[measure] =
-		either(suffers, both(over_threshold(report, all[MEASURE_RAN]),
-				     reaches(all[measure], report->threshold, all[MEASURE_RAN])));
+	workload->suffers[figure] =
+		either(suffers, both(over_threshold(report, all[FIGURE_RAN]),
+				     reaches(all[figure], report->threshold, all[FIGURE_RAN])));
 }
 
 enum answer thread_is_crowded(const struct report *report, const struct thread_report *thread,
-			      enum measure measure)
+			      enum figure figure)
 {
 	const struct span *ns = thread->sums.ns;
-	struct span wanted = ns[MEASURE_RAN];
+	struct span wanted = ns[FIGURE_RAN];
 
 	/* A thread is busy if it wants a CPU, whether or not it gets one. */
-	span_add(&wanted, ns[MEASURE_WAITED]);
+	span_add(&wanted, ns[FIGURE_WAITED]);
 	return both(thread->actor ? over_threshold(report, wanted) : YES,
-		    reaches(ns[measure], NOISY, ns[MEASURE_RAN]));
+		    reaches(ns[figure], NOISY, ns[FIGURE_RAN]));
 }
 
 enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread)
 {
-	return either(thread_is_crowded(report, thread, MEASURE_SHARED),
-		      thread_is_crowded(report, thread, MEASURE_WAITED));
+	return either(thread_is_crowded(report, thread, FIGURE_SHARED),
+		      thread_is_crowded(report, thread, FIGURE_WAITED));
 }
 
 bool thread_is_worse_off(const struct thread_report *a, double a_ns, const struct thread_report *b,
@@ -142,7 +142,7 @@ static void judge_neighbours(const struct report *report)
 		workload->steal_ns += report->account.cpus[cpu].steal_ns;
 	/* A hypervisor may have invented the topology. A workload that never ran has met nobody. */
 	if (report->machine->guest == YES || workload->time->waits_unknown ||
-	    !workload->all.sums.ns[MEASURE_RAN].max)
+	    !workload->all.sums.ns[FIGURE_RAN].max)
 		workload->noisy = either(workload->noisy, UNKNOWN);
 }
 
@@ -153,8 +153,8 @@ void judge_workload(struct report *report, struct cpuset *cpus)
 
 	report->workload = workload;
 	add_running_siblings(&report->account, workload);
-	for (enum measure measure = MEASURE_EXPOSED; measure < NR_MEASURES; measure++)
-		judge_exposure(report, measure);
+	for (enum figure figure = FIGURE_EXPOSED; figure < NR_FIGURES; figure++)
+		judge_exposure(report, figure);
 	judge_neighbours(report);
 
 	cpuset_or(&used, &workload->ran_on);
@@ -162,29 +162,29 @@ void judge_workload(struct report *report, struct cpuset *cpus)
 	*cpus = cpuset_empty(&used) ? workload->last_on : used;
 }
 
-struct span victim_time(const struct report *report, int cpu, enum measure measure)
+struct span victim_time(const struct report *report, int cpu, enum figure figure)
 {
-	return report->workload ? report->workload->cpus[cpu].sums.ns[measure] :
-				  cpu_time_of(&report->account, cpu, measure);
+	return report->workload ? report->workload->cpus[cpu].sums.ns[figure] :
+				  cpu_time_of(&report->account, cpu, figure);
 }
 
-enum answer victim_suffers(const struct report *report, int cpu, enum measure measure)
+enum answer victim_suffers(const struct report *report, int cpu, enum figure figure)
 {
 	const struct workload_report *workload = report->workload;
-	struct span ns = victim_time(report, cpu, measure);
+	struct span ns = victim_time(report, cpu, figure);
 
 	if (!workload)
-		return either(over_threshold(report, ns), in_some_minute(report, cpu, measure));
+		return either(over_threshold(report, ns), in_some_minute(report, cpu, figure));
 	if (!ns.max)
 		return NO;
-	if (workload->suffers[measure] != YES)
-		return workload->suffers[measure];
-	if (ns.min && ns.min >= NOTABLE_PART * workload->worst_ns[measure])
+	if (workload->suffers[figure] != YES)
+		return workload->suffers[figure];
+	if (ns.min && ns.min >= NOTABLE_PART * workload->worst_ns[figure])
 		return YES;
-	if (workload->worst_ns[measure])
+	if (workload->worst_ns[figure])
 		return over_threshold(report, ns);
 	/* It surely suffered, on no known CPU: on one of those that surely did, then. */
-	return cpu_time_of(&report->account, cpu, measure).min ? YES : UNKNOWN;
+	return cpu_time_of(&report->account, cpu, figure).min ? YES : UNKNOWN;
 }
 
 bool victim_may_be_doubted(const struct report *report, int cpu)

@@ -9,11 +9,11 @@
 void judge_workload(struct report *report, struct cpuset *cpus);
 
 /*
- * Whether a busy thread, or the whole workload, had enough MEASURE_SHARED or MEASURE_WAITED to
+ * Whether a busy thread, or the whole workload, had enough FIGURE_SHARED or FIGURE_WAITED to
  * count.
  */
 enum answer thread_is_crowded(const struct report *report, const struct thread_report *thread,
-			      enum measure measure);
+			      enum figure figure);
 
 /* Whether it had enough of either. */
 enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread);
@@ -25,11 +25,11 @@ enum answer thread_is_noisy(const struct report *report, const struct thread_rep
 bool thread_is_worse_off(const struct thread_report *a, double a_ns, const struct thread_report *b,
 			 double b_ns);
 
-/* @measure is MEASURE_RAN, MEASURE_SHARED, or one of those that follow it. */
-struct span victim_time(const struct report *report, int cpu, enum measure measure);
+/* @measure is FIGURE_RAN, FIGURE_SHARED, or one of those that follow it. */
+struct span victim_time(const struct report *report, int cpu, enum figure figure);
 
 /* Whether that exposure is enough to count, and enough of it was on @cpu to name it. */
-enum answer victim_suffers(const struct report *report, int cpu, enum measure measure);
+enum answer victim_suffers(const struct report *report, int cpu, enum figure figure);
 
 /* Whether what is not known of @cpu may stand in the way of a verdict. */
 bool victim_may_be_doubted(const struct report *report, int cpu);

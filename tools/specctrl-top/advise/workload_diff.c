@@ -44,9 +44,9 @@ static struct named_threads take_namesakes(struct named_threads *rest, const str
 
 static struct span wanted_ns(const struct named_threads *named_threads)
 {
-	struct span ns = named_threads->sums.ns[MEASURE_RAN];
+	struct span ns = named_threads->sums.ns[FIGURE_RAN];
 
-	span_add(&ns, named_threads->sums.ns[MEASURE_WAITED]);
+	span_add(&ns, named_threads->sums.ns[FIGURE_WAITED]);
 	return ns;
 }
 
@@ -80,24 +80,23 @@ static struct side exposure_of(const struct report *report, const struct name_di
 			       const struct named_threads *named_threads)
 {
 	const struct span *ns = named_threads->sums.ns;
-	struct side side = side_from(report, ns[MEASURE_RAN], ns[MEASURE_EXPOSED],
-				     report->threshold);
+	struct side side = side_from(report, ns[FIGURE_RAN], ns[FIGURE_EXPOSED], report->threshold);
 
-	side.suffers = report->workload->suffers[MEASURE_EXPOSED];
+	side.suffers = report->workload->suffers[FIGURE_EXPOSED];
 	if (name->name && side.suffers != NO)
-		side.suffers = over_threshold(report, ns[MEASURE_EXPOSED]);
+		side.suffers = over_threshold(report, ns[FIGURE_EXPOSED]);
 	return side;
 }
 
 /* Of the time for which they wanted a CPU, the harmed part is that without a core to themselves. */
-static struct side crowding_of(const struct report *report, const struct name_diff *name,
-			       const struct named_threads *named_threads)
+static struct side contention_of(const struct report *report, const struct name_diff *name,
+				 const struct named_threads *named_threads)
 {
 	const struct thread_report together = { name->name, named_threads->sums };
-	struct span crowded_ns = named_threads->sums.ns[MEASURE_SHARED];
+	struct span crowded_ns = named_threads->sums.ns[FIGURE_SHARED];
 	struct side side;
 
-	span_add(&crowded_ns, named_threads->sums.ns[MEASURE_WAITED]);
+	span_add(&crowded_ns, named_threads->sums.ns[FIGURE_WAITED]);
 	side = side_from(report, wanted_ns(named_threads), crowded_ns, NOISY);
 	side.would_suffer = thread_is_noisy(report, &(struct thread_report){
 							    .sums = named_threads->sums }) != NO;
@@ -110,16 +109,16 @@ static struct side crowding_of(const struct report *report, const struct name_di
 static struct side side_of(const struct report *report, const struct name_diff *name,
 			   const struct named_threads *named_threads, enum harm harm)
 {
-	return (harm == HARM_EXPOSURE ? exposure_of : crowding_of)(report, name, named_threads);
+	return (harm == HARM_EXPOSURE ? exposure_of : contention_of)(report, name, named_threads);
 }
 
 static struct doubts find_doubts(const struct diff *diff, const struct name_diff *name,
 				 const struct side *before)
 {
 	const struct span *ns = name->after.sums.ns;
-	struct doubts doubts = { name->before.sums.ns[MEASURE_IDLE_IBRS].max > 0 &&
+	struct doubts doubts = { name->before.sums.ns[FIGURE_IDLE_IBRS].max > 0 &&
 				 sibling_got_busy(diff, before,
-						  ns[MEASURE_SHARED].max / ns[MEASURE_RAN].min) };
+						  ns[FIGURE_SHARED].max / ns[FIGURE_RAN].min) };
 
 	for_each_cpu(cpu, &diff->before->workload->ran_on)
 		doubts.drift_unread |= cpuset_has(&diff->after->workload->ran_on, cpu) &&
@@ -147,7 +146,7 @@ static enum change judge_name(const struct diff *diff, const struct name_diff *n
 	struct side after = side_of(diff->after, name, &name->after, harm);
 	enum change change;
 
-	if (harm == HARM_CROWDING) {
+	if (harm == HARM_CONTENTION) {
 		change = judge_change(&before, &after, (struct doubts){});
 		return change == CHANGE_FIXED && diff->after->workload->noisy == UNKNOWN ?
 			       CHANGE_NOT_CLEAR :

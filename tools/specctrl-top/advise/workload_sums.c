@@ -65,11 +65,11 @@ static void parts_finish(struct actor_times *parts)
 static void thread_add(struct thread_report *thread, const struct thread_row *row,
 		       const struct actor *actors)
 {
-	sums_add(&thread->sums, row->measure, row->ns);
+	sums_add(&thread->sums, row->figure, row->ns);
 	if (row->actor != NO_ACTOR)
-		parts_add(row->measure == MEASURE_BESIDE ? &thread->beside : &thread->interrupts,
+		parts_add(row->figure == FIGURE_BESIDE ? &thread->beside : &thread->interrupts,
 			  &actors[row->actor], row->ns);
-	if (!thread->actor || row->measure != MEASURE_RAN || row->cpu == ANY_CPU || !row->ns.max)
+	if (!thread->actor || row->figure != FIGURE_RAN || row->cpu == ANY_CPU || !row->ns.max)
 		return;
 	thread->cpus = must_grow(thread->cpus, thread->nr_cpus, sizeof(*thread->cpus));
 	thread->cpus[thread->nr_cpus++] = row->cpu;
@@ -80,27 +80,27 @@ static void cpu_add(struct workload_report *workload, const struct thread_row *r
 	const struct actor *actor = &workload->time->times.actors[row->thread];
 	struct workload_cpu *cpu = &workload->cpus[row->cpu];
 
-	sums_add(&cpu->sums, row->measure, row->ns);
-	if (row->measure == MEASURE_RAN) {
+	sums_add(&cpu->sums, row->figure, row->ns);
+	if (row->figure == FIGURE_RAN) {
 		cpuset_add(&workload->last_on, row->cpu);
 		if (row->ns.max)
 			cpuset_add(&workload->ran_on, row->cpu);
 	}
 	if (actor->kind != ACTOR_THREAD)
 		return;
-	if (row->measure == MEASURE_EXPOSED && row->ns.min > cpu->chief_exposed_ns) {
-		cpu->chief = actor;
-		cpu->chief_exposed_ns = row->ns.min;
-	} else if (row->measure == MEASURE_RAN && !cpu->chief_exposed_ns &&
-		   row->ns.max > cpu->chief_ran_ns) {
-		cpu->chief = actor;
-		cpu->chief_ran_ns = row->ns.max;
+	if (row->figure == FIGURE_EXPOSED && row->ns.min > cpu->top_thread_exposed_ns) {
+		cpu->top_thread = actor;
+		cpu->top_thread_exposed_ns = row->ns.min;
+	} else if (row->figure == FIGURE_RAN && !cpu->top_thread_exposed_ns &&
+		   row->ns.max > cpu->top_thread_ran_ns) {
+		cpu->top_thread = actor;
+		cpu->top_thread_ran_ns = row->ns.max;
 	}
 }
 
-static double room_on(const struct cpu_time *time, enum measure measure)
+static double room_on(const struct cpu_time *time, enum figure figure)
 {
-	return measure >= MEASURE_EXPOSED ? time->exposed.max : time->busy.max;
+	return figure >= FIGURE_EXPOSED ? time->exposed.max : time->busy.max;
 }
 
 /*
@@ -110,27 +110,27 @@ static double room_on(const struct cpu_time *time, enum measure measure)
 static void spread(struct workload_report *workload, const struct account *account,
 		   const struct sums *anywhere, const struct cpuset *cpus)
 {
-	for (enum measure measure = 0; measure < NR_MEASURES; measure++) {
-		struct span ns = anywhere->ns[measure];
+	for (enum figure figure = 0; figure < NR_FIGURES; figure++) {
+		struct span ns = anywhere->ns[figure];
 		double all_room = 0;
 
 		for_each_cpu(cpu, cpus)
-			all_room += room_on(&account->cpus[cpu], measure);
+			all_room += room_on(&account->cpus[cpu], figure);
 		for_each_cpu(cpu, cpus) {
-			double room = room_on(&account->cpus[cpu], measure);
+			double room = room_on(&account->cpus[cpu], figure);
 
-			span_add(&workload->cpus[cpu].sums.ns[measure],
+			span_add(&workload->cpus[cpu].sums.ns[figure],
 				 (struct span){ clamp_to(ns.min - (all_room - room), room),
 						fmin(ns.max, room) });
 		}
 	}
-	if (anywhere->ns[MEASURE_RAN].max)
+	if (anywhere->ns[FIGURE_RAN].max)
 		cpuset_or(&workload->ran_on, cpus);
 }
 
 static int longest_first(const void *first, const void *second)
 {
-	static const enum measure keys[] = { MEASURE_RAN, MEASURE_WAITED };
+	static const enum figure keys[] = { FIGURE_RAN, FIGURE_WAITED };
 	const struct thread_report *a = first, *b = second;
 
 	for_each_entry(key, keys)
@@ -150,7 +150,7 @@ static struct thread_report *thread_for(struct workload_report *workload, const 
 struct workload_report *workload_sum(const struct account *account, const struct cpuset *scope)
 {
 	struct workload_report *workload = must_calloc(1, sizeof(*workload));
-	const struct thread_times *times = &account->workload->times;
+	const struct thread_table *times = &account->workload->times;
 	struct cpuset allowed = account->workload->allowed;
 	struct sums anywhere = {};
 
@@ -169,14 +169,14 @@ struct workload_report *workload_sum(const struct account *account, const struct
 		if (row.cpu == ANY_CPU && !cpuset_equal(&allowed, &workload->time->allowed))
 			row.ns.min = 0;
 		if (row.cpu == ANY_CPU)
-			sums_add(&anywhere, row.measure, row.ns);
+			sums_add(&anywhere, row.figure, row.ns);
 		else
 			cpu_add(workload, &row);
 
 		thread_add(&workload->all, &row, times->actors);
 		if (actor->kind == ACTOR_THREAD)
 			thread_add(thread_for(workload, actor), &row, times->actors);
-		else if (row.measure == MEASURE_RAN)
+		else if (row.figure == FIGURE_RAN)
 			span_add(&workload->other_ns, row.ns);
 	}
 	spread(workload, account, &anywhere, &allowed);
@@ -191,6 +191,6 @@ struct workload_report *workload_sum(const struct account *account, const struct
 	workload->nr_threads = MAX(workload->time->nr_threads, workload->nr_summed);
 	workload->nr_reported = MIN(workload->nr_summed, MAX_THREADS_REPORTED);
 	for (size_t i = workload->nr_reported; i < workload->nr_summed; i++)
-		span_add(&workload->other_ns, workload->threads[i].sums.ns[MEASURE_RAN]);
+		span_add(&workload->other_ns, workload->threads[i].sums.ns[FIGURE_RAN]);
 	return workload;
 }

@@ -20,8 +20,8 @@ int replay_run(const struct options *options)
 	if (command || !play_recording(&recorded, options)) {
 		output_open(&output, options, stdout);
 		if (options->format == FORMAT_HTML)
-			feed_print_story(&recorded.feed, &recorded.scope, recorded.sample, !command,
-					 &output);
+			feed_print_history(&recorded.feed, &recorded.scope, recorded.sample,
+					   !command, &output);
 		else
 			feed_print(&recorded.feed, &recorded.scope, command, &output);
 	}

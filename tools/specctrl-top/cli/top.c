@@ -16,8 +16,8 @@ int top_run(const struct options *options)
 		if (!options->program)
 			live_feed_keep_summary(&live, &options->scope);
 		if (options->format == FORMAT_HTML)
-			feed_print_story(&live.feed, &options->scope, sampling.sample, false,
-					 &output);
+			feed_print_history(&live.feed, &options->scope, sampling.sample, false,
+					   &output);
 		else
 			feed_print(&live.feed, &options->scope, options->program, &output);
 	}

@@ -44,21 +44,22 @@ static enum answer hidden_sibling_holds(const struct account *account, int cpu)
 	return first == YES && last == YES ? idle->hidden_siblings : UNKNOWN;
 }
 
-enum answer account_offline_holders(const struct account *account, int cpu, struct cpuset *holders)
+enum answer account_offline_ibrs_siblings(const struct account *account, int cpu,
+					  struct cpuset *siblings)
 {
 	const struct epoch *now = account_now(account);
 	enum answer slows = kernel_ibrs_slows(&now->machine);
 	enum answer held = slows == NO ? NO : hidden_sibling_holds(account, cpu);
 
-	if (held != NO && holders)
-		cpuset_or(holders, &now->idle.unpaired);
+	if (held != NO && siblings)
+		cpuset_or(siblings, &now->idle.unpaired);
 	for_each_sibling(sibling, &now->machine, cpu) {
 		enum answer on = account->cpus[sibling].offline_ibrs.on;
 
 		if (cpuset_has(&now->machine.online, sibling) || on == NO || slows == NO)
 			continue;
-		if (holders)
-			cpuset_add(holders, sibling);
+		if (siblings)
+			cpuset_add(siblings, sibling);
 		held = held == YES ? YES : on;
 	}
 	return held == YES ? slows : held;

@@ -145,8 +145,9 @@ static inline struct span account_held_beside(const struct account *account, int
 	return (struct span){ held.min, greater(lesser(held.max, time->busy.max), held.min) };
 }
 
-/* Whether an offline sibling of @cpu holds legacy IBRS now. Any @holders gains those that may. */
-enum answer account_offline_holders(const struct account *account, int cpu, struct cpuset *holders);
+/* Whether an offline sibling of @cpu holds legacy IBRS now. Any @siblings gains those that may. */
+enum answer account_offline_ibrs_siblings(const struct account *account, int cpu,
+					  struct cpuset *siblings);
 
 /* The mask of a CPU's states in which the bit was so, whether or not it slows a sibling. */
 unsigned int account_states_where(const struct account *account, int cpu, enum answer ibrs_on);

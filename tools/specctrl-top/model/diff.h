@@ -56,7 +56,7 @@ static inline enum outcome outcome_of(enum change change)
 /* The two things that may slow a workload. */
 enum harm {
 	HARM_EXPOSURE,
-	HARM_CROWDING, /* it shares its core, or waits for a CPU */
+	HARM_CONTENTION, /* it shares its core, or waits for a CPU */
 	NR_HARMS
 };
 

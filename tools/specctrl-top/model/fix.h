@@ -43,7 +43,7 @@ enum setting {
 	SETTING_IBRS_OFF_MODULE,
 	SETTING_REGISTER,
 
-	SETTING_DMA_LATENCY, /* its holders must ask for @value or more */
+	SETTING_DMA_LATENCY, /* its owners must ask for @value or more */
 	SETTING_AFFINITY,    /* of thread @which, to the fix's CPUs */
 
 	/* @which is an index in the workload's placements, or for the last in its quotas. */
@@ -74,8 +74,8 @@ struct fix {
 	struct cpuset cpus;
 	struct step steps[MAX_STEPS];
 	int nr_steps;
-	long wake_us;	 /* the longest that its CPUs then take to wake */
-	int idle_holder; /* 1 + a CPU that it may leave idle with IBRS on beside the workload */
+	long wake_us;	  /* the longest that its CPUs then take to wake */
+	int ibrs_sibling; /* 1 + a CPU that it may leave idle with IBRS on beside the workload */
 };
 
 static inline void fix_add_step(struct fix *fix, enum setting setting, int which, long value,

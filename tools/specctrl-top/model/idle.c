@@ -79,10 +79,10 @@ static struct ibrs_status ibrs_in_state(const struct idle_model *model, bool cov
 }
 
 /* Whether a saved machine has a sign of a limit that is not tuned's. */
-static bool has_other_holders(const struct dma_latency *dma)
+static bool has_other_qos_owners(const struct dma_latency *dma)
 {
-	for (int i = 0; i < dma->nr_holders; i++)
-		if (!holder_is_tuned(&dma->holders[i]))
+	for (int i = 0; i < dma->nr_qos_owners; i++)
+		if (!qos_owner_is_tuned(&dma->qos_owners[i]))
 			return true;
 	return dma->unreadable;
 }
@@ -94,7 +94,7 @@ static void bound_saved_dma_latency(struct idle_model *model)
 	long tuned_us = machine_tuned_limit(machine), limit_us = machine->dma.limit_us;
 
 	if (limit_us == LATENCY_UNKNOWN) {
-		bool is_sure = tuned_us != LATENCY_UNKNOWN && !has_other_holders(&machine->dma);
+		bool is_sure = tuned_us != LATENCY_UNKNOWN && !has_other_qos_owners(&machine->dma);
 
 		model->dma_least_us = is_sure ? tuned_us : 0;
 		model->dma_most_us = tuned_us == LATENCY_UNKNOWN ? LATENCY_ANY : tuned_us;

@@ -91,15 +91,15 @@ bool machine_smt_active(const struct machine *machine)
 	return machine->threads_per_core > 1;
 }
 
-bool holder_is_tuned(const struct latency_holder *holder)
+bool qos_owner_is_tuned(const struct qos_owner *qos_owner)
 {
-	return text_is(holder->comm, "tuned") || text_is(holder->unit, "tuned.service");
+	return text_is(qos_owner->comm, "tuned") || text_is(qos_owner->unit, "tuned.service");
 }
 
-bool machine_tuned_is_holder(const struct machine *machine)
+bool machine_tuned_is_qos_owner(const struct machine *machine)
 {
-	for (int i = 0; i < machine->dma.nr_holders; i++)
-		if (holder_is_tuned(&machine->dma.holders[i]))
+	for (int i = 0; i < machine->dma.nr_qos_owners; i++)
+		if (qos_owner_is_tuned(&machine->dma.qos_owners[i]))
 			return true;
 	return false;
 }
@@ -108,8 +108,8 @@ long machine_tuned_limit(const struct machine *machine)
 {
 	bool has_profile = *machine->dma.tuned_profile && !machine->tuned.stopped;
 
-	return has_profile || !machine_tuned_is_holder(machine) ? machine->dma.tuned_limit_us :
-								  LATENCY_UNKNOWN;
+	return has_profile || !machine_tuned_is_qos_owner(machine) ? machine->dma.tuned_limit_us :
+								     LATENCY_UNKNOWN;
 }
 
 bool machine_same_states(const struct machine *a, const struct machine *b)

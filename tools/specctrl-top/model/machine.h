@@ -111,7 +111,7 @@ static inline bool ibrs_off_covers(const struct ibrs_off_module *module, int cpu
 	return module->enabled && cpuset_has(&module->cpus, cpu);
 }
 
-#define MAX_HOLDERS 8
+#define MAX_QOS_OWNERS 8
 
 /* The idle governors obey the stricter of these two. Few kernels have the second. */
 enum latency_device {
@@ -126,7 +126,7 @@ static inline const char *latency_device_path(enum latency_device device)
 }
 
 /* A process that has a latency device open. The kernel does not tell what each one asks for. */
-struct latency_holder {
+struct qos_owner {
 	int pid;
 	char comm[16];
 	char unit[64]; /* its systemd unit, or empty */
@@ -137,9 +137,9 @@ struct latency_holder {
 struct dma_latency {
 	long limit_us; /* as it was read, from the device or from turbostat's line in a report */
 	enum latency_device device; /* the one that @limit_us is from */
-	bool unreadable; /* a report has the limit or its holders, in a file that cannot be read */
-	int nr_holders;
-	struct latency_holder holders[MAX_HOLDERS];
+	bool unreadable; /* a report has the limit or its owners, in a file that cannot be read */
+	int nr_qos_owners;
+	struct qos_owner qos_owners[MAX_QOS_OWNERS];
 	char tuned_profile[128];
 	/* LATENCY_ANY for no limit; LATENCY_UNKNOWN if an active profile's cannot be worked out. */
 	long tuned_limit_us;
@@ -234,8 +234,8 @@ void machine_name_enter(struct machine *machine, int state, const char *symbol);
 
 bool machine_smt_active(const struct machine *machine);
 
-bool holder_is_tuned(const struct latency_holder *holder);
-bool machine_tuned_is_holder(const struct machine *machine);
+bool qos_owner_is_tuned(const struct qos_owner *qos_owner);
+bool machine_tuned_is_qos_owner(const struct machine *machine);
 
 /* The limit that tuned asks for: unknown too if it has the device open with no profile in sight. */
 long machine_tuned_limit(const struct machine *machine);

@@ -7,7 +7,7 @@
 #define MODEL_PLACEMENT_H
 
 #include "lib/cpuset.h"
-#include "model/thread_times.h"
+#include "model/thread_table.h"
 
 struct placement {
 	struct actor actor; /* a thread, or a device's interrupt */
@@ -63,7 +63,7 @@ const struct placement *placement_of_tid(const struct placements *placements, in
 void placements_keep_node(const struct placements *placements, int cpu, struct cpuset *cpus);
 
 /* To move init, or kthreadd, would move all that the machine starts from then on. */
-static inline bool may_be_starter(int pid)
+static inline bool may_move_parent(int pid)
 {
 	return pid > 2;
 }

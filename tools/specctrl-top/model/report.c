@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
-#include "model/story.h"
+#include "model/history.h"
 
 void report_free(struct report *report)
 {
@@ -17,7 +17,7 @@ void report_free(struct report *report)
 	free(report->findings);
 	workload_report_free(report->workload);
 	sleep_report_free(report->sleeps);
-	story_free(report->story);
+	history_free(report->history);
 	account_free(&report->account);
 	free(report);
 }
@@ -30,7 +30,7 @@ struct finding *report_add_finding(struct report *report, enum finding_id id, en
 	*finding = (struct finding){ .id = id,
 				     .verdict = verdict,
 				     .victim = -1,
-				     .holder = -1,
+				     .sibling = -1,
 				     .ns = span_exactly(NAN),
 				     .present.idle = report->idle,
 				     .gone.idle = report->idle };
@@ -52,10 +52,10 @@ void finding_add_fix(struct finding *finding, const struct fix *fix)
 const struct thread *report_victim(const struct report *report, int cpu)
 {
 	static const struct thread nobody;
-	const struct actor *chief;
+	const struct actor *top_thread;
 
 	if (!report->workload)
 		return &report->account.cpus[cpu].thread;
-	chief = report->workload->cpus[cpu].chief;
-	return chief ? &chief->thread : &nobody;
+	top_thread = report->workload->cpus[cpu].top_thread;
+	return top_thread ? &top_thread->thread : &nobody;
 }

@@ -4,7 +4,7 @@
 #define MODEL_REPORT_H
 
 #include "model/account.h"
-#include "model/crowding.h"
+#include "model/contention.h"
 #include "model/fix.h"
 #include "model/measurement.h"
 #include "model/obstacles.h"
@@ -54,15 +54,16 @@ struct experiment_plan {
 struct finding {
 	enum finding_id id;
 	enum verdict verdict; /* what it alone would make the verdict */
-	struct cpuset cpus, holders;
-	int victim, holder; /* the worst of each, or -1 */
-	struct span ns;	    /* for that victim; NAN where there is none to give */
+	struct cpuset cpus, siblings;
+	int victim, sibling; /* the worst of each, or -1 */
+	struct span ns;	     /* for that victim; NAN where there is none to give */
 	enum evidence evidence;
 
-	unsigned int states; /* in which the holders idled, of the machine in @states_of */
+	unsigned int states; /* in which the siblings idled, of the machine in @states_of */
 	const struct machine *states_of;
-	struct reading reading;	  /* for msr-drift */
-	struct crowding crowding; /* for a workload's neighbours, and its speculation controls */
+	struct reading reading; /* for msr-drift */
+	struct contention
+		contention; /* for a workload's neighbours, and its speculation controls */
 
 	struct causes present, gone;
 	bool over;	   /* it has stopped, and so needs no fix */
@@ -134,8 +135,8 @@ struct report {
 	struct workload_report *workload; /* or NULL; it narrows the scope */
 	struct sleep_report *sleeps;	  /* or NULL */
 
-	struct story *story; /* of a whole run, or NULL */
-	bool by_minute;	     /* what any minute of the story suffered counts for the whole */
+	struct history *history; /* of a whole run, or NULL */
+	bool by_minute;		 /* what any minute of the history suffered counts for the whole */
 
 	bool brief; /* only the verdict is wanted, so findings and fixes may be missing */
 	enum verdict verdict;

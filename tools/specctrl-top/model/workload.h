@@ -27,7 +27,7 @@ struct workload_time {
 	uint64_t nr_threads;   /* the most that it had at once, as far as /proc was read */
 	struct cpuset pinned;  /* the CPUs of those of its threads that may not go everywhere */
 	struct cpuset allowed; /* the CPUs that ANY_CPU may stand for */
-	struct thread_times times;
+	struct thread_table times;
 	struct placements placements; /* at the end */
 };
 

@@ -22,16 +22,16 @@ void workload_report_free(struct workload_report *workload)
 	free(workload);
 }
 
-void sums_add(struct sums *sums, enum measure measure, struct span ns)
+void sums_add(struct sums *sums, enum figure figure, struct span ns)
 {
-	if (measure != MEASURE_LONGEST_WAIT)
-		span_add(&sums->ns[measure], ns);
-	else if (ns.max > sums->ns[measure].max)
-		sums->ns[measure] = ns;
+	if (figure != FIGURE_LONGEST_WAIT)
+		span_add(&sums->ns[figure], ns);
+	else if (ns.max > sums->ns[figure].max)
+		sums->ns[figure] = ns;
 }
 
 void sums_add_all(struct sums *sums, const struct sums *more)
 {
-	for (enum measure measure = 0; measure < NR_MEASURES; measure++)
-		sums_add(sums, measure, more->ns[measure]);
+	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
+		sums_add(sums, figure, more->ns[figure]);
 }

@@ -9,10 +9,10 @@
 #define NOISY 0.2
 
 struct sums {
-	struct span ns[NR_MEASURES];
+	struct span ns[NR_FIGURES];
 };
 
-void sums_add(struct sums *sums, enum measure measure, struct span ns);
+void sums_add(struct sums *sums, enum figure figure, struct span ns);
 void sums_add_all(struct sums *sums, const struct sums *more);
 
 /* The time beside one actor, or that one interrupt took. */
@@ -35,9 +35,10 @@ struct thread_report {
 };
 
 struct workload_cpu {
-	struct sums sums;	   /* a thread that may have run here counts towards the maximum */
-	const struct actor *chief; /* the thread that was most exposed here, or else ran most */
-	double chief_exposed_ns, chief_ran_ns;
+	struct sums sums; /* a thread that may have run here counts towards the maximum */
+	const struct actor
+		*top_thread; /* the thread that was most exposed here, or else ran most */
+	double top_thread_exposed_ns, top_thread_ran_ns;
 };
 
 #define MAX_THREADS_REPORTED 1000
@@ -55,8 +56,8 @@ struct workload_report {
 	struct cpuset last_on; /* those of its threads that did not run, too */
 
 	/* Whether each kind of exposure is enough to count, and the most that one CPU had of it. */
-	enum answer suffers[NR_MEASURES];
-	double worst_ns[NR_MEASURES];
+	enum answer suffers[NR_FIGURES];
+	double worst_ns[NR_FIGURES];
 
 	enum answer noisy; /* it shared its cores, or waited for them, enough to matter */
 	const struct thread_report *worst; /* if so, the thread that did most, or else @all */
@@ -67,7 +68,7 @@ struct workload_report {
 /* The greater of the time for which it surely shared a core and that for which it waited. */
 static inline double crowded_ns(const struct thread_report *thread)
 {
-	return fmax(thread->sums.ns[MEASURE_SHARED].min, thread->sums.ns[MEASURE_WAITED].min);
+	return fmax(thread->sums.ns[FIGURE_SHARED].min, thread->sums.ns[FIGURE_WAITED].min);
 }
 
 void workload_report_free(struct workload_report *workload);

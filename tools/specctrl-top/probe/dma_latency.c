@@ -10,7 +10,7 @@
 
 #define NO_LIMIT_US 2000000000
 
-struct holder_search {
+struct qos_owner_search {
 	struct dma_latency *dma;
 	struct root *root;
 	unsigned int devices; /* a mask of those that have a limit */
@@ -24,22 +24,22 @@ static long as_limit(long value)
 	return value >= NO_LIMIT_US ? LATENCY_ANY : MAX(value, 0);
 }
 
-/* Returns NULL if the holder is listed already, or the list is full. */
-static struct latency_holder *add_holder(struct dma_latency *dma, long pid,
-					 enum latency_device device)
+/* Returns NULL if the process is listed already, or the list is full. */
+static struct qos_owner *add_qos_owner(struct dma_latency *dma, long pid,
+				       enum latency_device device)
 {
-	for (int i = 0; i < dma->nr_holders; i++)
-		if (dma->holders[i].pid == pid && dma->holders[i].device == device)
+	for (int i = 0; i < dma->nr_qos_owners; i++)
+		if (dma->qos_owners[i].pid == pid && dma->qos_owners[i].device == device)
 			return NULL;
-	if (dma->nr_holders == MAX_HOLDERS || pid > INT_MAX)
+	if (dma->nr_qos_owners == MAX_QOS_OWNERS || pid > INT_MAX)
 		return NULL;
-	dma->holders[dma->nr_holders] = (struct latency_holder){ .pid = (int)pid,
-								 .device = device };
-	return &dma->holders[dma->nr_holders++];
+	dma->qos_owners[dma->nr_qos_owners] = (struct qos_owner){ .pid = (int)pid,
+								  .device = device };
+	return &dma->qos_owners[dma->nr_qos_owners++];
 }
 
 /* The innermost service or scope of a process, from "0::/system.slice/ceph-osd@1.service". */
-static void parse_unit(struct latency_holder *holder, char *cgroups)
+static void parse_unit(struct qos_owner *qos_owner, char *cgroups)
 {
 	for (char *path; (path = strsep(&cgroups, ",;\n"));) {
 		if (!text_after(path, "0::") && !strstr(path, ":name=systemd:"))
@@ -48,36 +48,36 @@ static void parse_unit(struct latency_holder *holder, char *cgroups)
 			const char *type = strrchr(name, '.') ?: "";
 
 			if (text_is(type, ".service") || text_is(type, ".scope"))
-				text_set(holder->unit,
-					 strlen(name) < sizeof(holder->unit) ? name : "");
+				text_set(qos_owner->unit,
+					 strlen(name) < sizeof(qos_owner->unit) ? name : "");
 		}
 	}
 }
 
 static void look_at_descriptor(const char *name, void *arg)
 {
-	struct holder_search *search = arg;
+	struct qos_owner_search *search = arg;
 	char target[32] = "";
 
 	if (!search->unfound ||
 	    readlinkat(search->fd_directory, name, target, sizeof(target) - 1) <= 0)
 		return;
 	for (enum latency_device device = 0; device < NR_LATENCY_DEVICES; device++) {
-		struct latency_holder *holder;
+		struct qos_owner *qos_owner;
 
 		if (!(search->unfound & BIT(device)) ||
 		    !text_is(target, latency_device_path(device)))
 			continue;
 		search->unfound &= ~BIT(device);
-		holder = add_holder(search->dma, search->pid, device);
-		if (!holder)
+		qos_owner = add_qos_owner(search->dma, search->pid, device);
+		if (!qos_owner)
 			continue;
-		text_set(holder->comm, root_read(search->root, "proc/%d/comm", holder->pid));
-		parse_unit(holder, root_read(search->root, "proc/%d/cgroup", holder->pid));
+		text_set(qos_owner->comm, root_read(search->root, "proc/%d/comm", qos_owner->pid));
+		parse_unit(qos_owner, root_read(search->root, "proc/%d/cgroup", qos_owner->pid));
 	}
 }
 
-static void look_at_descriptors(struct holder_search *search)
+static void look_at_descriptors(struct qos_owner_search *search)
 {
 	char path[32];
 
@@ -92,11 +92,11 @@ static void look_at_descriptors(struct holder_search *search)
 
 static void look_at_process(const char *name, void *arg)
 {
-	struct holder_search *search = arg;
+	struct qos_owner_search *search = arg;
 
 	/* Our caller's shell may have passed its descriptor on to us. */
 	if (text_to_long(name, 10, &search->pid) && search->pid != search->own_pid &&
-	    search->dma->nr_holders < MAX_HOLDERS)
+	    search->dma->nr_qos_owners < MAX_QOS_OWNERS)
 		look_at_descriptors(search);
 }
 
@@ -115,21 +115,22 @@ static long read_device(struct root *root, enum latency_device device)
 	return limit;
 }
 
-static bool a_holder_has_let_go(const struct dma_latency *dma, struct root *root)
+static bool a_qos_owner_has_let_go(const struct dma_latency *dma, struct root *root)
 {
 	struct dma_latency still = {};
 
-	for (int i = 0; i < dma->nr_holders; i++)
-		look_at_descriptors(&(struct holder_search){ .dma = &still,
-							     .root = root,
-							     .devices = BIT(dma->holders[i].device),
-							     .pid = dma->holders[i].pid });
-	return still.nr_holders < dma->nr_holders;
+	for (int i = 0; i < dma->nr_qos_owners; i++)
+		look_at_descriptors(
+			&(struct qos_owner_search){ .dma = &still,
+						    .root = root,
+						    .devices = BIT(dma->qos_owners[i].device),
+						    .pid = dma->qos_owners[i].pid });
+	return still.nr_qos_owners < dma->nr_qos_owners;
 }
 
 static void read_live(struct machine *machine, struct root *root)
 {
-	struct holder_search search = { .dma = &machine->dma, .root = root };
+	struct qos_owner_search search = { .dma = &machine->dma, .root = root };
 	enum latency_device strictest = DEVICE_DMA_LATENCY;
 	struct dma_latency *dma = &machine->dma;
 	long limits[NR_LATENCY_DEVICES];
@@ -145,12 +146,12 @@ static void read_live(struct machine *machine, struct root *root)
 
 	/* The search visits every open file of the machine: do it only for news that matters. */
 	if (limits[strictest] == dma->limit_us && strictest == dma->device &&
-	    !a_holder_has_let_go(dma, root))
+	    !a_qos_owner_has_let_go(dma, root))
 		return;
 	dma->limit_us = limits[strictest];
 	dma->device = strictest;
-	dma->nr_holders = 0;
-	memset(dma->holders, 0, sizeof(dma->holders));
+	dma->nr_qos_owners = 0;
+	memset(dma->qos_owners, 0, sizeof(dma->qos_owners));
 	if (machine->mode == MODE_IBRS && search.devices) {
 		search.own_pid = root_own_pid(root);
 		root_list(root, "proc", look_at_process, &search);
@@ -186,7 +187,7 @@ static void parse_lsof(struct dma_latency *dma, char *text)
 {
 	for_each_line(line, text) {
 		const char *path = strstr(line, " /dev/cpu_"), *comm;
-		struct latency_holder *holder;
+		struct qos_owner *qos_owner;
 		long pid;
 
 		if (!path)
@@ -197,19 +198,19 @@ static void parse_lsof(struct dma_latency *dma, char *text)
 		for (enum latency_device device = 0; device < NR_LATENCY_DEVICES; device++) {
 			if (!text_after(path + 1, latency_device_path(device)))
 				continue;
-			holder = add_holder(dma, pid, device);
-			if (holder)
-				text_set(holder->comm, comm);
+			qos_owner = add_qos_owner(dma, pid, device);
+			if (qos_owner)
+				text_set(qos_owner->comm, comm);
 		}
 	}
 }
 
 /* lsof cuts a name to nine characters. @line, from ps, has the whole of it. */
-static void complete_name(struct latency_holder *holder, char *line)
+static void complete_name(struct qos_owner *qos_owner, char *line)
 {
-	for (const char *word; strlen(holder->comm) == 9 && (word = strtok_r(NULL, " ", &line));)
-		if (text_after(word, holder->comm))
-			text_set(holder->comm, word);
+	for (const char *word; strlen(qos_owner->comm) == 9 && (word = strtok_r(NULL, " ", &line));)
+		if (text_after(word, qos_owner->comm))
+			text_set(qos_owner->comm, word);
 }
 
 static void parse_ps(struct dma_latency *dma, char *text)
@@ -218,11 +219,11 @@ static void parse_ps(struct dma_latency *dma, char *text)
 		char *cgroups = strrchr(text_trim(line), ' ');
 		long pid = strtol(line, NULL, 10);
 
-		for (int i = 0; cgroups && i < dma->nr_holders; i++) {
-			if (dma->holders[i].pid != pid || *dma->holders[i].unit)
+		for (int i = 0; cgroups && i < dma->nr_qos_owners; i++) {
+			if (dma->qos_owners[i].pid != pid || *dma->qos_owners[i].unit)
 				continue;
-			parse_unit(&dma->holders[i], cgroups + 1);
-			complete_name(&dma->holders[i], line);
+			parse_unit(&dma->qos_owners[i], cgroups + 1);
+			complete_name(&dma->qos_owners[i], line);
 		}
 	}
 }
@@ -235,6 +236,6 @@ void read_dma_latency(struct machine *machine, struct root *root)
 	}
 	read_saved_limit(machine, root);
 	parse_lsof(&machine->dma, read_evidence(machine, root, SAVED_LSOF));
-	if (machine->dma.nr_holders)
+	if (machine->dma.nr_qos_owners)
 		parse_ps(&machine->dma, read_saved_output(root, SAVED_PS));
 }

@@ -123,8 +123,8 @@ static const struct field idle_state_fields[] = {
 };
 
 #undef OF
-#define OF struct latency_holder
-static const struct field holder_fields[] = {
+#define OF struct qos_owner
+static const struct field qos_owner_fields[] = {
 	FIELD(pid, SIGNED),
 	FIELD(comm, TEXT),
 	FIELD(unit, TEXT),
@@ -132,16 +132,16 @@ static const struct field holder_fields[] = {
 	{},
 };
 
-/* The names "holders" and "pids" are taken: see record/holders.h. */
+/* The names "holders" and "pids" are taken: see record/qos_owners.h. */
 #undef OF
 #define OF struct dma_latency
 static const struct field dma_fields[] = {
 	LATENCY(limit_us),
 	CHOICE(device, latency_devices),
 	FIELD(unreadable, BOOLEAN),
-	FIELD(nr_holders, SIGNED, .most = MAX_HOLDERS),
-	NAMED("held_by", holders, FIELD_ARRAY, .members = holder_fields,
-	      .element_size = sizeof(struct latency_holder)),
+	NAMED("nr_holders", nr_qos_owners, FIELD_SIGNED, .most = MAX_QOS_OWNERS),
+	NAMED("held_by", qos_owners, FIELD_ARRAY, .members = qos_owner_fields,
+	      .element_size = sizeof(struct qos_owner)),
 	FIELD(tuned_profile, TEXT),
 	FIELD(tuned_limit_us, LATENCY, .least = -1, .unknown = LATENCY_ANY),
 	{},

@@ -82,7 +82,7 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 {
 	struct workload_time *workload = sample ? sample->workload : NULL;
 	char name[sizeof(workload->name)];
-	struct thread_times *times;
+	struct thread_table *times;
 	size_t kept = 0;
 
 	if (!workload || !workload_is_selected(narrowing->selectors) ||

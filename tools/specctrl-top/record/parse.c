@@ -2,7 +2,7 @@
 #include "record/parse.h"
 
 #include "lib/fail.h"
-#include "record/holders.h"
+#include "record/qos_owners.h"
 #include "record/sleeps.h"
 #include "record/workload.h"
 
@@ -82,7 +82,7 @@ bool parse_machine(struct machine *machine, struct json_object *object, struct d
 	    !check_rings(machine, damage) || !check_states(machine, damage))
 		return false;
 	migrate(machine);
-	return holders_read_text(&machine->dma, object, damage);
+	return qos_owners_read_text(&machine->dma, object, damage);
 }
 
 static bool check_order(const struct sample *sample, const struct sample *earlier,

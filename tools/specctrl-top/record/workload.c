@@ -16,7 +16,7 @@ struct counts {
 
 struct stored_row {
 	int thread, cpu;
-	enum measure measure;
+	enum figure figure;
 	int actor;
 	uint64_t ns, slack_ns;
 };
@@ -40,13 +40,13 @@ static const char *const kinds[] = {
 	NULL,
 };
 
-static const char *const measures[] = {
-	[MEASURE_RAN] = "ran",
-	[MEASURE_BESIDE] = "beside",
-	[MEASURE_INTERRUPTED] = "interrupted",
-	[MEASURE_WAITED] = "waited",
-	[MEASURE_THROTTLED] = "throttled",
-	[MEASURE_LONGEST_WAIT] = "longest-wait",
+static const char *const figures[] = {
+	[FIGURE_RAN] = "ran",
+	[FIGURE_BESIDE] = "beside",
+	[FIGURE_INTERRUPTED] = "interrupted",
+	[FIGURE_WAITED] = "waited",
+	[FIGURE_THROTTLED] = "throttled",
+	[FIGURE_LONGEST_WAIT] = "longest-wait",
 	NULL,
 };
 
@@ -93,7 +93,7 @@ static const struct field actor_fields[] = {
 static const struct field row_fields[] = {
 	FIELD(thread, SIGNED, .required = true),
 	FIELD(cpu, SIGNED, .required = true, .least = ANY_CPU),
-	FIELD(measure, CHOICE, .required = true, .choices = measures),
+	NAMED("measure", figure, FIELD_CHOICE, .required = true, .choices = figures),
 	FIELD(actor, SIGNED, .least = NO_ACTOR, .unknown = NO_ACTOR),
 	FIELD(ns, UNSIGNED, .required = true, .most = MAX_NS),
 	FIELD(slack_ns, UNSIGNED, .most = MAX_NS),
@@ -164,14 +164,14 @@ static struct json_object *write_placements(const struct placements *all)
 
 struct json_object *workload_write(const struct workload_time *workload)
 {
-	const struct thread_times *times = &workload->times;
+	const struct thread_table *times = &workload->times;
 	struct json_object *object = fields_write(workload_fields, ROWS(workload, 1));
 	struct stored_row *rows = must_calloc(times->nr_rows, sizeof(*rows));
 
 	for_each_thread_row(row, times)
 		rows[row - times->rows] = (struct stored_row){
 			row->thread,	      row->cpu,
-			row->measure,	      row->actor,
+			row->figure,	      row->actor,
 			llround(row->ns.min), llround(row->ns.max - row->ns.min),
 		};
 	json_put(object, "nr_actors", json_count((long)times->nr_actors));
@@ -198,8 +198,8 @@ static bool read_table(const struct field *fields, struct rows rows, struct json
 
 static bool add_row(struct sample *sample, const struct stored_row *row, struct damage *damage)
 {
-	struct thread_times *times = &sample->workload->times;
-	bool needs_actor = row->measure == MEASURE_BESIDE || row->measure == MEASURE_INTERRUPTED;
+	struct thread_table *times = &sample->workload->times;
+	bool needs_actor = row->figure == FIGURE_BESIDE || row->figure == FIGURE_INTERRUPTED;
 
 	if (row->thread >= (int)times->nr_actors || row->actor >= (int)times->nr_actors)
 		return damaged(damage, "name an actor that is not there");
@@ -216,7 +216,7 @@ static bool add_row(struct sample *sample, const struct stored_row *row, struct 
 	times_add_row(times, (struct thread_row){
 				     row->thread,
 				     row->cpu,
-				     row->measure,
+				     row->figure,
 				     row->actor,
 				     { (double)row->ns, (double)(row->ns + row->slack_ns) } });
 	return true;

@@ -11,7 +11,6 @@
 #include "lib/text.h"
 #include "record/columns.h"
 #include "record/frames.h"
-#include "record/holders.h"
 #include "record/recording.h"
 #include "record/sleeps.h"
 #include "record/workload.h"
@@ -162,7 +161,6 @@ static bool note_machine(struct recorder *recorder, const struct machine *machin
 	struct json_object *body = fields_write(machine_fields, ROWS(machine, 1));
 	bool same;
 
-	holders_write_text(&machine->dma, body);
 	json_put(body, "cpus", fields_write(cpu_fields, ROWS(machine->cpus, machine->nr_cpus)));
 	same = json_object_equal(body, recorder->machine);
 	json_object_put(recorder->machine);

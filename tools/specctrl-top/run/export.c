@@ -11,7 +11,7 @@
 #include "lib/fail.h"
 #include "run/feed.h"
 #include "run/flight.h"
-#include "view/prometheus.h"
+#include "view/data/prometheus.h"
 
 /* The collector runs as another user. */
 #define FILE_MODE 0644

@@ -47,8 +47,8 @@ void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struc
 		;
 }
 
-void feed_print_story(struct feed *feed, const struct scope *scope, const struct sample *first,
-		      bool by_minute, struct output *output)
+void feed_print_history(struct feed *feed, const struct scope *scope, const struct sample *first,
+			bool by_minute, struct output *output)
 {
 	struct whole_run *whole = whole_run_new(scope, first, 0);
 	struct account account;

@@ -24,9 +24,9 @@ void feed_sum(struct feed *feed, struct account *whole);
 /* Prints a report on each interval, or with @as_one a single report on them all. */
 void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struct output *output);
 
-/* Prints a single report with its story, for a run that starts at @first. */
-void feed_print_story(struct feed *feed, const struct scope *scope, const struct sample *first,
-		      bool by_minute, struct output *output);
+/* Prints a single report with its history, for a run that starts at @first. */
+void feed_print_history(struct feed *feed, const struct scope *scope, const struct sample *first,
+			bool by_minute, struct output *output);
 
 struct recording_header recording_header_for(const struct options *options);
 

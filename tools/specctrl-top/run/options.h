@@ -5,7 +5,7 @@
 
 #include "model/measurement.h"
 #include "model/selectors.h"
-#include "view/batch.h"
+#include "view/table/layout.h"
 
 struct command;
 

@@ -11,7 +11,10 @@
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "view/explain.h"
+#include "view/data/csv.h"
+#include "view/data/json.h"
+#include "view/report/explain.h"
+#include "view/text/table.h"
 #include "view/html/html.h"
 
 #define WIDEST_PROSE  100

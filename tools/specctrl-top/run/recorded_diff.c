@@ -7,7 +7,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "run/feed.h"
-#include "view/diff.h"
+#include "view/text/diff.h"
 #include "view/html/html.h"
 
 static struct scope read_whole(const char *path, const struct options *options,
@@ -51,7 +51,7 @@ static struct scope read_namesakes(const char *path, const struct options *optio
 	for_each_thread_row(row, &before->times) {
 		const struct actor *actor = &before->times.actors[row->thread];
 
-		if (row->measure == MEASURE_RAN && actor->kind == ACTOR_THREAD)
+		if (row->figure == FIGURE_RAN && actor->kind == ACTOR_THREAD)
 			add_name(named, typed->nr_pids ? actor->process_comm : actor->thread.comm);
 	}
 	if (named->nr_comms) {

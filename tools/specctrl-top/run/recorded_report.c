@@ -5,7 +5,7 @@
 
 #include "lib/fail.h"
 #include "run/feed.h"
-#include "view/say_time.h"
+#include "view/words/say_time.h"
 
 /* Returns when the local clock shows @clock, on the day that is @days after that of @wall_ns. */
 static double on_day(double wall_ns, int days, const struct time_option *clock)

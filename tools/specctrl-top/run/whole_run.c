@@ -8,7 +8,7 @@
 #include "advise/advise.h"
 #include "advise/timeline.h"
 #include "lib/fail.h"
-#include "view/settings.h"
+#include "view/words/settings.h"
 
 /* Shorter intervals are joined into one step, which bounds the steps in a minute. */
 #define SHORTEST_STEP_NS (0.45 * NSEC_PER_SEC)
@@ -33,7 +33,7 @@ struct whole_run *whole_run_new(const struct scope *scope, const struct sample *
 	account_between(&start, first, first);
 	run->scope = *scope;
 	run->last_step = report_in_brief(&start, scope);
-	run->timeline.story = story_new((struct moment){ offset_ns, first->wall_ns });
+	run->timeline.history = history_new((struct moment){ offset_ns, first->wall_ns });
 	return run;
 }
 
@@ -51,8 +51,8 @@ static void judge_minute(struct whole_run *run, bool at_end)
 
 static void end_step(struct whole_run *run)
 {
-	struct story *story = run->timeline.story;
-	struct moment from = story_end(story);
+	struct history *history = run->timeline.history;
+	struct moment from = history_end(history);
 	struct report *step;
 
 	account_add_copy(&run->sum, &run->step);
@@ -64,7 +64,7 @@ static void end_step(struct whole_run *run)
 
 	for (struct changed_setting change = {};
 	     next_changed_setting(run->last_step, step, &change);)
-		story_add_change(story, from, change.id, change.before, change.after);
+		history_add_change(history, from, change.id, change.before, change.after);
 	say_forget();
 	report_free(run->last_step);
 	run->last_step = step;
@@ -80,15 +80,15 @@ void whole_run_add(struct whole_run *run, const struct account *interval)
 struct report *whole_run_report(struct whole_run *run, bool by_minute)
 {
 	struct report *report;
-	struct story *story;
+	struct history *history;
 
 	if (run->step.nr_epochs)
 		end_step(run);
 	if (run->sum.ns < SHORTEST_MINUTE_NS)
 		judge_minute(run, true);
-	story = timeline_finish(&run->timeline);
+	history = timeline_finish(&run->timeline);
 
-	report = report_with_story(&run->sum, &run->scope, story, by_minute);
+	report = report_with_history(&run->sum, &run->scope, history, by_minute);
 	report_free(run->last_step);
 	window_free(&run->minute);
 	free(run);

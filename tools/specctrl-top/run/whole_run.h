@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One report on all the intervals of a run, with the story of how it went. */
+/* One report on all the intervals of a run, with the history of how it went. */
 #ifndef RUN_WHOLE_RUN_H
 #define RUN_WHOLE_RUN_H
 
-#include "model/story.h"
+#include "model/history.h"
 
 struct whole_run;
 

@@ -33,11 +33,11 @@ struct weights {
 static void weigh_row(struct weights *weights, const struct thread_row *row,
 		      const struct actor *actors)
 {
-	const struct actor *beside = row->measure == MEASURE_BESIDE ? &actors[row->actor] : NULL;
+	const struct actor *beside = row->figure == FIGURE_BESIDE ? &actors[row->actor] : NULL;
 	struct weights *own = &weights[row->thread];
 
-	own->throttled |= row->measure == MEASURE_THROTTLED;
-	if (row->measure != MEASURE_RAN && row->measure != MEASURE_WAITED && !beside)
+	own->throttled |= row->figure == FIGURE_THROTTLED;
+	if (row->figure != FIGURE_RAN && row->figure != FIGURE_WAITED && !beside)
 		return;
 	/* A thread with SSBD is named even if it sleeps. */
 	if (actors[row->thread].thread.ssbd)
@@ -76,7 +76,7 @@ static bool has_placement(const struct actor *actor)
 static bool enter_heaviest(struct placement_choice *choice, const struct workload_time *workload,
 			   struct weights *weights, enum role role)
 {
-	const struct thread_times *times = &workload->times;
+	const struct thread_table *times = &workload->times;
 	struct weights *most = NULL;
 
 	for (size_t i = 0; i < times->nr_actors; i++)
@@ -123,7 +123,7 @@ static void enter_parents(struct placement_choice *choice, struct root *root,
 		struct task task;
 
 		/* Its pid may have passed to a younger process. */
-		if (child->placement.gone && may_be_starter(pid) &&
+		if (child->placement.gone && may_move_parent(pid) &&
 		    task_read(&task, root, pid, pid) && task.born <= child->placement.actor.born)
 			enter(choice, &(struct actor){ ACTOR_THREAD, task.thread, task.born }, 0);
 	}
@@ -140,7 +140,7 @@ static int longest_first(const void *first, const void *second)
 
 static void choose(struct placement_choice *choice, struct root *root, const struct sample *sample)
 {
-	const struct thread_times *times = &sample->workload->times;
+	const struct thread_table *times = &sample->workload->times;
 	struct weights *weights = must_calloc(times->nr_actors, sizeof(*weights));
 	size_t kept = 0;
 

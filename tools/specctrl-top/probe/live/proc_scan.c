@@ -206,7 +206,7 @@ const struct task *proc_scan_process(const struct proc_scan *scan, const struct 
 	return find(process, scan->processes, scan->nr_processes, sizeof(*process));
 }
 
-int proc_scan_add_actor(struct thread_times *times, const struct scanned_thread *member)
+int proc_scan_add_actor(struct thread_table *times, const struct scanned_thread *member)
 {
 	struct actor actor = { ACTOR_THREAD, member->task.thread, member->task.born,
 			       member->task.parent };

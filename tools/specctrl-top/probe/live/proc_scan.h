@@ -46,6 +46,6 @@ const struct scanned_thread *proc_scan_thread(const struct proc_scan *scan,
 const struct task *proc_scan_process(const struct proc_scan *scan, const struct task *process);
 
 /* Returns its index. */
-int proc_scan_add_actor(struct thread_times *times, const struct scanned_thread *member);
+int proc_scan_add_actor(struct thread_table *times, const struct scanned_thread *member);
 
 #endif

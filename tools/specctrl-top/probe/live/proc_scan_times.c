@@ -83,12 +83,12 @@ static double add_member(struct workload_time *workload, const struct scanned_th
 	row.cpu = cpu_of(was, is);
 	if (row.cpu != ANY_CPU && !cpuset_has(&machine->present, row.cpu))
 		row.cpu = ANY_CPU;
-	row.measure = MEASURE_RAN;
+	row.figure = FIGURE_RAN;
 	row.ns = (struct span){ round(ran.min * scale), round(ran.max * scale) };
 	times_add_row(&workload->times, row);
 
 	workload->waits_unknown |= !is->schedule.has_times && ran.max && is->schedule.departures;
-	row.measure = MEASURE_WAITED;
+	row.figure = FIGURE_WAITED;
 	row.ns = span_exactly(
 		round(growth(was->schedule.waited_ns, is->schedule.waited_ns) * scale));
 	if (row.ns.max && !joined)
@@ -135,7 +135,7 @@ void proc_scan_times(struct workload_time *workload, const struct proc_scan *bef
 		     double interval_ns)
 {
 	double *seen_ns = must_calloc(after->nr_processes, sizeof(*seen_ns));
-	struct thread_row unseen = { .cpu = ANY_CPU, .measure = MEASURE_RAN, .actor = NO_ACTOR };
+	struct thread_row unseen = { .cpu = ANY_CPU, .figure = FIGURE_RAN, .actor = NO_ACTOR };
 
 	for (size_t i = 0; i < after->nr_members; i++) {
 		const struct scanned_thread *member = &after->members[i];

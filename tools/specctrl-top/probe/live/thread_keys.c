@@ -51,7 +51,7 @@ static void *insert(void **tree, uint32_t key, size_t size)
 	return node;
 }
 
-void keys_begin(struct thread_keys *keys, struct thread_times *times)
+void keys_begin(struct thread_keys *keys, struct thread_table *times)
 {
 	tdestroy(keys->actors, free);
 	tdestroy(keys->older_names, free);

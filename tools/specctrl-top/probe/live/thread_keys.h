@@ -3,13 +3,13 @@
 #ifndef PROBE_LIVE_THREAD_KEYS_H
 #define PROBE_LIVE_THREAD_KEYS_H
 
-#include "model/thread_times.h"
+#include "model/thread_table.h"
 #include "probe/live/cgroups.h"
 #include "thread_books.h"
 
 struct thread_keys {
 	struct cgroups cgroups;
-	struct thread_times *times;
+	struct thread_table *times;
 
 	/* Trees. A thread is named when it comes on a CPU, which may be in the interval before. */
 	void *names, *older_names;
@@ -17,7 +17,7 @@ struct thread_keys {
 };
 
 /* Starts an interval, whose actors go into @times. */
-void keys_begin(struct thread_keys *keys, struct thread_times *times);
+void keys_begin(struct thread_keys *keys, struct thread_table *times);
 void keys_free(struct thread_keys *keys);
 
 /* The latest of a thread's names is the one that counts. */

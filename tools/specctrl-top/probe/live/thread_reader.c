@@ -74,14 +74,14 @@ static void name_running_thread(struct thread_reader *reader, struct thread_slot
 	WRITE_ONCE(slot->alias, alias);
 }
 
-static void add(struct thread_reader *reader, uint32_t victim, int cpu, enum measure measure,
+static void add(struct thread_reader *reader, uint32_t victim, int cpu, enum figure figure,
 		int actor, uint64_t ns)
 {
 	uint32_t key = KEY(KEY_THREAD, victim & (ROW_OWN - 1));
 
 	if (ns)
 		times_add_row(reader->keys.times,
-			      (struct thread_row){ keys_actor(&reader->keys, key), cpu, measure,
+			      (struct thread_row){ keys_actor(&reader->keys, key), cpu, figure,
 						   actor, span_exactly((double)ns) });
 }
 
@@ -90,16 +90,16 @@ static void add_row(struct thread_reader *reader, int cpu, uint32_t victim, uint
 {
 	if (ns)
 		add(reader, victim, victim & ROW_ON_SIBLING ? (int)reader->slots[cpu].sibling : cpu,
-		    victim & ROW_OWN ? MEASURE_INTERRUPTED : MEASURE_BESIDE,
+		    victim & ROW_OWN ? FIGURE_INTERRUPTED : FIGURE_BESIDE,
 		    keys_actor(&reader->keys, activity), ns);
 }
 
 static void add_waits(struct thread_reader *reader, uint32_t key, int cpu,
 		      const struct wait_sums *sums)
 {
-	add(reader, key, cpu, MEASURE_WAITED, NO_ACTOR, sums->waited_ns);
-	add(reader, key, cpu, MEASURE_THROTTLED, NO_ACTOR, sums->throttled_ns);
-	add(reader, key, cpu, MEASURE_LONGEST_WAIT, NO_ACTOR, sums->longest_ns);
+	add(reader, key, cpu, FIGURE_WAITED, NO_ACTOR, sums->waited_ns);
+	add(reader, key, cpu, FIGURE_THROTTLED, NO_ACTOR, sums->throttled_ns);
+	add(reader, key, cpu, FIGURE_LONGEST_WAIT, NO_ACTOR, sums->longest_ns);
 }
 
 static void read_books(struct thread_reader *reader, int cpu, struct thread_books *books)
@@ -153,7 +153,7 @@ static void book_open_wait(struct thread_reader *reader, struct thread_wait *wai
 	add_waits(reader, answer.name.key, (int)answer.cpu, &sums);
 }
 
-void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread_times *times)
+void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread_table *times)
 {
 	struct slot_moment *moments = must_calloc(reader->nr_cpus, sizeof(*moments));
 	uint64_t from = *reader->cut, to = now + (CUT_BOOKS(now) == CUT_BOOKS(from));

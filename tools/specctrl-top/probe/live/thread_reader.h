@@ -22,6 +22,6 @@ struct thread_reader {
 };
 
 /* Appends to @times all that happened between the last cut and @now. */
-void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread_times *times);
+void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread_table *times);
 
 #endif

@@ -145,7 +145,7 @@ void workload_sampler_cpus(const struct workload_sampler *sampler, struct cpuset
 }
 
 /* A CPU that has been ejected is in no sample, so its time is kept as that of any CPU. */
-static void forget_absent_cpus(struct thread_times *times, struct sample *sample)
+static void forget_absent_cpus(struct thread_table *times, struct sample *sample)
 {
 	const struct cpuset *present = &sample->machine.present;
 	size_t kept = 0;
@@ -154,10 +154,10 @@ static void forget_absent_cpus(struct thread_times *times, struct sample *sample
 		struct thread_row copy = *row;
 
 		if (!cpuset_has(present, copy.cpu)) {
-			if (copy.measure == MEASURE_INTERRUPTED)
+			if (copy.figure == FIGURE_INTERRUPTED)
 				continue;
-			if (copy.measure == MEASURE_BESIDE)
-				copy.measure = MEASURE_RAN;
+			if (copy.figure == FIGURE_BESIDE)
+				copy.figure = FIGURE_RAN;
 			copy.cpu = ANY_CPU;
 			copy.actor = NO_ACTOR;
 			sample->workload->allowed = *present;
@@ -170,7 +170,7 @@ static void forget_absent_cpus(struct thread_times *times, struct sample *sample
 static void sample_traced(struct workload_sampler *sampler, const struct kernel_state *kernel,
 			  struct sample *sample)
 {
-	struct thread_times *times = &sample->workload->times, traced;
+	struct thread_table *times = &sample->workload->times, traced;
 	const struct proc_scan *scan = &sampler->scan;
 
 	thread_tracer_set_cpus(sampler->tracer, kernel, sample);
@@ -179,14 +179,14 @@ static void sample_traced(struct workload_sampler *sampler, const struct kernel_
 
 	/* The scan may be an old one, so the tracer's names come after its own. */
 	traced = *times;
-	*times = (struct thread_times){};
+	*times = (struct thread_table){};
 	for (size_t i = 0; i < scan->nr_members; i++) {
 		const struct scanned_thread *member = &scan->members[i];
 
 		if (cpuset_has(&sample->machine.present, member->task.cpu))
 			times_add_row(times, (struct thread_row){
 						     proc_scan_add_actor(times, member),
-						     member->task.cpu, MEASURE_RAN, NO_ACTOR });
+						     member->task.cpu, FIGURE_RAN, NO_ACTOR });
 	}
 	forget_absent_cpus(&traced, sample);
 	times_add(times, &traced);
@@ -216,7 +216,7 @@ static void sample_untraced(struct workload_sampler *sampler, struct sample *sam
 	unmark_the_dead(sampler, &before);
 	proc_scan_free(&before);
 	sample->workload->throttling_unknown = true;
-	times_tidy(&sample->workload->times);
+	merge_and_cap(&sample->workload->times);
 }
 
 void workload_sampler_cut(struct workload_sampler *sampler, struct sample *sample)

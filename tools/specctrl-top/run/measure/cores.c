@@ -54,10 +54,10 @@ static void find_service(struct cpuset *cpus, const struct machine *machine,
 	report = machine_report(&choice);
 	workload = report->workload;
 	for (size_t i = 0; i < workload->nr_reported; i++) {
-		double ran_ns = workload->threads[i].sums.ns[MEASURE_RAN].max;
+		double ran_ns = workload->threads[i].sums.ns[FIGURE_RAN].max;
 
 		if (ran_ns &&
-		    ran_ns >= WORKER_AT_LEAST * workload->threads->sums.ns[MEASURE_RAN].max)
+		    ran_ns >= WORKER_AT_LEAST * workload->threads->sums.ns[FIGURE_RAN].max)
 			add_worker(cpus, &workload->threads[i], machine, root);
 	}
 	report_free(report);

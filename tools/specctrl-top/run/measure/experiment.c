@@ -10,7 +10,7 @@
 #include "run/measure/vary.h"
 #include "run/output.h"
 #include "view/html/html.h"
-#include "view/measurement.h"
+#include "view/text/measurement.h"
 
 #define DEFAULT_PAIRS 10
 #define TRIAL_NS      (300 * NSEC_PER_MSEC)

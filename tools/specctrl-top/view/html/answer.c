@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Opens a report's page with the verdict and the fix, for a reader who has never heard of IBRS. */
-#include "model/story.h"
+#include "model/history.h"
 #include "view/html/markup.h"
 #include "view/html/page.h"
 #include "view/html/sections.h"
-#include "view/say_time.h"
-#include "view/workload.h"
+#include "view/words/say_time.h"
+#include "view/report/workload_text.h"
 
 #define TWO_CPUS "Each core of this processor runs two CPUs, which share its parts. "
 #define IBRS	 TWO_CPUS "While either has a security feature called IBRS on, both are held back. "
@@ -106,7 +106,7 @@ static const enum tone neighbours_tones[] = {
 };
 
 /* Returns the finding that the page leads with, or NULL if the verdict rests on none. */
-static const struct finding *chief_finding(const struct report *report)
+static const struct finding *leading_finding(const struct report *report)
 {
 	const struct finding *first = report->nr_findings ? explain_nth_finding(report, 0) : NULL;
 
@@ -115,12 +115,13 @@ static const struct finding *chief_finding(const struct report *report)
 	return report->reason.id == REASON_FINDING ? report->findings[0] : NULL;
 }
 
-static const char *headline(const struct report *report, const struct finding *chief)
+static const char *headline(const struct report *report, const struct finding *leading)
 {
-	if (chief && chief->verdict != VERDICT_AFFECTED && plain_findings[chief->id].may_happen)
-		return plain_findings[chief->id].may_happen;
-	if (chief && plain_findings[chief->id].happened)
-		return plain_findings[chief->id].happened;
+	if (leading && leading->verdict != VERDICT_AFFECTED &&
+	    plain_findings[leading->id].may_happen)
+		return plain_findings[leading->id].may_happen;
+	if (leading && plain_findings[leading->id].happened)
+		return plain_findings[leading->id].happened;
 	if (report->verdict == VERDICT_AFFECTED)
 		return "Work was held back by the CPU beside it";
 	if (workload_leads(report))
@@ -130,10 +131,10 @@ static const char *headline(const struct report *report, const struct finding *c
 	return "No sign that idle CPUs hold work back";
 }
 
-static const char *meaning(const struct report *report, const struct finding *chief)
+static const char *meaning(const struct report *report, const struct finding *leading)
 {
-	if (chief)
-		return plain_findings[chief->id].meaning;
+	if (leading)
+		return plain_findings[leading->id].meaning;
 	return "On some processors, a CPU that keeps a security feature called IBRS on holds back "
 	       "the other CPU of its core, even while it is idle. This report looked for that.";
 }
@@ -151,12 +152,12 @@ static const char *say_about(const struct report *report)
 		   say_date(account->wall_ns));
 }
 
-static const char *without_fix(const struct report *report, const struct finding *chief)
+static const char *without_fix(const struct report *report, const struct finding *leading)
 {
-	if (chief && chief->over)
+	if (leading && leading->over)
 		return "It had stopped by the end, so there is nothing to change now. To keep it "
 		       "from coming back, see its cause below.";
-	if (chief)
+	if (leading)
 		return "No change is known that would stop it here. Its causes are below.";
 	if (report->verdict == VERDICT_UNKNOWN)
 		return "Change nothing yet. Supply what could not be seen, which is listed below, "
@@ -166,17 +167,17 @@ static const char *without_fix(const struct report *report, const struct finding
 	return "See the findings below.";
 }
 
-static void put_fix(const struct report *report, const struct finding *chief, FILE *out)
+static void put_fix(const struct report *report, const struct finding *leading, FILE *out)
 {
-	const struct fix *fix = chief && chief->nr_fixes ? chief->fixes : NULL;
+	const struct fix *fix = leading && leading->nr_fixes ? leading->fixes : NULL;
 	struct fix_text text;
 
 	fputs("<h2>What to do</h2>\n", out);
 	if (!fix) {
-		html_paragraph(out, without_fix(report, chief));
+		html_paragraph(out, without_fix(report, leading));
 		return;
 	}
-	text = fix_text(report, chief, fix);
+	text = fix_text(report, leading, fix);
 	html_put(out, "<p><b>%s</b> It %s%s.</p>\n", plain_fixes[fix->id] ?: text.text,
 		 fix->needs_reboot ? "takes a reboot" : "needs no reboot",
 		 text.undo ? ", and can be undone" : "");
@@ -188,18 +189,18 @@ static void put_fix(const struct report *report, const struct finding *chief, FI
 
 void section_answer(const struct report *report, FILE *out)
 {
-	const struct finding *chief = chief_finding(report);
+	const struct finding *leading = leading_finding(report);
 	const struct workload_report *workload = report->workload;
 	bool leads = workload_leads(report);
 	enum tone tone = tones[report->verdict];
 
 	page_begin(out, say_about(report), leads ? MAX(tone, TONE_WARNING) : tone,
-		   headline(report, chief));
+		   headline(report, leading));
 	page_badge(out, tone, "IBRS", verdict_name(report->verdict));
 	if (workload)
 		page_badge(out, neighbours_tones[workload->noisy], "Neighbours",
 			   neighbours_name(workload->noisy));
-	html_paragraph(out, meaning(report, chief));
+	html_paragraph(out, meaning(report, leading));
 
 	fputs("<h2>What was found</h2>\n", out);
 	html_paragraph(out, leads ? workload_text(report) : NULL);
@@ -211,6 +212,6 @@ void section_answer(const struct report *report, FILE *out)
 		      "is lost depends on the work; <code>specctrl-top measure</code> finds "
 		      "out.</p>\n",
 		      out);
-	put_fix(report, chief, out);
+	put_fix(report, leading, out);
 	html_section_end(out);
 }

@@ -3,11 +3,11 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
-#include "view/cell.h"
+#include "view/table/cell.h"
 #include "view/html/chart.h"
 #include "view/html/markup.h"
 #include "view/html/sections.h"
-#include "view/sharing_text.h"
+#include "view/words/sharing_text.h"
 
 #define MAX_LINES 16
 

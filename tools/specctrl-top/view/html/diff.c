@@ -1,16 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The page for diff: the outcome, what was changed, and each victim before and after. */
-#include "view/diff.h"
+#include "view/text/diff.h"
 
-#include "view/change_text.h"
+#include "view/words/change_text.h"
 #include "view/html/chart.h"
 #include "view/html/html.h"
 #include "view/html/markup.h"
 #include "view/html/page.h"
 #include "view/html/sections.h"
-#include "view/say_time.h"
-#include "view/settings.h"
-#include "view/workload_diff.h"
+#include "view/words/say_time.h"
+#include "view/words/settings.h"
+#include "view/text/workload_diff.h"
 
 #define MAX_CPUS 32
 
@@ -28,9 +28,9 @@ static const struct {
 
 static void put_answer(const struct diff *diff, FILE *out)
 {
-	enum outcome crowding = diff->workload ? diff->workload->outcomes[HARM_CROWDING] :
-						 OUTCOME_UNEXPOSED;
-	enum outcome worst = MAX(diff->outcome, crowding);
+	enum outcome contention = diff->workload ? diff->workload->outcomes[HARM_CONTENTION] :
+						   OUTCOME_UNEXPOSED;
+	enum outcome worst = MAX(diff->outcome, contention);
 	bool is_command = false;
 	const char *fix = explain_first_fix(diff->after, &is_command);
 
@@ -39,14 +39,14 @@ static void put_answer(const struct diff *diff, FILE *out)
 	page_badge(out, outcomes[diff->outcome].tone, "IBRS",
 		   outcome_name(diff->outcome, HARM_EXPOSURE));
 	if (diff->workload)
-		page_badge(out, outcomes[crowding].tone, "Neighbours",
-			   outcome_name(crowding, HARM_CROWDING));
+		page_badge(out, outcomes[contention].tone, "Neighbours",
+			   outcome_name(contention, HARM_CONTENTION));
 	html_paragraph(out, "Each core of a processor runs two CPUs, and either can hold the other "
 			    "back. Work is called exposed while the other CPU keeps a security "
 			    "feature called IBRS on, and shared while that one is busy too.");
 	fputs("<h2>What was found</h2>\n", out);
 	html_put(out, "<p id=\"summary\">%s</p>\n", diff_summary(diff));
-	html_paragraph(out, diff->workload ? workload_diff_text(diff, HARM_CROWDING) : NULL);
+	html_paragraph(out, diff->workload ? workload_diff_text(diff, HARM_CONTENTION) : NULL);
 	if (fix)
 		fputs("<h2>What is left to do</h2>\n", out);
 	html_row(out, is_command ? PARAGRAPH_COMMAND : PARAGRAPH_TEXT,
@@ -113,10 +113,9 @@ static void put_cpus(const struct diff *diff, FILE *out)
 static void put_namesakes(const struct named_threads *threads, const char *label, FILE *out)
 {
 	const struct span *ns = threads->sums.ns;
-	double ran_ns = ns[MEASURE_RAN].max;
-	struct span exposed = { ns[MEASURE_EXPOSED].min / ran_ns,
-				ns[MEASURE_EXPOSED].max / ran_ns };
-	struct span shared = { ns[MEASURE_SHARED].min / ran_ns, ns[MEASURE_SHARED].max / ran_ns };
+	double ran_ns = ns[FIGURE_RAN].max;
+	struct span exposed = { ns[FIGURE_EXPOSED].min / ran_ns, ns[FIGURE_EXPOSED].max / ran_ns };
+	struct span shared = { ns[FIGURE_SHARED].min / ran_ns, ns[FIGURE_SHARED].max / ran_ns };
 	const char *text = ran_ns ? say("%s exposed, %s shared", say_percentage(exposed),
 					say_percentage(shared)) :
 				    "did not run";

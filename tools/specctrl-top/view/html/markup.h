@@ -3,7 +3,7 @@
 #ifndef VIEW_HTML_MARKUP_H
 #define VIEW_HTML_MARKUP_H
 
-#include "view/explain.h"
+#include "view/report/explain.h"
 
 /* As fprintf(), but each %s is escaped. It takes %s, %d, %zu, and %f or %g with a precision. */
 __printf(2, 3) void html_put(FILE *out, const char *format, ...);

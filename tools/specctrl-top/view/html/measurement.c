@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The page for measure: the result, its interval, and every round. */
-#include "view/measurement.h"
+#include "view/text/measurement.h"
 
 #include "view/html/chart.h"
 #include "view/html/html.h"

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Lists the kinds of names that a page holds, for a user who is about to send it to others. */
-#include "model/story.h"
+#include "model/history.h"
 #include "view/html/sections.h"
-#include "view/say.h"
+#include "view/words/say.h"
 
 static bool has_release(const struct report *report)
 {
@@ -29,10 +29,10 @@ static bool has_sleeps(const struct report *report)
 	return report->sleeps;
 }
 
-/* These may have come and gone within an epoch, and then only the story has them. */
+/* These may have come and gone within an epoch, and then only the history has them. */
 static bool had_changes(const struct report *report)
 {
-	return report->story && report->story->nr_changes;
+	return report->history && report->history->nr_changes;
 }
 
 static bool has_profile(const struct report *report)
@@ -43,10 +43,10 @@ static bool has_profile(const struct report *report)
 	return had_changes(report);
 }
 
-static bool has_holders(const struct report *report)
+static bool has_qos_owners(const struct report *report)
 {
 	for (size_t i = 0; i < report->account.nr_epochs; i++)
-		if (report->account.epochs[i]->machine.dma.nr_holders)
+		if (report->account.epochs[i]->machine.dma.nr_qos_owners)
 			return true;
 	return had_changes(report);
 }
@@ -71,7 +71,7 @@ static const struct {
 	{ "names of the kernel's timer functions", has_sleeps },
 	{ "paths of cgroups, which name services, containers and users", has_workload },
 	{ "any tuned profile's name", has_profile },
-	{ "names, ids and services of any processes that limit wake-up latency", has_holders },
+	{ "names, ids and services of any processes that limit wake-up latency", has_qos_owners },
 	{ "paths of system files", has_paths },
 };
 

@@ -4,7 +4,7 @@
 #include "view/html/markup.h"
 #include "view/html/page.h"
 #include "view/html/sections.h"
-#include "view/settings.h"
+#include "view/words/settings.h"
 
 /* A machine whose cores are all set up differently has a finding for each. */
 #define MAX_FINDINGS 20

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Draws how long the siblings slept against what the target state needs, and lists their wakers. */
-#include "view/sleeps.h"
+#include "view/words/sleeps_text.h"
 
 #include <inttypes.h>
 

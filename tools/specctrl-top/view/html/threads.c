@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Draws each thread of a workload as a bar, split by what its sibling was doing. */
-#include "view/actor_text.h"
+#include "view/words/actor_text.h"
 #include "view/html/chart.h"
 #include "view/html/markup.h"
 #include "view/html/sections.h"
@@ -43,15 +43,15 @@ static const char *say_times(const struct report *report, const struct thread_re
 {
 	const struct span *ns = thread->sums.ns;
 
-	return say("ran %s, waited %s, shared %s, exposed %s", say_share(report, ns[MEASURE_RAN]),
+	return say("ran %s, waited %s, shared %s, exposed %s", say_share(report, ns[FIGURE_RAN]),
 		   report->workload->time->waits_unknown ? "?" :
-							   say_share(report, ns[MEASURE_WAITED]),
-		   say_share(report, ns[MEASURE_SHARED]), say_share(report, ns[MEASURE_EXPOSED]));
+							   say_share(report, ns[FIGURE_WAITED]),
+		   say_share(report, ns[FIGURE_SHARED]), say_share(report, ns[FIGURE_EXPOSED]));
 }
 
 static void put_bar(const struct report *report, const struct thread_report *thread, FILE *out)
 {
-	struct span waited = thread->sums.ns[MEASURE_WAITED];
+	struct span waited = thread->sums.ns[FIGURE_WAITED];
 	double x = 0;
 
 	chart_bar(out, say_times(report, thread));

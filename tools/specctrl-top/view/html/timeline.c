@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Draws a run's story: each series over time with the changes marked, and then its episodes. */
+/* Draws a run's history: each series over time with the changes marked, and then its episodes. */
 #include "view/html/chart.h"
 #include "view/html/markup.h"
 #include "view/html/sections.h"
-#include "view/say_time.h"
-#include "view/sharing_text.h"
-#include "view/story.h"
+#include "view/words/say_time.h"
+#include "view/words/sharing_text.h"
+#include "view/report/history_text.h"
 
 /* The page lists so many episodes of each verdict, and so many other changes. */
 #define MAX_TOLD 40
@@ -21,22 +21,23 @@ static const struct {
 	{ "Waited: ready to run, with no CPU", "waited", FILL_WAITED },
 };
 
-static double place(const struct story *story, struct moment moment)
+static double place(const struct history *history, struct moment moment)
 {
-	return (moment.ns - story_start(story).ns) / (story_end(story).ns - story_start(story).ns);
+	return (moment.ns - history_start(history).ns) /
+	       (history_end(history).ns - history_start(history).ns);
 }
 
-static void put_axes(const struct story *story, FILE *out)
+static void put_axes(const struct history *history, FILE *out)
 {
-	int last = story->nr_points - 1, ticks = MIN(last, NR_TICKS);
+	int last = history->nr_points - 1, ticks = MIN(last, NR_TICKS);
 
 	for (int percent = 0; percent <= 100; percent += 50)
 		chart_y_tick(out, percent / 100.0, say("%d%%", percent));
 	for (int tick = 0; tick <= ticks; tick++) {
-		struct moment moment = story->points[last * tick / ticks].moment;
-		double ns = story_end(story).ns - story_start(story).ns;
+		struct moment moment = history->points[last * tick / ticks].moment;
+		double ns = history_end(history).ns - history_start(history).ns;
 
-		chart_x_tick(out, place(story, moment),
+		chart_x_tick(out, place(history, moment),
 			     say_time(ns > 3 * 24 * 60 * MINUTE_NS ? "%b %d" :
 				      ns > 20 * MINUTE_NS	   ? "%R" :
 								     "%T",
@@ -44,31 +45,31 @@ static void put_axes(const struct story *story, FILE *out)
 	}
 }
 
-static void put_point(const struct story *story, int index, enum series series, FILE *out)
+static void put_point(const struct history *history, int index, enum series series, FILE *out)
 {
-	struct moment from = story->points[index - 1].moment, to = story->points[index].moment;
-	struct span x = { place(story, from), place(story, to) };
-	struct span share = story_share(story, index, series);
+	struct moment from = history->points[index - 1].moment, to = history->points[index].moment;
+	struct span x = { place(history, from), place(history, to) };
+	struct span share = history_share(history, index, series);
 
 	chart_box(out, plots[series].fill, x, (struct span){ 0, share.min }, NULL);
 	chart_box(out, FILL_DOUBT, x, share, NULL);
 	chart_segment(out, FILL_NONE, x.min, x.max,
-		      say("%s to %s: %s %s", story_clock(story, from), story_clock(story, to),
-			  plots[series].word, say_percentage(share)));
+		      say("%s to %s: %s %s", history_clock(history, from),
+			  history_clock(history, to), plots[series].word, say_percentage(share)));
 }
 
 /* The changes of one step share a mark. */
-static void put_changes(const struct story *story, FILE *out)
+static void put_changes(const struct history *history, FILE *out)
 {
-	const struct setting_change *end = story->changes + story->nr_changes;
+	const struct setting_change *end = history->changes + history->nr_changes;
 	const char *text = NULL;
 
-	for (const struct setting_change *change = story->changes; change < end; change++) {
+	for (const struct setting_change *change = history->changes; change < end; change++) {
 		text = say_joined(text, "\n", say_change(change));
 		if (change + 1 < end && change[1].to.ns == change->to.ns)
 			continue;
-		chart_mark(out, (place(story, change->from) + place(story, change->to)) / 2,
-			   say("%s\n%s", story_clock(story, change->to), text));
+		chart_mark(out, (place(history, change->from) + place(history, change->to)) / 2,
+			   say("%s\n%s", history_clock(history, change->to), text));
 		text = NULL;
 	}
 }
@@ -77,24 +78,24 @@ static void put_plots(const struct report *report, FILE *out)
 {
 	static const char *const labels[NR_FILLS] = { [FILL_DOUBT] =
 							      "known only to lie in this range" };
-	const struct story *story = report->story;
-	const struct point *last = &story->points[story->nr_points - 1];
+	const struct history *history = report->history;
+	const struct point *last = &history->points[history->nr_points - 1];
 	bool waits = report->workload && !report->workload->time->waits_unknown, doubt = false;
 
-	html_paragraph(out,
-		       say("Each chart shows the share of the time for the worst %s of each "
-			   "moment, in means of %s. Times are in the zone %s.%s",
-			   report->workload ? "thread or CPU" : "CPU",
-			   say_duration(story->points[1].moment.ns - story_start(story).ns),
-			   say_time("%z", last->moment.wall_ns),
-			   story->nr_changes ? " A dashed line marks a change of a setting." : ""));
+	html_paragraph(
+		out, say("Each chart shows the share of the time for the worst %s of each "
+			 "moment, in means of %s. Times are in the zone %s.%s",
+			 report->workload ? "thread or CPU" : "CPU",
+			 say_duration(history->points[1].moment.ns - history_start(history).ns),
+			 say_time("%z", last->moment.wall_ns),
+			 history->nr_changes ? " A dashed line marks a change of a setting." : ""));
 	for (int series = ibrs_is_in_play(report) ? SERIES_EXPOSED : SERIES_SHARED;
 	     series < (waits ? NR_SERIES : SERIES_WAITED); series++) {
 		chart_plot(out, plots[series].title);
-		put_axes(story, out);
-		for (int i = 1; i < story->nr_points; i++)
-			put_point(story, i, series, out);
-		put_changes(story, out);
+		put_axes(history, out);
+		for (int i = 1; i < history->nr_points; i++)
+			put_point(history, i, series, out);
+		put_changes(history, out);
 		chart_end(out);
 		doubt |= last->ns[series].max > last->ns[series].min;
 	}
@@ -106,10 +107,10 @@ void section_timeline(const struct report *report, FILE *out)
 {
 	struct html_reader rows = html_reader(out);
 
-	if (!report->story || !report->account.ns)
+	if (!report->history || !report->account.ns)
 		return;
 	html_section(out, "timeline", "Over time");
 	put_plots(report, out);
-	explain_story(report->story, MAX_TOLD, &rows.reader);
+	explain_history(report->history, MAX_TOLD, &rows.reader);
 	html_section_end(out);
 }

@@ -58,25 +58,26 @@ void bar_draw_part(struct pen *pen, const struct report *report, enum part part,
 
 void bar_draw(struct pen *pen, const struct report *report, int cpu, int width)
 {
-	enum part chief = bar_chief_part(report, cpu);
+	enum part top_thread = bar_main_part(report, cpu);
 	double ends[NR_PARTS];
 	int drawn = 0;
 
 	divide(report, cpu, ends);
 	for (enum part part = 0; part < NR_PARTS; part++) {
 		/* However narrow the bar, rounding must not hide what matters most. */
-		int end = MAX((int)lround(ends[part] * width), drawn + (part == chief && !drawn));
+		int end = MAX((int)lround(ends[part] * width),
+			      drawn + (part == top_thread && !drawn));
 
 		bar_draw_part(pen, report, part, end - drawn);
 		drawn = end;
 	}
 }
 
-enum part bar_chief_part(const struct report *report, int cpu)
+enum part bar_main_part(const struct report *report, int cpu)
 {
 	const struct cpu_time *result = &report->account.cpus[cpu];
 	enum answer exposed = over_threshold(report, result->exposed);
-	enum part chief = PART_HELD;
+	enum part top_thread = PART_HELD;
 	double ends[NR_PARTS];
 
 	divide(report, cpu, ends);
@@ -87,9 +88,9 @@ enum part bar_chief_part(const struct report *report, int cpu)
 	if (ends[PART_BUSY] >= WORTH_SHOWING)
 		return PART_BUSY;
 	for (enum part part = PART_UNKNOWN; part < NR_PARTS; part++)
-		if (ends[part] - ends[part - 1] > ends[chief] - ends[chief - 1])
-			chief = part;
-	return chief;
+		if (ends[part] - ends[part - 1] > ends[top_thread] - ends[top_thread - 1])
+			top_thread = part;
+	return top_thread;
 }
 
 enum part bar_idle_part(enum answer ibrs_on)

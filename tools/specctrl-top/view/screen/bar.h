@@ -20,7 +20,7 @@ enum part {
 void bar_draw(struct pen *pen, const struct report *report, int cpu, int width);
 
 /* The part that says the most about a CPU. Of two CPUs', the lesser says the more. */
-enum part bar_chief_part(const struct report *report, int cpu);
+enum part bar_main_part(const struct report *report, int cpu);
 
 /* Idle time in which the IBRS bit was so. */
 enum part bar_idle_part(enum answer ibrs_on);

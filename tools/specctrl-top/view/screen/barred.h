@@ -3,7 +3,7 @@
 #ifndef VIEW_SCREEN_BARRED_H
 #define VIEW_SCREEN_BARRED_H
 
-#include "view/say.h"
+#include "view/words/say.h"
 
 #define MAX_BARRED 5 /* one for each reason */
 

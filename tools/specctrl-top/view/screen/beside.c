@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/screen/beside.h"
 
-#include "view/actor_text.h"
+#include "view/words/actor_text.h"
 
 /* From left to right. */
 enum beside {
@@ -77,17 +77,17 @@ static void divide(const struct thread_report *thread, double ends[NR_BESIDES])
 		if (part->actor->kind == ACTOR_POLL && part->actor->ibrs == YES)
 			twice += part->ns.min;
 	}
-	shared = fmax(ns[MEASURE_SHARED].min - twice, named[BESIDE_IRQ] + named[BESIDE_POLL]);
-	ends[BESIDE_IBRS] = ns[MEASURE_EXPOSED].min;
+	shared = fmax(ns[FIGURE_SHARED].min - twice, named[BESIDE_IRQ] + named[BESIDE_POLL]);
+	ends[BESIDE_IBRS] = ns[FIGURE_EXPOSED].min;
 	ends[BESIDE_POLL] = ends[BESIDE_IBRS] + shared;
 	ends[BESIDE_IRQ] = ends[BESIDE_POLL] - named[BESIDE_POLL];
 	ends[BESIDE_THREAD] = ends[BESIDE_IRQ] - named[BESIDE_IRQ];
-	ends[BESIDE_UNKNOWN] = ns[MEASURE_EXPOSED].max + ns[MEASURE_SHARED].max - twice +
-			       ns[MEASURE_RAN].max - ns[MEASURE_RAN].min;
-	ends[BESIDE_NOTHING] = ns[MEASURE_RAN].max;
+	ends[BESIDE_UNKNOWN] = ns[FIGURE_EXPOSED].max + ns[FIGURE_SHARED].max - twice +
+			       ns[FIGURE_RAN].max - ns[FIGURE_RAN].min;
+	ends[BESIDE_NOTHING] = ns[FIGURE_RAN].max;
 	for (enum beside part = 0; part < BESIDE_NOTHING; part++)
 		ends[part] = fmin(ends[part], ends[BESIDE_NOTHING]);
-	ends[BESIDE_WAITING] = ends[BESIDE_NOTHING] + ns[MEASURE_WAITED].min;
+	ends[BESIDE_WAITING] = ends[BESIDE_NOTHING] + ns[FIGURE_WAITED].min;
 }
 
 void beside_draw_bar(struct pen *pen, const struct thread_report *thread, double whole_ns,

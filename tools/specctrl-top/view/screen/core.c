@@ -1,13 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One core in full: a panel for each thread, what bars its deeper states, and its findings. */
 #include "lib/text.h"
-#include "view/cell.h"
+#include "view/table/cell.h"
 #include "view/screen/bar.h"
 #include "view/screen/barred.h"
 #include "view/screen/fields.h"
 #include "view/screen/frame.h"
 #include "view/screen/marks.h"
-#include "view/words.h"
+#include "view/findings/finding_text.h"
 
 #define LEAST_PANEL  38
 #define ROOMY_PANEL  44
@@ -140,8 +140,8 @@ static void draw_graph(struct panel *panel)
 
 	pen_print(&panel->pen, STYLE_STRONG, "%s, by interval", shared ? "Shared" : "Exposed");
 	pen_newline(&panel->pen);
-	history_draw(&panel->scene->history, &panel->pen, panel->cpu, shared,
-		     panel->scene->playback->number, GRAPH_HEIGHT);
+	graph_draw(&panel->scene->graph, &panel->pen, panel->cpu, shared,
+		   panel->scene->playback->number, GRAPH_HEIGHT);
 }
 
 static void (*const sections[])(struct panel *panel) = {
@@ -214,7 +214,7 @@ static bool concerns(const struct finding *finding, const void *subject)
 
 	for (int i = 0; i < core->nr_cpus; i++)
 		if (cpuset_has(&finding->cpus, core->cpus[i]) ||
-		    cpuset_has(&finding->holders, core->cpus[i]))
+		    cpuset_has(&finding->siblings, core->cpus[i]))
 			return true;
 	return false;
 }

@@ -3,7 +3,7 @@
 #ifndef VIEW_SCREEN_CORES_H
 #define VIEW_SCREEN_CORES_H
 
-#include "view/columns.h"
+#include "view/table/columns.h"
 
 #define FILTER_SIZE 40
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/text.h"
-#include "view/cell.h"
+#include "view/table/cell.h"
 #include "view/screen/bar.h"
 #include "view/screen/marks.h"
 
@@ -21,7 +21,7 @@
  * From left to right. Those of the lowest rank are taken first, and those up to NEEDED even at
  * the cost of a good bar. A figure replaces any that tells the same in less room.
  */
-static const struct figure {
+static const struct cpu_figure {
 	const char *id;
 	int width;
 	int rank;
@@ -40,7 +40,7 @@ static const struct figure {
 };
 
 /* A negative width sets the text to the left. */
-static int figure_width(const struct fields *fields, const struct figure *figure)
+static int figure_width(const struct fields *fields, const struct cpu_figure *figure)
 {
 	return figure->width == AS_THE_NAMES ? -fields->name_width : figure->width;
 }
@@ -55,7 +55,7 @@ static int width_of(const struct fields *fields, unsigned int mask)
 	return width;
 }
 
-static unsigned int with_figure(unsigned int mask, const struct figure *figure)
+static unsigned int with_figure(unsigned int mask, const struct cpu_figure *figure)
 {
 	for (int i = 0; figure->replaces && i < ARRAY_SIZE(figures); i++)
 		if (text_is(figures[i].id, figure->replaces))
@@ -64,7 +64,7 @@ static unsigned int with_figure(unsigned int mask, const struct figure *figure)
 }
 
 /* The figure that the cores are sorted by comes before all. */
-static int rank_of(const struct figure *figure, const struct scene *scene)
+static int rank_of(const struct cpu_figure *figure, const struct scene *scene)
 {
 	bool sorted = text_is(figure->id, cores_sort(&scene->cores)->column);
 

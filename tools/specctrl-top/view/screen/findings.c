@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The findings with their causes and fixes, and the notes, as check would print them. */
-#include "view/explain.h"
+#include "view/report/explain.h"
 #include "view/screen/scene.h"
 
 #define LABEL_WIDTH  11

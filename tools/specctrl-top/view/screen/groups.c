@@ -135,18 +135,18 @@ struct order {
 /* In whole percent, or rows that are much alike would keep changing places. */
 static double percent_of(const struct order *order, const struct group *group, enum group_sort sort)
 {
-	static const unsigned int measures[NR_GROUP_SORTS] = {
-		[SORT_CROWDING] = BIT(MEASURE_SHARED) | BIT(MEASURE_EXPOSED) | BIT(MEASURE_WAITED),
-		[SORT_RAN] = BIT(MEASURE_RAN),
-		[SORT_WAITED] = BIT(MEASURE_WAITED),
-		[SORT_SHARED] = BIT(MEASURE_SHARED),
-		[SORT_EXPOSED] = BIT(MEASURE_EXPOSED),
+	static const unsigned int figures[NR_GROUP_SORTS] = {
+		[SORT_LOST] = BIT(FIGURE_SHARED) | BIT(FIGURE_EXPOSED) | BIT(FIGURE_WAITED),
+		[SORT_RAN] = BIT(FIGURE_RAN),
+		[SORT_WAITED] = BIT(FIGURE_WAITED),
+		[SORT_SHARED] = BIT(FIGURE_SHARED),
+		[SORT_EXPOSED] = BIT(FIGURE_EXPOSED),
 	};
 	double ns = 0;
 
-	for (enum measure measure = 0; measure < NR_MEASURES; measure++)
-		if (measures[sort] & BIT(measure))
-			ns += group->sum.sums.ns[measure].min;
+	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
+		if (figures[sort] & BIT(figure))
+			ns += group->sum.sums.ns[figure].min;
 	return order->ns ? round(100 * ns / order->ns) : 0;
 }
 
@@ -208,7 +208,7 @@ void groups_list(struct groups *groups, const struct workload_report *workload, 
 
 		groups->longest_ns =
 			fmax(groups->longest_ns,
-			     sum->sums.ns[MEASURE_RAN].max + sum->sums.ns[MEASURE_WAITED].min);
+			     sum->sums.ns[FIGURE_RAN].max + sum->sums.ns[FIGURE_WAITED].min);
 		if (groups->has_chosen && groups_join(groups, sum->actor, &groups->chosen)) {
 			groups->selected = i;
 			groups->chosen_is_absent = false;

@@ -16,7 +16,7 @@ enum grouping {
 };
 
 enum group_sort {
-	SORT_CROWDING, /* the time shared, exposed and waiting, together */
+	SORT_LOST, /* the time shared, exposed and waiting, together */
 	SORT_RAN,
 	SORT_WAITED,
 	SORT_SHARED,

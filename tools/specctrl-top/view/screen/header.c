@@ -2,11 +2,11 @@
 /* The header: IBRS and sharing, each with its fix and the graver first, and then the machine. */
 #include <ctype.h>
 
-#include "view/explain.h"
+#include "view/report/explain.h"
 #include "view/screen/scene.h"
-#include "view/sharing_text.h"
-#include "view/sleeps.h"
-#include "view/workload.h"
+#include "view/words/sharing_text.h"
+#include "view/words/sleeps_text.h"
+#include "view/report/workload_text.h"
 
 #define BADGE_WIDTH 10
 
@@ -63,11 +63,11 @@ static const char *say_waker_of_holder(const struct header *header)
 
 	if (!finding || !(finding->present.mask & BIT(CAUSE_SHORT_SLEEPS)))
 		return NULL;
-	sleeps = sleeps_of_cpu(report->sleeps, finding->holder);
+	sleeps = sleeps_of_cpu(report->sleeps, finding->sibling);
 	if (sleeps)
-		return say_joined(say("CPU %d sleeps too lightly to clear IBRS.", finding->holder),
+		return say_joined(say("CPU %d sleeps too lightly to clear IBRS.", finding->sibling),
 				  " ", sleeps_waker_text(sleeps));
-	return say("CPU %d sleeps too lightly to clear IBRS%s.", finding->holder,
+	return say("CPU %d sleeps too lightly to clear IBRS%s.", finding->sibling,
 		   header->scene->playback->replay ? "" : "; s shows what wakes it");
 }
 

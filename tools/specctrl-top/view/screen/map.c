@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The map: every core as one cell, in the order of their numbers, as large as will fit. */
-#include "view/cell.h"
+#include "view/table/cell.h"
 #include "view/screen/bar.h"
 #include "view/screen/fields.h"
 #include "view/screen/frame.h"
@@ -31,12 +31,12 @@ static int choose_width(int count, int room, int height)
 static void draw_cell(const struct report *report, const struct core *core, int width,
 		      struct pen *pen)
 {
-	enum part part = bar_chief_part(report, core->worst);
+	enum part part = bar_main_part(report, core->worst);
 	unsigned int mask = 0;
 	char cell[CELL_SIZE];
 
 	for (int i = 0; i < core->nr_cpus; i++) {
-		part = MIN(part, MAX(bar_chief_part(report, core->cpus[i]), PART_SHARED));
+		part = MIN(part, MAX(bar_main_part(report, core->cpus[i]), PART_SHARED));
 		mask |= marks_of(report, core->cpus[i]);
 	}
 	if (width == EXPOSED_WIDTH && part < PART_SHARED) {

@@ -4,7 +4,8 @@
 static bool is_holder(const struct report *report, int cpu, enum finding_id id)
 {
 	for (size_t i = 0; i < report->nr_findings; i++)
-		if (report->findings[i]->id == id && cpuset_has(&report->findings[i]->holders, cpu))
+		if (report->findings[i]->id == id &&
+		    cpuset_has(&report->findings[i]->siblings, cpu))
 			return true;
 	return false;
 }

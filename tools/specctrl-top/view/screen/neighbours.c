@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One thread, process or cgroup in full: its times, its neighbours, and its findings. */
 #include "lib/utf8.h"
-#include "view/actor_text.h"
+#include "view/words/actor_text.h"
 #include "view/screen/beside.h"
 #include "view/screen/frame.h"
-#include "view/workload.h"
+#include "view/report/workload_text.h"
 
 #define SHARE_WIDTH   8 /* "99-100%" */
 #define PART_BAR      10
@@ -37,9 +37,9 @@ static void draw_figure(struct pen *pen, const char *label, const char *text)
 }
 
 static void draw_time(struct pen *pen, const struct report *report, const struct group *group,
-		      const char *label, enum measure measure)
+		      const char *label, enum figure figure)
 {
-	const char *percent = say_thread_percent(report, &group->sum, measure);
+	const char *percent = say_thread_percent(report, &group->sum, figure);
 
 	draw_figure(pen, label, say("%s%s", percent, *percent == '?' ? "" : "%"));
 }
@@ -48,14 +48,14 @@ static void draw_figures(const struct scene *scene, const struct group *group, s
 {
 	const struct report *report = scene->report;
 	const struct thread_report *sum = &group->sum;
-	double longest_ms = sum->sums.ns[MEASURE_LONGEST_WAIT].max / NSEC_PER_MSEC;
+	double longest_ms = sum->sums.ns[FIGURE_LONGEST_WAIT].max / NSEC_PER_MSEC;
 
-	draw_time(pen, report, group, "ran", MEASURE_RAN);
-	draw_time(pen, report, group, "shared", MEASURE_SHARED);
+	draw_time(pen, report, group, "ran", FIGURE_RAN);
+	draw_time(pen, report, group, "shared", FIGURE_SHARED);
 	if (ibrs_is_in_play(report))
-		draw_time(pen, report, group, "exposed", MEASURE_EXPOSED);
-	draw_time(pen, report, group, "waited", MEASURE_WAITED);
-	draw_time(pen, report, group, "throttled", MEASURE_THROTTLED);
+		draw_time(pen, report, group, "exposed", FIGURE_EXPOSED);
+	draw_time(pen, report, group, "waited", FIGURE_WAITED);
+	draw_time(pen, report, group, "throttled", FIGURE_THROTTLED);
 	pen_newline(pen);
 
 	draw_figure(pen, sum->nr_cpus > 1 ? "CPUs" : "CPU", say_thread_cpus(sum));
@@ -77,7 +77,7 @@ static void draw_heading(struct pen *pen, const char *heading)
 static void draw_part(const struct groups *groups, const struct group *group,
 		      const struct actor_time *part, struct pen *pen)
 {
-	double share = fmin(part->ns.max / group->sum.sums.ns[MEASURE_RAN].max, 1);
+	double share = fmin(part->ns.max / group->sum.sums.ns[FIGURE_RAN].max, 1);
 	const struct actor *actor = part->actor;
 
 	pen_cell(pen, STYLE_PLAIN, SHARE_WIDTH, say_of_running(&group->sum, part->ns));
@@ -94,7 +94,7 @@ static void draw_part(const struct groups *groups, const struct group *group,
 static void draw_parts(const struct groups *groups, const struct group *group,
 		       const struct actor_times *parts, const char *heading, struct pen *pen)
 {
-	double least_ns = LEAST_SHARE * group->sum.sums.ns[MEASURE_RAN].max;
+	double least_ns = LEAST_SHARE * group->sum.sums.ns[FIGURE_RAN].max;
 	struct actor_time rest = { &(const struct actor){ ACTOR_OTHER } };
 
 	if (!least_ns || !parts->count || parts->list->ns.max < least_ns)
@@ -119,7 +119,7 @@ static void draw_threads(const struct report *report, const struct group *group,
 		const struct thread_report *thread = group->threads[i];
 
 		pen_cell(pen, STYLE_PLAIN, SHARE_WIDTH,
-			 say_share(report, thread->sums.ns[MEASURE_RAN]));
+			 say_share(report, thread->sums.ns[FIGURE_RAN]));
 		pen->x++;
 		beside_draw_bar(pen, thread, report->account.ns, PART_BAR, true);
 		pen_print(pen, STYLE_PLAIN, " %s", thread->actor->thread.comm);
@@ -141,7 +141,7 @@ static void draw_group(const struct scene *scene, const struct group *group, str
 	pen_newline(pen);
 	draw_figures(scene, group, pen);
 	pen->x++;
-	beside_draw_bar(pen, sum, sum->sums.ns[MEASURE_RAN].max, MIN(pen_room(pen) - 1, WIDEST_BAR),
+	beside_draw_bar(pen, sum, sum->sums.ns[FIGURE_RAN].max, MIN(pen_room(pen) - 1, WIDEST_BAR),
 			false);
 	pen_newline(pen);
 	draw_parts(groups, group, &sum->beside, "While it ran, its sibling had", pen);
@@ -161,19 +161,19 @@ static bool has_thread(const struct group *group, const struct actor *actor)
 /* As a victim or as a neighbour. A finding names only its worst threads, and all of its CPUs. */
 static bool concerns(const struct finding *finding, const void *subject)
 {
-	const struct crowding *crowding = &finding->crowding;
+	const struct contention *contention = &finding->contention;
 	const struct group *group = subject;
 
-	for (int i = 0; i < crowding->nr_kept; i++)
-		if (has_thread(group, crowding->threads[i]->actor))
+	for (int i = 0; i < contention->nr_kept; i++)
+		if (has_thread(group, contention->threads[i]->actor))
 			return true;
-	for (int i = 0; i < crowding->nr_neighbours; i++)
-		if (has_thread(group, crowding->neighbours[i]))
+	for (int i = 0; i < contention->nr_neighbours; i++)
+		if (has_thread(group, contention->neighbours[i]))
 			return true;
-	if (crowding->worst && has_thread(group, crowding->worst->actor))
+	if (contention->worst && has_thread(group, contention->worst->actor))
 		return true;
-	if (crowding->worst && crowding->worst->actor &&
-	    crowding->nr_threads <= (size_t)MAX(crowding->nr_kept, 1))
+	if (contention->worst && contention->worst->actor &&
+	    contention->nr_threads <= (size_t)MAX(contention->nr_kept, 1))
 		return false;
 	for (size_t i = 0; i < group->sum.nr_cpus; i++)
 		if (cpuset_has(&finding->cpus, group->sum.cpus[i]))

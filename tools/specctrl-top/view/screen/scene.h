@@ -5,7 +5,7 @@
 
 #include "view/screen/cores.h"
 #include "view/screen/groups.h"
-#include "view/screen/history.h"
+#include "view/screen/graph.h"
 #include "view/screen/screen.h"
 #include "view/screen/steady_fix.h"
 
@@ -37,7 +37,7 @@ struct scene {
 	const struct report *report; /* NULL until the first interval is over */
 	struct cores cores;
 	struct groups groups;
-	struct history history;
+	struct graph graph;
 	struct steady_fix fix;
 	int thread_widths[NR_GROUPINGS][10]; /* of the columns of the threads' table */
 

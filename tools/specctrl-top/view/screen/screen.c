@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
-#include "view/say.h"
+#include "view/words/say.h"
 #include "view/screen/frame.h"
 #include "view/screen/keys.h"
 #include "view/screen/terminal.h"
@@ -41,7 +41,7 @@ struct screen *screen_open(const struct playback *playback)
 void screen_close(struct screen *screen)
 {
 	terminal_close();
-	history_free(&screen->scene.history);
+	graph_free(&screen->scene.graph);
 	cores_free(&screen->scene.cores);
 	groups_free(&screen->scene.groups);
 	steady_fix_free(&screen->scene.fix);
@@ -50,7 +50,7 @@ void screen_close(struct screen *screen)
 
 void screen_remember(struct screen *screen, const struct account *account, long number)
 {
-	history_add(&screen->scene.history, account, number);
+	graph_add(&screen->scene.graph, account, number);
 }
 
 void screen_show(struct screen *screen, const struct report *report, long number)

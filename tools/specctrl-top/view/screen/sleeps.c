@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The sleeps of one core's CPUs: a histogram of their lengths, and what ended them. */
-#include "view/sleeps.h"
+#include "view/words/sleeps_text.h"
 
-#include "view/cell.h"
+#include "view/table/cell.h"
 #include "view/screen/frame.h"
 
 #define BIN_WIDTH    13

@@ -5,7 +5,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "view/explain.h"
+#include "view/report/explain.h"
 
 /* A fix that still applies gives way once so many reports in a row have had another. */
 #define MAX_MISSES 3

@@ -8,7 +8,7 @@
 
 #include <curses.h>
 
-#include "view/sharing_text.h"
+#include "view/words/sharing_text.h"
 
 enum style {
 	STYLE_PLAIN,

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "lib/utf8.h"
-#include "view/actor_text.h"
+#include "view/words/actor_text.h"
 #include "view/screen/beside.h"
 #include "view/screen/frame.h"
-#include "view/workload.h"
+#include "view/report/workload_text.h"
 
 #define CURSOR_WIDTH  1
 #define SMALLEST_BAR  8
@@ -34,23 +34,23 @@ static const struct {
 	const char *headings[NR_GROUPINGS];
 	int rank;
 	enum group_sort sort;
-	enum measure measure;
+	enum figure figure;
 } table[NR_COLUMNS] = {
 	[COLUMN_ID] = { { "TID", "PID" } },
 	[COLUMN_NAME] = { { "Thread", "Process", "Cgroup" }, 0, SORT_NAME },
 	[COLUMN_THREADS] = { { NULL, "Threads", "Threads" }, 3 },
 	[COLUMN_CPUS] = { { "CPU", "CPU", "CPU" }, 2 },
-	[COLUMN_RAN] = { { "Ran%", "Ran%", "Ran%" }, 0, SORT_RAN, MEASURE_RAN },
-	[COLUMN_WAITED] = { { "Wait%", "Wait%", "Wait%" }, 1, SORT_WAITED, MEASURE_WAITED },
+	[COLUMN_RAN] = { { "Ran%", "Ran%", "Ran%" }, 0, SORT_RAN, FIGURE_RAN },
+	[COLUMN_WAITED] = { { "Wait%", "Wait%", "Wait%" }, 1, SORT_WAITED, FIGURE_WAITED },
 	[COLUMN_THROTTLED] = { { "Throttled%", "Throttled%", "Throttled%" },
 			       4,
 			       0,
-			       MEASURE_THROTTLED },
-	[COLUMN_SHARED] = { { "Shared%", "Shared%", "Shared%" }, 0, SORT_SHARED, MEASURE_SHARED },
+			       FIGURE_THROTTLED },
+	[COLUMN_SHARED] = { { "Shared%", "Shared%", "Shared%" }, 0, SORT_SHARED, FIGURE_SHARED },
 	[COLUMN_EXPOSED] = { { "Exposed%", "Exposed%", "Exposed%" },
 			     0,
 			     SORT_EXPOSED,
-			     MEASURE_EXPOSED },
+			     FIGURE_EXPOSED },
 };
 
 static const char *const nouns[NR_GROUPINGS][2] = {
@@ -60,8 +60,8 @@ static const char *const nouns[NR_GROUPINGS][2] = {
 };
 
 static const char *const sort_names[NR_GROUP_SORTS] = {
-	[SORT_CROWDING] = "time not alone", [SORT_RAN] = "running time", [SORT_WAITED] = "waiting",
-	[SORT_SHARED] = "shared",	    [SORT_EXPOSED] = "exposed",	 [SORT_NAME] = "name",
+	[SORT_LOST] = "time not alone", [SORT_RAN] = "running time", [SORT_WAITED] = "waiting",
+	[SORT_SHARED] = "shared",	[SORT_EXPOSED] = "exposed",  [SORT_NAME] = "name",
 };
 
 /* A column that is left out has no width. */
@@ -85,7 +85,7 @@ static const char *say_cell(const struct scene *scene, const struct group *group
 	case COLUMN_CPUS:
 		return say_thread_cpus(&group->sum);
 	default:
-		return say_thread_percent(scene->report, &group->sum, table[column].measure);
+		return say_thread_percent(scene->report, &group->sum, table[column].figure);
 	}
 }
 
@@ -167,7 +167,7 @@ static void draw_headings(const struct groups *groups, const struct widths *widt
 static enum style style_of(const struct report *report, const struct group *group,
 			   enum thread_column column)
 {
-	struct span ns = group->sum.sums.ns[table[column].measure];
+	struct span ns = group->sum.sums.ns[table[column].figure];
 
 	if (column < COLUMN_RAN)
 		return column == COLUMN_NAME ? STYLE_PLAIN : STYLE_FAINT;
@@ -184,7 +184,7 @@ static enum style style_of(const struct report *report, const struct group *grou
 static void draw_neighbours(const struct groups *groups, const struct group *group, struct pen *pen)
 {
 	const struct actor_times *beside = &group->sum.beside;
-	double least_ns = group->sum.sums.ns[MEASURE_RAN].max * LEAST_PERCENT / 100;
+	double least_ns = group->sum.sums.ns[FIGURE_RAN].max * LEAST_PERCENT / 100;
 	int named = 0;
 
 	for (size_t i = 0; i < beside->count && named < MAX_NAMED; i++) {

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * What a finding about a workload's threads rests on: who suffered, beside whom, and where else is
+ * room.
+ */
+#ifndef MODEL_CONTENTION_H
+#define MODEL_CONTENTION_H
+
+#include "model/workload_report.h"
+
+/* So many of each are kept, the worst first. A fix has a step for each. */
+#define MAX_CROWDED 12
+
+struct contention {
+	/* The thread that suffered most, or the whole workload where no one thread was busy. */
+	const struct thread_report *worst;
+	size_t nr_threads; /* that suffered */
+
+	const struct thread_report *threads[MAX_CROWDED];
+	const struct actor *neighbours[MAX_CROWDED];
+	int nr_kept, nr_neighbours;
+	const struct actor
+		*spawning_parent; /* the one of those that stands for its short-lived children */
+
+	struct cpuset free; /* the CPUs of the free cores on the victim's NUMA node */
+	bool machine_is_full;
+	const struct quota *quota; /* that holds the worst back, where one was read */
+};
+
+/*
+ * Whether @thread is of the workload; where that is all that runs, of the worst thread's process.
+ */
+static inline bool contention_is_own(const struct contention *contention,
+				     const struct workload_time *workload,
+				     const struct thread *thread)
+{
+	if (!workload->is_everything)
+		return workload_has_thread(workload, thread->tid);
+	return thread->pid && contention->worst->actor &&
+	       thread->pid == contention->worst->actor->thread.pid;
+}
+
+#endif

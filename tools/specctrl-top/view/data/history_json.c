@@ -1,0 +1,80 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A history in --json. Fields may be added, but never renamed or given a new meaning. */
+#include "lib/fail.h"
+#include "view/data/json.h"
+#include "view/report/history_text.h"
+
+static const char *const series_ids[NR_SERIES] = { "exposed", "shared", "waited" };
+
+static struct json_object *seconds(double ns)
+{
+	return json_decimal(ns / NSEC_PER_SEC, 3);
+}
+
+static struct json_object *time_of(struct moment moment)
+{
+	return moment.wall_ns ? seconds((double)moment.wall_ns) : NULL;
+}
+
+static struct json_object *episode_json(const struct episode *episode, const char *verdict)
+{
+	struct json_object *object = must(json_object_new_object());
+	const struct peak *peak = &episode->peak;
+
+	json_put(object, "from", time_of(episode->from));
+	json_put(object, "to", time_of(episode->to));
+	if (verdict)
+		json_put(object, "verdict", json_text(verdict));
+	json_put(object, "offset", seconds(episode->from.ns));
+	json_put(object, "seconds", seconds(episode->to.ns - episode->from.ns));
+	json_put(object, "measure", json_text(series_ids[episode->series]));
+	json_put(object, "share_min", json_decimal(peak->share.min, 4));
+	json_put(object, "share_max", json_decimal(peak->share.max, 4));
+	json_put(object, "cpu", peak->cpu >= 0 ? json_count(peak->cpu) : NULL);
+	json_put(object, "pid", peak->thread.pid ? json_count(peak->thread.pid) : NULL);
+	json_put(object, "tid", peak->thread.tid ? json_count(peak->thread.tid) : NULL);
+	json_put(object, "comm", json_text(*peak->thread.comm ? peak->thread.comm : NULL));
+	return object;
+}
+
+static void put_changes(struct json_object *top, const struct history *history)
+{
+	struct json_object *array = json_put_array(top, "changes");
+
+	for (int i = 0; i < history->nr_changes; i++) {
+		const struct setting_change *change = &history->changes[i];
+		struct json_object *object = json_append_object(array);
+
+		json_put(object, "from", time_of(change->from));
+		json_put(object, "to", time_of(change->to));
+		json_put(object, "id", json_text(change->id));
+		json_put(object, "before", json_text(change->before));
+		json_put(object, "after", json_text(change->after));
+	}
+	json_put(top, "changes_dropped", json_count((double)history->changes_dropped));
+}
+
+void history_put_json(struct json_object *top, const struct history *history)
+{
+	struct json_object *episodes, *sharing, *worst;
+
+	json_put(top, "from", time_of(history_start(history)));
+	episodes = json_put_array(top, "episodes");
+	sharing = json_put_array(top, "sharing");
+	for (size_t i = 0; i < history->nr_episodes; i++) {
+		const struct episode *episode = &history->episodes[i];
+
+		if (episode->verdict == VERDICT_CLEAR)
+			json_object_array_add(sharing, episode_json(episode, NULL));
+		else
+			json_object_array_add(episodes,
+					      episode_json(episode, episode_name(episode)));
+	}
+
+	worst = json_put_array(top, "worst");
+	for_each_entry(minute, history->worst)
+		if (minute->peak.share.max)
+			json_object_array_add(worst,
+					      episode_json(minute, verdict_name(minute->verdict)));
+	put_changes(top, history);
+}

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A report in words: labelled paragraphs, for whoever lays them out. */
+#ifndef VIEW_REPORT_EXPLAIN_H
+#define VIEW_REPORT_EXPLAIN_H
+
+#include <stdio.h>
+
+#include "view/report/report_text.h"
+
+enum paragraph_style {
+	PARAGRAPH_HEADING,
+	PARAGRAPH_TEXT,
+	PARAGRAPH_COMMAND, /* to be copied, and so never broken */
+};
+
+struct reader {
+	void (*paragraph)(struct reader *reader, enum paragraph_style style, const char *label,
+			  const char *text);
+};
+
+/* Does nothing if @text is NULL. */
+static inline void explain_paragraph(struct reader *reader, enum paragraph_style style,
+				     const char *label, const char *text)
+{
+	if (text)
+		reader->paragraph(reader, style, label, text);
+}
+
+void explain_finding(const struct report *report, const struct finding *finding,
+		     struct reader *reader);
+
+/* The findings in the order for people: those about neighbours come first if they matter more. */
+const struct finding *explain_nth_finding(const struct report *report, size_t index);
+
+/* "legacy IBRS; idle driver intel_idle; sources sysfs, bpf" */
+const char *explain_machine(const struct report *report);
+
+/* The cheapest fix in one line, or NULL. Unless it is NULL, @is_command tells what that is. */
+const char *explain_first_fix(const struct report *report, bool *is_command);
+
+/* All of it, as check prints it. A @width of 0 leaves long lines whole. */
+void explain_print(const struct report *report, FILE *out, int width);
+
+#endif

@@ -1,0 +1,307 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/text/measurement.h"
+
+#include "lib/fail.h"
+#include "lib/json.h"
+#include "lib/text.h"
+#include "view/data/json.h"
+#include "view/words/say.h"
+
+#define SHARE_PLACES  4
+#define CHANGE_PLACES 5
+
+/* Bounds that are closer than this stand for one figure, and two figures that are do not differ. */
+#define SAME_SHARE 0.05
+
+static const struct {
+	const char *arms[NR_ARMS];
+	const char *subject;
+} varies[NR_VARIES] = {
+	[VARY_IBRS] = { { "IBRS held", "IBRS cleared" }, "the sibling's IBRS" },
+	[VARY_SIBLING] = { { "sibling busy", "sibling idle" }, "a busy sibling" },
+	[VARY_POLL] = { { "sibling polling", "sibling asleep" }, "a polling sibling" },
+	[VARY_SSBD] = { { "SSBD on", "SSBD off" }, "SSBD" },
+};
+
+static const struct {
+	const char *id, *words, *unit;
+} metrics[] = {
+	[METRIC_LOOP] = { "loop", "the built-in loop's rate", "million calls/s" },
+	[METRIC_RUN_TIME] = { "run-time", "the run time", "s" },
+	[METRIC_PRINTED] = { "printed", "the printed number", "" },
+	[METRIC_COUNTER] = { "counter", "the counter's rate", "per second" },
+};
+
+const char *measurement_arm_name(const struct measurement *measurement, enum arm arm)
+{
+	return varies[measurement->vary].arms[arm];
+}
+
+const char *measurement_unit(const struct measurement *measurement)
+{
+	if (measurement->metric == METRIC_LOOP && measurement->vary == VARY_SSBD)
+		return "million updates/s";
+	return metrics[measurement->metric].unit;
+}
+
+const char *measurement_outcome_id(const struct measurement *measurement)
+{
+	static const char *const ids[] = {
+		[COMPARISON_TOO_NOISY] = "too-noisy",
+		[COMPARISON_NO_DIFFERENCE] = "no-difference",
+		[COMPARISON_DIFFERENCE] = "difference",
+	};
+
+	return ids[measurement->result.outcome];
+}
+
+static const char *say_effect(struct span share)
+{
+	double least = round(100 * share.min), most = round(100 * share.max);
+
+	return least == most ? say("%.0f%%", least) : say("%.0f-%.0f%%", least, most);
+}
+
+static const char *say_interval(const struct comparison *result)
+{
+	if (isnan(result->change))
+		return "";
+	return say(" (%g%% confidence interval: %+.1f%% to %+.1f%%)", 100 * CONFIDENCE,
+		   100 * result->low, 100 * result->high);
+}
+
+static const char *say_difference(const struct measurement *measurement)
+{
+	const struct comparison *result = &measurement->result;
+
+	return say("Result: %s %s %s%s%s.", varies[measurement->vary].subject,
+		   result->mean[HELD].value > result->mean[CLEARED].value ? "raises" : "lowers",
+		   metrics[measurement->metric].words,
+		   isnan(result->change) ? "" : say(" by %.1f%%", 100 * fabs(result->change)),
+		   say_interval(result));
+}
+
+static const char *say_no_difference(const struct measurement *measurement)
+{
+	const struct comparison *result = &measurement->result;
+	const char *text = say("Result: no difference found in %s",
+			       metrics[measurement->metric].words);
+
+	if (result->all_equal)
+		return say(
+			"%s. Every round gave %.10g, so this rules out only a change that is large "
+			"enough to show in that figure.",
+			text, result->mean[HELD].value);
+	/* Rounding down would claim too much. */
+	return say("%s. This rules out that %s changes it by more than %.1f%%%s.", text,
+		   varies[measurement->vary].subject,
+		   ceil(1000 * fmax(-result->low, result->high)) / 10, say_interval(result));
+}
+
+static const char *say_too_noisy(const struct measurement *measurement)
+{
+	const struct comparison *result = &measurement->result;
+	const char *advice = "";
+
+	if (result->pairs_needed <= MAX_PAIRS)
+		advice = say(" With this much noise, about %.0f pairs would settle it: -n %.0f.",
+			     result->pairs_needed, result->pairs_needed);
+	else if (!isnan(result->pairs_needed))
+		advice = say(
+			" With this much noise it would take about %.0f pairs to settle it, and "
+			"measure runs at most %d.",
+			result->pairs_needed, MAX_PAIRS);
+	return say(
+		"Result: too noisy to tell whether %s changes %s%s.%s\n"
+		"The usual causes are other work or interrupts on %s, a clock speed that varies, "
+		"%s%s.",
+		varies[measurement->vary].subject, metrics[measurement->metric].words,
+		say_interval(result), advice, say_cpus(&measurement->cpus),
+		measurement->in_guest ? "the host's other guests, " : "",
+		measurement->metric == METRIC_COUNTER ?
+			"a load that varies, and a counter that is seldom updated (raise -i)" :
+		measurement->metric == METRIC_LOOP ?
+			"and rounds that are too short (raise -i)" :
+			"and a benchmark that is short, or waits for a disk or a network");
+}
+
+/* A sibling that sleeps, polls or runs may hold IBRS in one of these and not in another. */
+static const char *say_confounded(const struct measurement *measurement)
+{
+	struct span held = measurement->result.mean[HELD].exposed;
+	struct span cleared = measurement->result.mean[CLEARED].exposed;
+	double least = fmax(held.min - cleared.max, cleared.min - held.max);
+	double most = fmax(held.max - cleared.min, cleared.max - held.min);
+
+	if (measurement->vary == VARY_IBRS || most <= SAME_SHARE)
+		return NULL;
+	return say("IBRS %s this: the exposure was %s with the %s, and %s with the %s. %s",
+		   least > SAME_SHARE ? "confounds" : "may confound", say_effect(held),
+		   measurement_arm_name(measurement, HELD), say_effect(cleared),
+		   measurement_arm_name(measurement, CLEARED),
+		   least > SAME_SHARE ? "The result is of both changes together; --vary ibrs "
+					"measures IBRS alone." :
+					"The tracer, which needs root, gives exact shares.");
+}
+
+static const char *say_polled(const struct measurement *measurement)
+{
+	struct span polled = measurement->result.mean[CLEARED].beside_polling;
+
+	if (measurement->vary != VARY_SIBLING || polled.min <= SAME_SHARE)
+		return NULL;
+	return say(
+		"The idle sibling polled for %s of the time, which has a cost of its own; --vary "
+		"poll measures that.",
+		say_effect(polled));
+}
+
+static const char *say_unconfirmed(const struct measurement *measurement)
+{
+	const struct round *mean = measurement->result.mean;
+
+	if (mean[HELD].confirmed == YES && mean[CLEARED].confirmed == YES)
+		return NULL;
+	return "Not every round could be confirmed. That takes longer rounds, or the tracer, which "
+	       "needs root.";
+}
+
+static const char *say_left_out(const struct measurement *measurement)
+{
+	size_t left_out = measurement->done - measurement->result.pairs;
+
+	if (!left_out)
+		return NULL;
+	return say("%zu of the %zu pairs %s left out, as a round did not have what it should.",
+		   left_out, measurement->done, left_out == 1 ? "was" : "were");
+}
+
+static const char *say_in_guest(const struct measurement *measurement)
+{
+	if (!measurement->in_guest || measurement->vary == VARY_SSBD)
+		return NULL;
+	return "This is a virtual machine, whose siblings share a real core only if the host pins "
+	       "them to one.";
+}
+
+const char *measurement_text(const struct measurement *measurement)
+{
+	static const char *(*const outcomes[])(const struct measurement *) = {
+		[COMPARISON_TOO_NOISY] = say_too_noisy,
+		[COMPARISON_NO_DIFFERENCE] = say_no_difference,
+		[COMPARISON_DIFFERENCE] = say_difference,
+	};
+	static const char *(*const caveats[])(const struct measurement *) = {
+		say_confounded, say_polled, say_left_out, say_unconfirmed, say_in_guest,
+	};
+	const char *text = outcomes[measurement->result.outcome](measurement);
+
+	for_each_entry(caveat, caveats)
+		text = say_joined(text, "\n", (*caveat)(measurement));
+	return text;
+}
+
+static const char *say_round(const struct measurement *measurement, const struct round *round,
+			     enum arm arm)
+{
+	const char *const *arms = varies[measurement->vary].arms;
+	const char *value = say(fabs(round->value) < 1e5 ? "%10.5g" : "%10.0f", round->value);
+	const char *text = say("%-*s  %s", (int)MAX(strlen(arms[HELD]), strlen(arms[CLEARED])),
+			       arms[arm], say_joined(value, " ", measurement_unit(measurement)));
+
+	if (measurement->vary == VARY_POLL)
+		text = say("%s, polled %s", text, say_effect(round->beside_polling));
+	if (measurement->vary == VARY_SIBLING || round->beside_busy.min > SAME_SHARE)
+		text = say("%s, shared %s", text, say_effect(round->beside_busy));
+	if (measurement->vary == VARY_SSBD && round->ssbd == answer(arm != HELD))
+		text = say("%s, ended with %s", text, arms[arm == HELD ? CLEARED : HELD]);
+	if (measurement->vary != VARY_SSBD || round->exposed.max)
+		text = say("%s, exposed %s", text, say_effect(round->exposed));
+	return text;
+}
+
+void measurement_print_round(const struct measurement *measurement, enum arm arm, FILE *out)
+{
+	const struct round *round = &measurement->pairs[measurement->done].rounds[arm];
+
+	fprintf(out, "pair %2zu of %zu: %s%s\n", measurement->done + 1, measurement->planned,
+		say_round(measurement, round, arm),
+		round->confirmed == NO ? " (not confirmed, so the pair is left out)" : "");
+	say_forget();
+}
+
+void measurement_print(const struct measurement *measurement, FILE *out, int width)
+{
+	fprintf(out, "%s, the mean of %zu pairs of rounds:\n", say_cpus(&measurement->cpus),
+		measurement->result.pairs);
+	for (enum arm arm = 0; arm < NR_ARMS; arm++)
+		fprintf(out, "  %s\n", say_round(measurement, &measurement->result.mean[arm], arm));
+
+	for (const char *text = measurement_text(measurement); *text;) {
+		const char *paragraph = say("%.*s", (int)strcspn(text, "\n"), text);
+		size_t length = text_fit(paragraph, width ? (size_t)width : SIZE_MAX);
+
+		fprintf(out, "%.*s\n", (int)length, text);
+		text += length + strspn(text + length, "\n ");
+	}
+	say_forget();
+}
+
+static struct json_object *json_share(struct span share)
+{
+	return json_decimal(share.max - share.min <= SAME_SHARE ? (share.min + share.max) / 2 : NAN,
+			    SHARE_PLACES);
+}
+
+static struct json_object *json_answer(enum answer yes)
+{
+	return yes ? must(json_object_new_boolean(yes == YES)) : NULL;
+}
+
+static void put_arms(struct json_object *parent, const struct round rounds[NR_ARMS])
+{
+	static const char *const ids[NR_ARMS] = { "held", "cleared" };
+
+	for (enum arm arm = 0; arm < NR_ARMS; arm++) {
+		struct json_object *object = must(json_object_new_object());
+		const struct round *round = &rounds[arm];
+
+		json_put(object, "value", must(json_object_new_double(round->value)));
+		json_put(object, "exposed", json_share(round->exposed));
+		json_put(object, "exposed_min", json_decimal(round->exposed.min, SHARE_PLACES));
+		json_put(object, "exposed_max", json_decimal(round->exposed.max, SHARE_PLACES));
+		json_put(object, "sibling_busy", json_share(round->beside_busy));
+		json_put(object, "sibling_polling", json_share(round->beside_polling));
+		json_put(object, "confirmed", json_answer(round->confirmed));
+		json_put(parent, ids[arm], object);
+	}
+}
+
+void measurement_print_json(const struct measurement *measurement, FILE *out)
+{
+	struct json_object *top = must(json_object_new_object()), *rounds;
+	const struct comparison *result = &measurement->result;
+
+	json_put(top, "format", json_count(JSON_FORMAT));
+	json_put(top, "vary", json_text(vary_ids[measurement->vary]));
+	json_put(top, "cpu", json_count(cpuset_first(&measurement->cpus)));
+	json_put(top, "cpus", json_cpus(&measurement->cpus));
+	json_put(top, "siblings", json_cpus(&measurement->siblings));
+	json_put(top, "metric", json_text(metrics[measurement->metric].id));
+	json_put(top, "pairs", json_count((double)result->pairs));
+	put_arms(top, result->mean);
+	json_put(top, "outcome", json_text(measurement_outcome_id(measurement)));
+	json_put(top, "found", json_answer(answer(result->outcome == COMPARISON_DIFFERENCE)));
+	json_put(top, "change", json_decimal(result->change, CHANGE_PLACES));
+	json_put(top, "change_min", json_decimal(result->low, CHANGE_PLACES));
+	json_put(top, "change_max", json_decimal(result->high, CHANGE_PLACES));
+	json_put(top, "confidence", json_decimal(CONFIDENCE, 3));
+	json_put(top, "pairs_needed", json_decimal(result->pairs_needed, 0));
+	json_put(top, "summary", json_text(measurement_text(measurement)));
+
+	rounds = json_put_array(top, "rounds");
+	for (size_t i = 0; i < measurement->done; i++)
+		put_arms(json_append_object(rounds), measurement->pairs[i].rounds);
+	json_print_line(top, out);
+	say_forget();
+}

@@ -1,0 +1,207 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "view/text/workload_diff.h"
+
+#include <libsmartcols.h>
+
+#include "lib/fail.h"
+#include "lib/text.h"
+#include "view/words/change_text.h"
+#include "view/data/json.h"
+#include "view/report/workload_text.h"
+
+/* The table has the busiest names, and further down those that decide an outcome. */
+#define BUSIEST_LINES 10
+#define MAX_LINES     40
+#define MAX_NAMED     3 /* in a sentence */
+
+const char *const name_headings[NR_NAME_COLUMNS] = {
+	"Thread", "CPUs", "Ran%", "Waited%", "Shared%", "Exposed%", "Neighbours", "IBRS",
+};
+
+static const char *say_name(const struct name_diff *name)
+{
+	const struct actor *actor = name->name;
+
+	if (!*actor->process_comm || text_is(actor->process_comm, actor->thread.comm))
+		return actor->thread.comm;
+	return say("%s of %s", actor->thread.comm, actor->process_comm);
+}
+
+/* Those that decide the outcome and have changed in this way, or NULL. */
+static const char *say_changed(const struct workload_diff *workload, enum harm harm,
+			       enum change change)
+{
+	const char *text = NULL;
+	size_t count = 0;
+
+	for (size_t i = 0; i < workload->nr_names; i++) {
+		const struct name_diff *name = &workload->names[i];
+
+		if (name->decisive[harm] && name->changes[harm] == change && count++ < MAX_NAMED)
+			text = say_joined(text, ", ", say_name(name));
+	}
+	if (workload->whole.decisive[harm] && workload->whole.changes[harm] == change)
+		return "The workload";
+	return count > MAX_NAMED ? say("%s and %zu more", text, count - MAX_NAMED) : text;
+}
+
+const char *workload_diff_text(const struct diff *diff, enum harm harm)
+{
+	const char *text = NULL;
+
+	for (enum change change = 0; change < NR_CHANGES; change++) {
+		const char *who = say_changed(diff->workload, harm, change);
+
+		if (who)
+			text = say_joined(text, " ", say("%s %s.", who, change_text(change, harm)));
+	}
+	if (text)
+		return text;
+	if (harm == HARM_CONTENTION)
+		return "The workload had its cores to itself in both recordings.";
+	if (diff->outcome == OUTCOME_INCONCLUSIVE)
+		return "The workload's exposure stayed under the threshold, but a verdict is not "
+		       "clear.";
+	return "The workload's exposure stayed under the threshold in both recordings.";
+}
+
+static struct cpuset cpus_of(const struct named_threads *named_threads)
+{
+	struct cpuset cpus = {};
+
+	for (size_t i = 0; i < named_threads->count; i++)
+		for (size_t j = 0; j < named_threads->threads[i]->nr_cpus; j++)
+			cpuset_add(&cpus, named_threads->threads[i]->cpus[j]);
+	return cpus;
+}
+
+static const char *say_place(const struct named_threads *named_threads)
+{
+	struct cpuset cpus = cpus_of(named_threads);
+
+	return say_ran_on(&cpus, &named_threads->sums);
+}
+
+static const char *say_measure_share(const struct report *report, const struct name_diff *line,
+				     const struct named_threads *named_threads, enum figure figure)
+{
+	if (line->name && !named_threads->count)
+		return "-";
+	if (figure == FIGURE_WAITED && report->workload->time->waits_unknown)
+		return "?";
+	return say_percent(report, named_threads->sums.ns[figure]);
+}
+
+const struct name_diff *workload_diff_next_line(const struct diff *diff,
+						const struct name_diff *line)
+{
+	const struct workload_diff *workload = diff->workload;
+
+	if (line == &workload->whole)
+		return NULL;
+	for (size_t i = line ? line + 1 - workload->names : 0;
+	     i < MIN(workload->nr_names, MAX_LINES); i++) {
+		const bool *decisive = workload->names[i].decisive;
+
+		if (i < BUSIEST_LINES || decisive[HARM_EXPOSURE] || decisive[HARM_CONTENTION])
+			return &workload->names[i];
+	}
+	return &workload->whole;
+}
+
+void workload_diff_cells(const struct diff *diff, const struct name_diff *line,
+			 const char *cells[NR_NAME_COLUMNS])
+{
+	static const enum figure figures[] = { FIGURE_RAN, FIGURE_WAITED, FIGURE_SHARED,
+					       FIGURE_EXPOSED };
+	static const enum harm harms[] = { HARM_CONTENTION, HARM_EXPOSURE };
+	int column = 0;
+
+	cells[column++] = line->name ? say_name(line) : "(all)";
+	cells[column++] = say("%s -> %s", say_place(&line->before), say_place(&line->after));
+	for_each_entry(figure, figures)
+		cells[column++] = say("%s -> %5s",
+				      say_measure_share(diff->before, line, &line->before, *figure),
+				      say_measure_share(diff->after, line, &line->after, *figure));
+	for_each_entry(harm, harms)
+		cells[column++] = outcome_of(line->changes[*harm]) ?
+					  change_id(line->changes[*harm], *harm) :
+					  "-";
+}
+
+void workload_diff_print_table(const struct diff *diff, FILE *out)
+{
+	struct libscols_table *table = must(scols_new_table());
+
+	scols_table_set_stream(table, out);
+	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
+	for_each_entry(heading, name_headings)
+		must(scols_table_new_column(table, *heading, 0,
+					    strchr(*heading, '%') ? SCOLS_FL_RIGHT : 0));
+	for (const struct name_diff *name = NULL; (name = workload_diff_next_line(diff, name));) {
+		struct libscols_line *line = must(scols_table_new_line(table, NULL));
+		const char *cells[NR_NAME_COLUMNS];
+
+		workload_diff_cells(diff, name, cells);
+		for (int i = 0; i < NR_NAME_COLUMNS; i++)
+			scols_line_set_data(line, i, cells[i]);
+	}
+	scols_print_table(table);
+	scols_unref_table(table);
+}
+
+static struct json_object *json_namesakes(const struct report *report,
+					  const struct named_threads *named_threads)
+{
+	struct cpuset cpus = cpus_of(named_threads);
+	struct json_object *object;
+
+	if (!named_threads->count)
+		return NULL;
+	object = must(json_object_new_object());
+	json_put(object, "threads", json_count((double)named_threads->count));
+	json_put(object, "cpus",
+		 cpuset_empty(&cpus) && named_threads->sums.ns[FIGURE_RAN].max ? NULL :
+										 json_cpus(&cpus));
+	workload_put_sums(object, report, &named_threads->sums);
+	return object;
+}
+
+static void put_changes(struct json_object *object, const struct name_diff *name)
+{
+	static const char *const keys[NR_HARMS][2] = {
+		[HARM_EXPOSURE] = { "outcome", "reason" },
+		[HARM_CONTENTION] = { "neighbours", "neighbours_reason" },
+	};
+
+	for (enum harm harm = 0; harm < NR_HARMS; harm++) {
+		enum change change = name->changes[harm];
+
+		json_put(object, keys[harm][0], json_text(outcome_name(outcome_of(change), harm)));
+		json_put(object, keys[harm][1], json_text(change_id(change, harm)));
+	}
+}
+
+void workload_diff_put_json(struct json_object *top, const struct diff *diff)
+{
+	const struct workload_diff *workload = diff->workload;
+	struct json_object *object = must(json_object_new_object()), *array;
+
+	json_put(top, "neighbours",
+		 json_text(outcome_name(workload->outcomes[HARM_CONTENTION], HARM_CONTENTION)));
+	json_put(top, "neighbours_summary", json_text(workload_diff_text(diff, HARM_CONTENTION)));
+	json_put(top, "workload", object);
+	put_changes(object, &workload->whole);
+
+	array = json_put_array(top, "threads");
+	for (size_t i = 0; i < MIN(workload->nr_names, MAX_THREADS_REPORTED); i++) {
+		const struct name_diff *name = &workload->names[i];
+
+		object = json_append_object(array);
+		json_put(object, "comm", json_text(name->name->thread.comm));
+		json_put(object, "process_comm", json_text(name->name->process_comm));
+		put_changes(object, name);
+		json_put(object, "before", json_namesakes(diff->before, &name->before));
+		json_put(object, "after", json_namesakes(diff->after, &name->after));
+	}
+}
