@@ -88,6 +88,28 @@ def test_its_recordings_give_its_reports(name):
         assert victim["exposed_min"] - 0.02 <= EXPOSED[name] <= victim["exposed_max"] + 0.02
 
 
+def assert_same_times(old, new):
+    assert_kept({key: old[key] for key in ("verdict", "seconds", "cpus", "workload", "threads")},
+                new)
+
+
+@pytest.mark.parametrize("name", ["workload.jsonl", "untraced.jsonl", "threads.compact"])
+def test_its_recordings_of_threads_give_its_figures(name):
+    stem = name.partition(".")[0]
+    for command, kept in ("replay", f"{stem}.reports"), ("check", f"{stem}.check"):
+        result = run(command, "--json", DATA / name)
+        reports = [json.loads(line) for line in result.stdout.splitlines()]
+        assert (result.stderr, len(reports)) == ("", len(objects(kept)))
+        for old, new in zip(objects(kept), reports):
+            assert_same_times(old, new)
+            assert new["neighbours"] == old["neighbours"]
+
+
+def test_a_diff_of_workloads_keeps_its_fields():
+    result = run("diff", "--json", DATA / "workload.jsonl", DATA / "threads.compact")
+    assert released.fields(objects("workload.diff")) <= released.fields([json.loads(result.stdout)])
+
+
 def test_csv_keeps_its_columns_and_their_places():
     old = list(csv.reader((DATA / "affected.csv").read_text().splitlines()))
     new = list(csv.reader(run("replay", "--csv", DATA / "affected.jsonl").stdout.splitlines()))
