@@ -20,6 +20,18 @@ bool cgroup_is_under(const char *path, const char *ancestor)
 	}
 }
 
+/*
+ * systemd puts a unit in a controller's tree only as deep as some setting needs, while libvirt and
+ * cgexec make cgroups there that systemd's tree lacks.
+ */
+const char *cgroup_most_telling(const char *const paths[NR_HIERARCHIES])
+{
+	const char *units = paths[HIERARCHY_UNITS], *cpu = paths[HIERARCHY_CPU];
+	const char *best = *units && cgroup_is_under(units, cpu) ? units : cpu;
+
+	return strlen(best) <= 1 && *paths[HIERARCHY_CPUSET] ? paths[HIERARCHY_CPUSET] : best;
+}
+
 bool cgroup_is_pod(const char *path)
 {
 	return strstr(path, "kubepods");

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What the path of a cgroup v2 tells by itself: what it lies under, and who manages it. */
+/* What the path of a cgroup tells by itself: what it lies under, and who manages it. */
 #ifndef MODEL_CGROUP_PATH_H
 #define MODEL_CGROUP_PATH_H
 
@@ -7,6 +7,20 @@
 
 #define CGROUP_MOUNT	 "/sys/fs/cgroup"
 #define CGROUP_PATH_SIZE 384
+
+/*
+ * The hierarchies that matter here. Under cgroup v2 they are all one. Under v1 each is a tree of its
+ * own, and a thread has a path in each.
+ */
+enum hierarchy_id {
+	HIERARCHY_UNITS, /* where systemd keeps its units: cgroup v2, or else name=systemd */
+	HIERARCHY_CPU,
+	HIERARCHY_CPUSET,
+	NR_HIERARCHIES
+};
+
+/* Of a thread's paths, any of which may be empty, the one that says most about whose it is. */
+const char *cgroup_most_telling(const char *const paths[NR_HIERARCHIES]);
 
 /* Whether @path is @ancestor or lies under it, however the slashes were typed. */
 bool cgroup_is_under(const char *path, const char *ancestor);
