@@ -2,51 +2,35 @@
 #include "probe/live/cgroups.h"
 
 #include <dirent.h>
-#include <fcntl.h>
-#include <linux/magic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <sys/statfs.h>
 #include <unistd.h>
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "model/cgroup_path.h"
+#include "probe/live/hierarchy.h"
 
 #define ROOT_CGROUP_ID 1
 
 /* A cgroup's id is the inode number of its folder. Returns -1 if @path is not one. */
-static int open_cgroup(struct root *root, const char *mount, const char *path, uint64_t *id)
+static int open_cgroup(const struct cgroups *cgroups, const char *path, uint64_t *id)
 {
-	int fd = root_open_file(root, "%s/%s", mount + 1, path);
-	struct statfs filesystem;
-	struct stat folder;
+	char folder[PATH_MAX];
+	struct stat status;
+	int fd;
 
+	if (!hierarchy_folder(&hierarchies_of(cgroups->root)[cgroups->hierarchy], path, folder))
+		return -1;
+	fd = root_open_file(cgroups->root, "%s", folder);
 	if (fd < 0)
 		return -1;
-	if (fstatfs(fd, &filesystem) || filesystem.f_type != CGROUP2_SUPER_MAGIC ||
-	    fstat(fd, &folder) || !S_ISDIR(folder.st_mode)) {
+	if (fstat(fd, &status) || !S_ISDIR(status.st_mode)) {
 		close(fd);
 		return -1;
 	}
-	*id = folder.st_ino;
+	*id = status.st_ino;
 	return fd;
-}
-
-/* systemd has the second place when it uses cgroups v1 too. */
-static const char *find_mount(struct root *root)
-{
-	static const char *const mounts[] = { CGROUP_MOUNT, CGROUP_MOUNT "/unified" };
-	uint64_t id;
-
-	for_each_entry(mount, mounts) {
-		int fd = open_cgroup(root, *mount, "", &id);
-
-		if (fd >= 0 && !close(fd))
-			return *mount;
-	}
-	return NULL;
 }
 
 static void add(struct cgroups *cgroups, uint64_t id, const char *path)
@@ -55,10 +39,10 @@ static void add(struct cgroups *cgroups, uint64_t id, const char *path)
 	cgroups->list[cgroups->count++] = (struct cgroup){ id, must(strdup(path)) };
 }
 
-static void add_children(struct cgroups *cgroups, const char *mount, const char *parent)
+static void add_children(struct cgroups *cgroups, const char *parent)
 {
 	uint64_t id;
-	int fd = open_cgroup(cgroups->root, mount, parent, &id);
+	int fd = open_cgroup(cgroups, parent, &id);
 	DIR *folder = fd < 0 ? NULL : must(fdopendir(fd));
 	const struct dirent *entry;
 	char path[PATH_MAX];
@@ -85,15 +69,16 @@ static int compare_ids(const void *first, const void *second)
 
 static void walk(struct cgroups *cgroups)
 {
-	const char *mount = find_mount(cgroups->root);
+	const char *top = hierarchies_of(cgroups->root)[cgroups->hierarchy].top;
 	uint64_t id = ROOT_CGROUP_ID;
+	int fd = open_cgroup(cgroups, top, &id);
 
 	cgroups_free(cgroups);
-	if (mount)
-		close(open_cgroup(cgroups->root, mount, "", &id));
-	add(cgroups, id, "/");
-	for (size_t i = 0; mount && i < cgroups->count; i++)
-		add_children(cgroups, mount, cgroups->list[i].path);
+	if (fd >= 0)
+		close(fd);
+	add(cgroups, id, *top ? top : "/");
+	for (size_t i = 0; i < cgroups->count; i++)
+		add_children(cgroups, cgroups->list[i].path);
 	qsort(cgroups->list, cgroups->count, sizeof(*cgroups->list), compare_ids);
 	cgroups->fresh = true;
 }
@@ -120,25 +105,28 @@ void cgroups_free(struct cgroups *cgroups)
 	for (size_t i = 0; i < cgroups->count; i++)
 		free(cgroups->list[i].path);
 	free(cgroups->list);
-	*cgroups = (struct cgroups){ cgroups->root };
+	*cgroups = (struct cgroups){ cgroups->root, cgroups->hierarchy };
 }
 
 /* The path is the tree's own, however the slashes were typed. */
 struct cgroup cgroups_find(struct root *root, const char *typed)
 {
-	const char *mount = find_mount(root), *path;
+	const struct hierarchy *units = &hierarchies_of(root)[HIERARCHY_UNITS];
+	const char *mount = units->mount, *path;
 	struct cgroups cgroups = { root };
+	char absolute[PATH_MAX];
 	struct cgroup found;
 	int fd;
 
-	if (!mount)
+	if (!*mount || units->number != HIERARCHY_V2)
 		fail(EX_USAGE,
 		     "--cgroup %s: no cgroup v2 is mounted on " CGROUP_MOUNT
 		     "; select the workload with -p or --comm",
 		     typed);
 	/* The last is a line of /proc/PID/cgroup. */
 	path = text_after(typed, mount) ?: text_after(typed, "0::") ?: typed;
-	fd = open_cgroup(root, mount, path, &found.id);
+	snprintf(absolute, sizeof(absolute), "/%s", path);
+	fd = open_cgroup(&cgroups, absolute, &found.id);
 	if (fd < 0)
 		fail(EX_USAGE,
 		     "--cgroup %s: there is no such cgroup under %s; /proc/PID/cgroup has a "

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The tree of cgroups v2: the kernel knows each by an id, and people by a path. */
+/* The cgroups of one hierarchy: the kernel knows each by an id, and people by a path. */
 #ifndef PROBE_LIVE_CGROUPS_H
 #define PROBE_LIVE_CGROUPS_H
 
+#include "model/cgroup_path.h"
 #include "probe/root.h"
 
 struct cgroup {
@@ -12,6 +13,7 @@ struct cgroup {
 
 struct cgroups {
 	struct root *root;
+	enum hierarchy_id hierarchy;
 	struct cgroup *list; /* by id */
 	size_t count;
 	bool fresh; /* the caller clears this when it is worth looking for new ones again */

@@ -6,6 +6,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "probe/live/hierarchy.h"
 
 /* As proc(5) numbers the fields of stat. */
 enum {
@@ -105,14 +106,25 @@ void task_read_schedule(struct schedule *schedule, struct root *root, const stru
 	schedule->migrations = number_field(text, "se.nr_migrations");
 }
 
+const char *task_read_cgroups(struct task_cgroups *cgroups, struct root *root,
+			      const struct thread *thread)
+{
+	const struct hierarchy *hierarchies = hierarchies_of(root);
+	char *text = root_read(root, "proc/%d/task/%d/cgroup", thread->pid, thread->tid);
+	const char *paths[NR_HIERARCHIES];
+
+	for (int i = 0; i < NR_HIERARCHIES; i++) {
+		hierarchy_path_in(&hierarchies[i], text, cgroups->paths[i]);
+		paths[i] = cgroups->paths[i];
+	}
+	return cgroup_most_telling(paths);
+}
+
 const char *task_read_cgroup(struct root *root, const struct thread *thread)
 {
-	char *text = root_read(root, "proc/%d/task/%d/cgroup", thread->pid, thread->tid);
+	static struct task_cgroups cgroups;
 
-	for_each_line(line, text)
-		if (text_after(line, "0::"))
-			return text_after(line, "0::");
-	return "";
+	return task_read_cgroups(&cgroups, root, thread);
 }
 
 static enum control parse_control(const char *status, const char *key)

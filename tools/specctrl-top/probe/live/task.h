@@ -38,7 +38,16 @@ struct schedule {
 
 void task_read_schedule(struct schedule *schedule, struct root *root, const struct thread *thread);
 
-/* The path of its cgroup v2, or "". It lasts until the next read. */
+/* Its cgroup in each hierarchy. A path is empty if it is not known. */
+struct task_cgroups {
+	char paths[NR_HIERARCHIES][CGROUP_PATH_SIZE];
+};
+
+/* Returns the one that an actor goes by, which is within @cgroups. */
+const char *task_read_cgroups(struct task_cgroups *cgroups, struct root *root,
+			      const struct thread *thread);
+
+/* The same, for a caller that wants no other. It lasts until the next call. */
 const char *task_read_cgroup(struct root *root, const struct thread *thread);
 
 /* Fills in @thread's speculation controls and, unless it is NULL, @allowed. */
