@@ -74,6 +74,15 @@ def test_a_neighbour_of_the_users(guest):
     assert "idle for most" in refusal(guest, "--vary sibling -c 2 -i 0.2 --neighbour 'sleep 99'")
 
 
+@pytest.mark.full
+def test_a_neighbour_that_leaves_its_session_is_stopped_and_ended(guest):
+    escapes = "--vary sibling --neighbour 'setsid -f duty 1000 0'"
+    assert measure(guest, f"{escapes} {printed('awake')}")["change"] == approx(PLANTED, abs=0.02)
+    assert guest.run("pgrep -x duty", check=False).status == 1
+    guest.run(f"{MEASURE} {escapes} -c 2 -n 50 & until pgrep -x duty; do sleep 0.2; done; "
+              "kill -9 $!; while pgrep -x 'duty|neighbour-guard'; do sleep 0.2; done", timeout=60)
+
+
 @pytest.mark.parametrize("vary", ["sibling", "ssbd"])
 def test_these_need_no_privilege(guest, vary):
     result = measure(guest, f"--vary {vary} -c 2 -n 3 -i 0.3", user="nobody")

@@ -2,18 +2,12 @@
 /*
  * Keeps the siblings busy or leaves them idle. The load is a loop of ours, or the user's command.
  */
-#include <signal.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "lib/fail.h"
-#include "run/affinity.h"
-#include "run/child.h"
-#include "run/measure/guardian.h"
 #include "run/measure/loop.h"
+#include "run/measure/neighbour.h"
 #include "run/measure/vary.h"
-
-/* The command starts again whenever it ends well. */
-#define REPEAT "while :; do /bin/sh -c \"$0\" </dev/null >/dev/null || exit; done"
 
 struct load {
 	int cpu;
@@ -23,25 +17,14 @@ struct load {
 
 static struct load *loads;
 static int nr_loads;
-static pid_t group; /* of all the neighbours, or 0 */
-static bool released;
+static bool has_neighbours;
 
 #define for_each_load(load) for (struct load *load = loads; load < loads + nr_loads; load++)
 
 static void end_neighbours(void)
 {
-	kill(-group, SIGKILL);
-}
-
-static void fork_neighbour(struct load *load, char *command)
-{
-	char *argv[] = { "/bin/sh", "-c", REPEAT, command, NULL };
-
-	child_fork(&load->neighbour, argv, -1);
-	group = group ?: load->neighbour.pid;
-	if (setpgid(load->neighbour.pid, group))
-		fail(EX_OSERR, "cannot give the neighbour a process group: %m");
-	affinity_pin(load->neighbour.pid, load->cpu);
+	for_each_load(load)
+		neighbour_end(&load->neighbour);
 }
 
 static void prepare(const struct measurement *measurement, const struct machine *machine,
@@ -53,8 +36,9 @@ static void prepare(const struct measurement *measurement, const struct machine 
 	if (!options->neighbour)
 		return;
 	for_each_load(load)
-		fork_neighbour(load, options->neighbour);
-	guardian_start("neighbour-guard", end_neighbours);
+		neighbour_prepare(&load->neighbour, options->neighbour, load->cpu);
+	has_neighbours = true;
+	atexit(end_neighbours);
 }
 
 static void check_neighbours(void)
@@ -71,18 +55,13 @@ static void check_neighbours(void)
 static void set_neighbours(enum arm arm)
 {
 	check_neighbours();
-	if (arm == HELD && !released) {
-		for_each_load(load)
-			child_release(&load->neighbour);
-		released = true;
-	}
-	if (released)
-		kill(-group, arm == HELD ? SIGCONT : SIGSTOP);
+	for_each_load(load)
+		(arm == HELD ? neighbour_run : neighbour_stop)(&load->neighbour);
 }
 
 static void set(const struct measurement *measurement, enum arm arm)
 {
-	if (group) {
+	if (has_neighbours) {
 		set_neighbours(arm);
 		return;
 	}
@@ -97,7 +76,7 @@ static void refuse(const struct measurement *measurement, enum arm arm)
 {
 	const char *siblings = cpuset_format(&measurement->siblings);
 
-	if (!group)
+	if (!has_neighbours)
 		fail(EX_OSERR,
 		     "our load could not keep CPU %s busy: is it outside our cpuset, or is our CPU "
 		     "time limited?",
