@@ -20,7 +20,7 @@ from tuned_cases import forced, profile
 TUNED = ("tuned", 900, "tuned.service")
 CEPH = ("ceph-osd", 901, "ceph-osd@1.service")
 CYCLICTEST = ("cyclictest", 902, "session-1.scope")
-TOOLS = ["tuned-adm", "grubby", "update-grub", "update-bootloader", "rpm-ostree", "oc"]
+TOOLS = ["tuned-adm", "grubby", "update-grub", "update-bootloader", "rpm-ostree"]
 C1_ONLY = machine(states=SERVER[:2], cmdline="ro intel_idle.max_cstate=1")
 POLLS = machine(driver="none", cmdline="ro idle=poll intel_idle.max_cstate=0")
 RESUME = {f"{CPU}/cpu3/power/pm_qos_resume_latency_us": "20"}
@@ -38,14 +38,13 @@ class Saved:
         return next(fix for fix in self.finding["fixes"] if fix["id"] == name)
 
     def paste(self, command):
-        """Returns the calls to the systems' tools. What oc reads counts as an argument."""
-        stubs = "".join(f'{tool}() {{ echo {tool} "${{@@Q}}" "$(cat)"; }}; ' for tool in TOOLS)
+        """Returns the calls to the systems' tools."""
+        stubs = "".join(f'{tool}() {{ echo {tool} "${{@@Q}}"; }}; ' for tool in TOOLS)
         done = subprocess.run(["bash", "-ec", stubs + command.replace(" /etc/", " etc/")],
                               cwd=self.root, stdin=subprocess.DEVNULL, capture_output=True,
                               text=True, check=True)
         assert not done.stderr
-        return [line.split(" '-' ")[1] if "'apply'" in line else shlex.split(line)
-                for line in done.stdout.splitlines()]
+        return [shlex.split(line) for line in done.stdout.splitlines()]
 
     def files(self):
         return {path: path.read_bytes() for path in self.root.rglob("*") if path.is_file()}
@@ -199,14 +198,28 @@ def test_update_grub_gets_the_new_command_line(saved):
     assert found.files() == before
 
 
-def test_openshift_gets_a_machine_config(saved):
+def oc(found, command, pool):
+    """What an oc that has the node in that pool is asked to change, and the objects applied."""
+    stub = ('oc() { case $1 in get) echo "    machineconfiguration.openshift.io/desiredConfig: '
+            f'rendered-{pool}-{"0a" * 16}";; apply) cat;; *) echo "$*";; esac; }}; NODE=n7; ')
+    return subprocess.run(["bash", "-c", stub + command], cwd=found.root, capture_output=True,
+                          text=True, check=False).stdout.splitlines()
+
+
+def test_openshift_reboots_this_node_alone(saved):
     found = saved(C1_ONLY, system("ID=rhcos"))
     fix = found.fix("ibrs-off")
-    config = json.loads(*found.paste(fix["boot_command"]))
-    assert config["spec"] == {"kernelArguments": ["intel_idle.ibrs_off=1"]}
-    assert found.paste(fix["undo_command"]) == [
-        ["oc", "delete", "machineconfig", config["metadata"]["name"]]]
-    assert "reboot" in fix["price"]
+    *objects, label = oc(found, fix["boot_command"], "worker")
+    config, pool = map(json.loads, objects)
+    role = config["metadata"]["labels"]["machineconfiguration.openshift.io/role"]
+    assert config["spec"] == {"kernelArguments": ["intel_idle.ibrs_off=1"]} and role != "worker"
+    assert pool["spec"]["machineConfigSelector"]["matchExpressions"][0]["values"] == [
+        "worker", role]
+    [member] = pool["spec"]["nodeSelector"]["matchLabels"]
+    assert label == f"label node n7 {member}="
+    assert oc(found, fix["undo_command"], role) == [f"label node n7 {member}-"]
+    assert not oc(found, fix["boot_command"], "worker-cnf") + oc(found, fix["boot_command"], "master")
+    assert "reboots this node" in fix["price"]
     removal = found.fix("allow-deep-state")
     assert removal["boot_command"] is None and "PerformanceProfile" in removal["text"]
 

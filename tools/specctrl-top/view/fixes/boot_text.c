@@ -3,6 +3,9 @@
 
 #include "view/fixes/tuned_text.h"
 
+#define MCO  "machineconfiguration.openshift.io"
+#define NODE "\"${NODE:-$(uname -n)}\""
+
 /* Either list of words may be NULL. */
 struct change {
 	const char *id;
@@ -92,10 +95,39 @@ static struct step_text update_grub(const struct change *change)
 	};
 }
 
+static const char *mco_object(const char *kind, const char *name, const char *spec)
+{
+	return say("'{\"apiVersion\": \"" MCO "/v1\", \"kind\": \"%s\", \"metadata\": {\"name\": "
+		   "\"%s\", \"labels\": {\"" MCO "/role\": \"%s\"}}, \"spec\": {%s}}'",
+		   kind, name, name, spec);
+}
+
+/*
+ * A MachineConfig reboots every node of its pool, so this node gets a pool of its own. That may be
+ * done only from the worker pool: a node can be in one custom pool, and a master in none.
+ */
+static const char *join_new_pool(const char *pool, const char *arguments)
+{
+	const char *config = say("\"kernelArguments\": [%s]",
+				 each_word(", \"", arguments, "\"") + strlen(", "));
+	const char *members =
+		say("\"machineConfigSelector\": {\"matchExpressions\": [{\"key\": \"" MCO
+		    "/role\", \"operator\": \"In\", \"values\": [\"worker\", \"%s\"]}]}, "
+		    "\"nodeSelector\": {\"matchLabels\": {\"node-role.kubernetes.io/%s\": \"\"}}",
+		    pool, pool);
+
+	return say("oc get node " NODE " -o yaml | "
+		   "grep -Eq '/desiredConfig: rendered-worker-[0-9a-f]{32}$' && "
+		   "printf '%%s\\n' %s %s | oc apply -f - && "
+		   "oc label node " NODE " node-role.kubernetes.io/%s=",
+		   mco_object("MachineConfig", pool, config),
+		   mco_object("MachineConfigPool", pool, members), pool);
+}
+
 /* A MachineConfig can add arguments, but cannot take away those of another. */
 static struct step_text openshift(const struct change *change)
 {
-	const char *name = say("99-worker-specctrl-%s", change->id);
+	const char *pool = say("specctrl-%s", change->id);
 
 	if (change->remove)
 		return (struct step_text){
@@ -103,16 +135,18 @@ static struct step_text openshift(const struct change *change)
 				"Change the kernel's arguments where they are set: in the "
 				"PerformanceProfile (additionalKernelArgs, workloadHints), or in "
 				"a MachineConfig's kernelArguments.",
+			.price = "OpenShift then drains and reboots every node that those cover",
 		};
 	return (struct step_text){
-		say("echo '{\"apiVersion\": \"machineconfiguration.openshift.io/v1\", "
-		    "\"kind\": \"MachineConfig\", \"metadata\": {\"name\": \"%s\", \"labels\": "
-		    "{\"machineconfiguration.openshift.io/role\": \"worker\"}}, "
-		    "\"spec\": {\"kernelArguments\": [%s]}}' | oc apply -f -",
-		    name, each_word(", \"", change->add, "\"") + strlen(", ")),
-		say("oc delete machineconfig %s", name),
-		"The command is for the worker pool: change the role if this node is in another.",
-		.price = "OpenShift at once starts to drain and reboot that pool's nodes, in turn",
+		join_new_pool(pool, change->add),
+		say("oc label node " NODE " node-role.kubernetes.io/%s-", pool),
+		"The command gives this node a pool of its own; set NODE to its name if you run it "
+		"elsewhere. It does nothing unless the node is in the worker pool: for another, add "
+		"the argument to that pool's PerformanceProfile or MachineConfig.",
+		say("once the pool's last node is back among the workers, oc delete "
+		    "machineconfig,machineconfigpool %s",
+		    pool),
+		"OpenShift at once drains and reboots this node, and no other",
 	};
 }
 
