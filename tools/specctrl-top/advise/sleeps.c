@@ -10,14 +10,13 @@ static void choose_target(const struct report *report, struct cpu_sleeps *sleeps
 	const struct machine *machine = report->machine;
 	const struct idle_model *idle = &account_now(&report->account)->idle;
 	unsigned int states = machine_states(machine, sleeps->cpu) & (BIT(machine->nr_states) - 1);
-	unsigned int allowed = idle_allowed(idle, sleeps->cpu).surely;
 
 	sleeps->target = -1;
 	if (mode_idles_in_legacy_ibrs(machine->mode)) {
 		states &= account_states_where(&report->account, sleeps->cpu, NO);
 		sleeps->target_clears = states;
 		if (states)
-			sleeps->target = __builtin_ctz(states & allowed ?: states);
+			sleeps->target = idle_target_state(idle, sleeps->cpu, states);
 	} else if (states) {
 		sleeps->target = deepest_state(states);
 	}

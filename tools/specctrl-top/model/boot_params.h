@@ -19,6 +19,11 @@ enum boot_param_id {
 	NR_BOOT_PARAMS
 };
 
+#define BOOT_PARAM_NAME_SIZE 24
+
+/* These are the kernel's names for them, which recordings use too. */
+extern const char boot_param_names[NR_BOOT_PARAMS][BOOT_PARAM_NAME_SIZE];
+
 struct boot_param {
 	bool given;	/* at least once, with a value that the kernel accepts */
 	long number;	/* the value of a number or a boolean */

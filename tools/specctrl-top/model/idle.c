@@ -309,6 +309,11 @@ enum answer idle_can_clear(const struct idle_model *model, int cpu)
 	return allowed.possibly & ~idle_states_where(model, cpu, YES) ? UNKNOWN : NO;
 }
 
+int idle_target_state(const struct idle_model *model, int cpu, unsigned int clearing)
+{
+	return __builtin_ctz(clearing & idle_allowed(model, cpu).surely ?: clearing);
+}
+
 double idle_share_held_since_boot(const struct idle_model *model, int cpu)
 {
 	const struct machine *machine = model->machine;

@@ -75,6 +75,12 @@ struct allowed idle_allowed(const struct idle_model *model, int cpu);
 /* Whether @cpu is allowed into a state that clears IBRS. */
 enum answer idle_can_clear(const struct idle_model *model, int cpu);
 
+/*
+ * The state that @cpu should sleep in, out of a mask of @clearing states that is not empty: the
+ * shallowest that it is allowed into, or else the shallowest of all.
+ */
+int idle_target_state(const struct idle_model *model, int cpu, unsigned int clearing);
+
 /* Of a saved machine's idle time, the share in the states that hold IBRS on @cpu; or NAN. */
 double idle_share_held_since_boot(const struct idle_model *model, int cpu);
 

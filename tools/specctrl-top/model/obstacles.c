@@ -9,13 +9,13 @@ unsigned int params_against_state(const struct machine *machine, int target)
 	       (max_cstate->given && max_cstate->number < target ? BIT(BOOT_MAX_CSTATE) : 0);
 }
 
-static void find_target(struct obstacles *obstacles, const struct idle_model *model,
+static void find_target(struct obstacles *obstacles, const struct idle_model *model, int cpu,
 			unsigned int clearing)
 {
 	const struct native_state *table = skylake_states(model->machine);
 
 	if (clearing) {
-		obstacles->target = __builtin_ctz(clearing);
+		obstacles->target = idle_target_state(model, cpu, clearing);
 		obstacles->target_name = model->machine->states[obstacles->target].name;
 		obstacles->target_latency_us = model->machine->states[obstacles->target].latency_us;
 		return;
@@ -82,11 +82,9 @@ struct obstacles obstacles_of(const struct idle_model *model, int cpu)
 		.resume_latency_us = LATENCY_ANY,
 	};
 
-	if (obstacles.can_clear == YES) {
-		find_target(&obstacles, model, clearing & allowed.surely);
+	find_target(&obstacles, model, cpu, clearing);
+	if (obstacles.can_clear == YES)
 		return obstacles;
-	}
-	find_target(&obstacles, model, clearing);
 	if (!clearing)
 		obstacles.causes = why_target_is_missing(model->machine, &obstacles);
 	if (obstacles.target_name)

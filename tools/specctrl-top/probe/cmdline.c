@@ -34,20 +34,17 @@ static bool set_idle(struct boot_param *param, const char *value)
 	return text_is(param->word, "poll") || set_word(param, value);
 }
 
-static const struct {
-	const char *name;
-	bool (*set)(struct boot_param *param, const char *value);
-} known[NR_BOOT_PARAMS] = {
-	[BOOT_IDLE] = { "idle", set_idle },
-	[BOOT_MAX_CSTATE] = { "intel_idle.max_cstate", set_number },
-	[BOOT_PROCESSOR_MAX_CSTATE] = { "processor.max_cstate", set_number },
-	[BOOT_STATES_OFF] = { "intel_idle.states_off", set_number },
-	[BOOT_IBRS_OFF] = { "intel_idle.ibrs_off", set_boolean },
-	[BOOT_CPUIDLE_OFF] = { "cpuidle.off", set_number },
-	[BOOT_SPECTRE_V2] = { "spectre_v2", set_word },
-	[BOOT_RETBLEED] = { "retbleed", set_word },
-	[BOOT_NOSMT] = { "nosmt", set_word },
-	[BOOT_MAXCPUS] = { "maxcpus", set_number },
+static bool (*const setters[NR_BOOT_PARAMS])(struct boot_param *param, const char *value) = {
+	[BOOT_IDLE] = set_idle,
+	[BOOT_MAX_CSTATE] = set_number,
+	[BOOT_PROCESSOR_MAX_CSTATE] = set_number,
+	[BOOT_STATES_OFF] = set_number,
+	[BOOT_IBRS_OFF] = set_boolean,
+	[BOOT_CPUIDLE_OFF] = set_number,
+	[BOOT_SPECTRE_V2] = set_word,
+	[BOOT_RETBLEED] = set_word,
+	[BOOT_NOSMT] = set_word,
+	[BOOT_MAXCPUS] = set_number,
 };
 
 /* Cuts off the next argument: white space ends it, except between double quotes. */
@@ -92,9 +89,9 @@ void cmdline_parse(struct boot_param params[NR_BOOT_PARAMS], char *line)
 			*dash = '_';
 
 		for (int i = 0; i < NR_BOOT_PARAMS; i++) {
-			if (!text_is(name, known[i].name))
+			if (!text_is(name, boot_param_names[i]))
 				continue;
-			params[i].given |= known[i].set(&params[i], value ? unquote(value) : NULL);
+			params[i].given |= setters[i](&params[i], value ? unquote(value) : NULL);
 			text_add(params[i].typed, " ", "%s", typed);
 		}
 	}

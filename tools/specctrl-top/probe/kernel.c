@@ -106,14 +106,11 @@ static void read_boot_params(struct machine *machine, struct root *root)
 	static const struct {
 		enum boot_param_id id;
 		const char *path;
-		const char *name;
 		long unset;
 	} shown[] = {
-		{ BOOT_MAX_CSTATE, INTEL_IDLE_PARAMETERS "/max_cstate", "intel_idle.max_cstate",
-		  9 },
-		{ BOOT_STATES_OFF, INTEL_IDLE_PARAMETERS "/states_off", "intel_idle.states_off",
-		  0 },
-		{ BOOT_CPUIDLE_OFF, "sys/module/cpuidle/parameters/off", "cpuidle.off", 0 },
+		{ BOOT_MAX_CSTATE, INTEL_IDLE_PARAMETERS "/max_cstate", 9 },
+		{ BOOT_STATES_OFF, INTEL_IDLE_PARAMETERS "/states_off", 0 },
+		{ BOOT_CPUIDLE_OFF, "sys/module/cpuidle/parameters/off", 0 },
 	};
 	char *line = root_read(root, "proc/cmdline");
 
@@ -132,7 +129,7 @@ static void read_boot_params(struct machine *machine, struct root *root)
 			continue;
 		param->given = true;
 		param->number = value;
-		text_add(param->typed, " ", "%s=%ld", entry->name, value);
+		text_add(param->typed, " ", "%s=%ld", boot_param_names[entry->id], value);
 	}
 }
 

@@ -2,22 +2,13 @@
 /* Which processor this is, and whether it is a virtual one. */
 #include <ctype.h>
 #include <linux/magic.h>
-#include <stdlib.h>
 #include <sys/vfs.h>
 #include <unistd.h>
 
 #include "lib/text.h"
+#include "probe/modalias.h"
 #include "probe/read.h"
 #include "probe/saved/report.h"
-
-/* As the kernel numbers them in a modalias. */
-#define VENDOR_INTEL	   0
-#define VENDOR_AMD	   2
-#define VENDOR_HYGON	   9
-#define FEATURE_MWAIT	   ",0083"
-#define FEATURE_HYPERVISOR ",009F"
-#define FEATURE_EIBRS	   ",00FE"
-#define FEATURE_AUTOIBRS   ",0288"
 
 /* The kernel's own /proc/cpuinfo interrupts every CPU to ask for its frequency. */
 char *read_saved_cpuinfo(struct root *root)
@@ -31,27 +22,17 @@ char *read_saved_cpuinfo(struct root *root)
 	return saved ? root_read(root, "proc/cpuinfo") : NULL;
 }
 
-static long hex_after(const char *text, const char *key)
+static bool take_modalias(struct machine *machine, struct root *root)
 {
-	text = strstr(text, key);
-	return text ? strtol(text + strlen(key), NULL, 16) : -1;
-}
+	struct modalias cpu;
 
-static bool parse_modalias(struct machine *machine, const char *text)
-{
-	long vendor;
-
-	if (!text || !text_after(text, "cpu:type:x86,ven"))
+	if (!modalias_read(&cpu, root))
 		return false;
-	/* The "fa" of "fam" would be read as digits of the vendor, so that is taken as decimal. */
-	vendor = strtol(text_after(text, "cpu:type:x86,ven"), NULL, 10);
-	machine->amd = vendor == VENDOR_AMD || vendor == VENDOR_HYGON;
-	machine->model = vendor == VENDOR_INTEL && hex_after(text, "fam") == 6 ?
-				 hex_after(text, "mod") :
-				 0;
-	machine->guest = answer(strstr(text, FEATURE_HYPERVISOR));
-	machine->has_mwait = answer(strstr(text, FEATURE_MWAIT));
-	machine->has_eibrs = answer(strstr(text, FEATURE_EIBRS) || strstr(text, FEATURE_AUTOIBRS));
+	machine->amd = cpu.amd;
+	machine->model = cpu.intel && cpu.family == 6 ? cpu.model : 0;
+	machine->guest = answer(cpu.hypervisor);
+	machine->has_mwait = answer(cpu.mwait);
+	machine->has_eibrs = answer(cpu.eibrs);
 	return true;
 }
 
@@ -104,7 +85,7 @@ void read_processor(struct machine *machine, struct root *root)
 	static const struct field_names lscpu = { "Vendor ID", "CPU family", "Model" };
 
 	machine->model = -1;
-	if (parse_modalias(machine, root_read(root, CPU_DIR "/modalias")))
+	if (take_modalias(machine, root))
 		return;
 	if (!parse_fields(machine, read_saved_cpuinfo(root), &cpuinfo))
 		parse_fields(machine, read_saved_output(root, SAVED_LSCPU), &lscpu);

@@ -91,20 +91,20 @@ static const struct field boot_param_fields[] = {
 	{},
 };
 
-#define BOOT(key, id) \
-	{ key, FIELD_STRUCT, (id) * sizeof(OF), sizeof(OF), .members = boot_param_fields }
+#define BOOT(id) \
+	{ boot_param_names[id], FIELD_STRUCT, (id) * sizeof(OF), sizeof(OF), .members = boot_param_fields }
 
 static const struct field boot_fields[] = {
-	BOOT("idle", BOOT_IDLE),
-	BOOT("intel_idle.max_cstate", BOOT_MAX_CSTATE),
-	BOOT("processor.max_cstate", BOOT_PROCESSOR_MAX_CSTATE),
-	BOOT("intel_idle.states_off", BOOT_STATES_OFF),
-	BOOT("intel_idle.ibrs_off", BOOT_IBRS_OFF),
-	BOOT("cpuidle.off", BOOT_CPUIDLE_OFF),
-	BOOT("spectre_v2", BOOT_SPECTRE_V2),
-	BOOT("retbleed", BOOT_RETBLEED),
-	BOOT("nosmt", BOOT_NOSMT),
-	BOOT("maxcpus", BOOT_MAXCPUS),
+	BOOT(BOOT_IDLE),
+	BOOT(BOOT_MAX_CSTATE),
+	BOOT(BOOT_PROCESSOR_MAX_CSTATE),
+	BOOT(BOOT_STATES_OFF),
+	BOOT(BOOT_IBRS_OFF),
+	BOOT(BOOT_CPUIDLE_OFF),
+	BOOT(BOOT_SPECTRE_V2),
+	BOOT(BOOT_RETBLEED),
+	BOOT(BOOT_NOSMT),
+	BOOT(BOOT_MAXCPUS),
 	{},
 };
 

@@ -8,17 +8,13 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/live/kvm_sampler.h"
+#include "probe/modalias.h"
 
 /* The sampler pins kvm.ko, so it goes after the guests; but attaching interrupts every CPU. */
 #define LINGER_NS (3 * NSEC_PER_SEC)
 
 /* The same for a KVM that is built in, where a guest at rest looks like none. */
 #define BLIND_LINGER_NS (600 * NSEC_PER_SEC)
-
-/* As the kernel numbers them in a modalias. */
-#define FEATURE_MSR_SPEC_CTRL ",00F0"
-#define FEATURE_IBRS_ENHANCED ",00FE"
-#define FEATURE_AUTOIBRS      ",0288"
 
 struct kvm {
 	struct root *root;
@@ -34,13 +30,9 @@ struct kvm {
 /* The mode does not tell: a host with eIBRS may have been booted with retpolines. */
 static enum answer has_legacy_ibrs(struct root *root)
 {
-	const char *features = root_read(root, CPU_DIR "/modalias");
+	struct modalias cpu;
 
-	if (!features)
-		return UNKNOWN;
-	return answer(strstr(features, FEATURE_MSR_SPEC_CTRL) &&
-		      !strstr(features, FEATURE_IBRS_ENHANCED) &&
-		      !strstr(features, FEATURE_AUTOIBRS));
+	return modalias_read(&cpu, root) ? answer(cpu.spec_ctrl && !cpu.eibrs) : UNKNOWN;
 }
 
 struct kvm *kvm_start(struct root *root)

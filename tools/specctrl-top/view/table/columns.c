@@ -307,9 +307,6 @@ const int nr_columns = ARRAY_SIZE(columns);
 
 const struct column *column_find(const char *name)
 {
-	/* Release 0.1.0 had this heading for it. */
-	if (!strcasecmp(name, "Cache"))
-		name = "spec_ctrl";
 	for_each_entry(column, columns)
 		if (!strcasecmp(name, column->id) || !strcasecmp(name, column->heading))
 			return column;
