@@ -163,6 +163,11 @@ def test_what_check_saw_on_the_machine_is_not_overruled(report, verdict):
     (lscpu() + "BOOT_IMAGE=/vmlinuz ro", "unknown"),
     (lscpu() + "BOOT_IMAGE=/vmlinuz idle=poll", "at-risk"),
     (lscpu() + "BOOT_IMAGE=/vmlinuz intel_idle.max_cstate=1", "at-risk"),
+    (lscpu() + "initrd=\\EFI\\initrd.img root=ZFS=tank/root intel_idle.max_cstate=1", "at-risk"),
+    (lscpu() + "$ cat /proc/cmdline\nrw quiet idle=poll\r\n$ ", "at-risk"),
+    (lscpu() + "[    0.02] Kernel command line: idle=poll", "at-risk"),
+    (lscpu() + "we once tried idle=poll with root=/dev/sda", "unknown"),
+    (lscpu() + 'args="ro quiet idle=poll x"\nGRUB_CMDLINE_LINUX="ro quiet idle=poll x"', "unknown"),
     (lscpu(threads=1) + "BOOT_IMAGE=/vmlinuz idle=poll", "clear"),
 ], ids=lambda value: value if len(value) < 9 else "")
 @pytest.mark.parametrize("quote", ["", "> "])
@@ -220,3 +225,38 @@ def test_people_are_spared_what_cannot_matter(tmp_path):
     (tmp_path / "lscpu").write_text(lscpu(spectre_v2="Mitigation; Enhanced IBRS"))
     assert "Could not read" not in run("check", "--root", tmp_path).stdout
     assert "missing-files" in ids(check(tmp_path)["notes"])
+
+
+@pytest.mark.parametrize("label", ["Spectre v2", "Vulnérabilité Spectre v2 "])
+def test_a_translated_lscpu_asks_for_english(label):
+    french = ("Architecture :  x86_64\r\nProcesseur(s) :  8\r\n"
+              f"Identifiant constructeur :  GenuineIntel\r\n{label}:  Mitigation; IBRS\r\n")
+    result = run("check", "--root", "-", input=french)
+    assert result.returncode == 3 and "LC_ALL=C lscpu" in result.stdout
+    assert "LC_ALL" not in run("check", "--root", "-", input=lscpu(spectre_v2="")).stdout
+
+
+EIBRS = "Mitigation; Enhanced IBRS"
+BYPASS = "Vulnerability Spec store bypass: Mitigation; Speculative Store Bypass disabled"
+SETTINGS = {"ssbd-setting", "stibp-setting", "idle-poll", "split-cores"}
+
+
+@pytest.mark.parametrize("files, name, words", [
+    ({"lscpu": lscpu(spectre_v2=EIBRS) + BYPASS}, "ssbd-setting", "every thread (spec_store"),
+    ({"lscpu": lscpu(spectre_v2=EIBRS) + BYPASS + " via prctl and seccomp"}, "ssbd-setting",
+     "with a seccomp filter"),
+    ({"lscpu": lscpu(spectre_v2=EIBRS), "proc/cmdline": "spec_store_bypass_disable=on"},
+     "ssbd-setting", "every thread (spec_store"),
+    ({"lscpu": lscpu(spectre_v2=EIBRS) + BYPASS + " via prctl"}, None, None),
+    ({"lscpu": lscpu(spectre_v2="Mitigation; Retpolines, STIBP forced")}, "stibp-setting",
+     "every thread"),
+    ({"lscpu": lscpu(spectre_v2=EIBRS), "proc/cmdline": "idle=poll"}, "idle-poll", "spin"),
+    ({"lscpu": lscpu(1, spectre_v2=EIBRS), "proc/cmdline": "idle=poll"}, None, None),
+    ({**machine(), f"{CPU}/isolated": "1-3"}, "split-cores", "of CPU 1 leaves"),
+    ({**machine(), f"{CPU}/isolated": "2-3"}, None, None),
+])
+def test_settings_that_slow_threads_on_any_processor(tmp_path, files, name, words):
+    found = check(write(tmp_path, files))
+    assert found["verdict"] == "clear"
+    assert SETTINGS & set(ids(found["notes"])) == {name} - {None}
+    assert not name or words in note(found, name)

@@ -180,6 +180,21 @@ enum boot_tool {
 	BOOT_TOOL_OPENSHIFT,
 };
 
+/* The settings that a saved machine's files may say nothing of, though they look unset. */
+enum unsaved {
+	UNSAVED_ISOLATED,
+	UNSAVED_RESUME_LATENCY,
+	UNSAVED_TUNED,
+	UNSAVED_MODULES,
+};
+
+/* What is read of a saved machine alone, which is never recorded. */
+struct saved_facts {
+	unsigned int unsaved; /* a mask */
+	bool lscpu_is_translated;
+	bool ssbd_for_all, ssbd_for_seccomp;
+};
+
 struct machine {
 	bool live;
 	enum mode mode;
@@ -210,6 +225,7 @@ struct machine {
 	struct setting_owner resume_latency_owner, disable_owner;
 	enum boot_tool boot_tool;
 
+	struct saved_facts saved;
 	char saved_verdict[12]; /* check's, where it was run on the machine for a report */
 	char gaps[640]; /* the files that were needed and could not be read, each with the reason */
 };

@@ -15,11 +15,12 @@
 static struct report *check_saved(const struct options *options, struct root *root,
 				  const struct machine *machine)
 {
+	struct sample *sample = saved_sample(machine, root);
 	struct account account;
-	struct sample *sample;
 
 	if (cpuset_empty(&machine->present) && !*machine->spectre_v2 && !*machine->kernel.release &&
-	    !root_list(root, "proc", NULL, NULL) && !root_list(root, "sys", NULL, NULL))
+	    !sample->machine.saved.lscpu_is_translated && !root_list(root, "proc", NULL, NULL) &&
+	    !root_list(root, "sys", NULL, NULL))
 		fail(EX_DATAERR, "%s holds no machine's files: it has neither %s nor a saved lscpu",
 		     options->root, CPU_DIR);
 	if (workload_is_selected(&options->selectors) || options->hardware)
@@ -29,7 +30,6 @@ static struct report *check_saved(const struct options *options, struct root *ro
 		fail(EX_USAGE, "--sleeps needs a running machine, and %s is a saved one",
 		     options->root);
 
-	sample = saved_sample(machine, root);
 	root_close(root);
 	account_between(&account, sample, sample);
 	sample_free(sample);

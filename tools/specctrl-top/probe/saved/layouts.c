@@ -52,16 +52,6 @@ const struct layout layouts[] = {
 
 /* clang-format on */
 
-const struct pasted_file pasted_files[] = {
-	{ "lscpu", "Vendor ID" },
-	{ "lscpu", "Spectre v2" },
-	{ "lscpu", "ibrs_enhanced" },
-	{ "lscpu", "x86_64\n" },
-	{ "proc/cpuinfo", "vendor_id" },
-	{ "proc/cmdline", "BOOT_IMAGE=", .is_one_line = true },
-	{},
-};
-
 /*
  * Beside the outputs above, all that the probes read of a saved machine starts with one of these.
  */

@@ -35,16 +35,8 @@ struct layout {
 	const char *refusal;		       /* of one that we do not read */
 };
 
-/* A pasted text that has @sign is read as the file @path. */
-struct pasted_file {
-	const char *path;
-	const char *sign;
-	bool is_one_line; /* it runs from @sign to the end of that line */
-};
-
-/* Each ends with a row of zeros. */
+/* It ends with a row of zeros. */
 extern const struct layout layouts[];
-extern const struct pasted_file pasted_files[];
 
 bool is_archive_name(const char *path);
 

@@ -10,6 +10,7 @@
 #include "lib/libarchive.h"
 #include "lib/text.h"
 #include "probe/saved/layouts.h"
+#include "probe/saved/paste.h"
 
 /* A report of 8,192 CPUs has about a million entries, which tar pads to 4 KiB each. */
 #define MAX_ENTRIES	 2000000
@@ -129,7 +130,7 @@ static void keep_entry(struct unpacking *u, struct archive_entry *header)
 static void keep_pasted(struct unpacking *u)
 {
 	ssize_t size = read_data(u, MAX_FILE), length = 0;
-	char *text = u->buffer, *line;
+	char *text = u->buffer;
 
 	if (size < 0)
 		refuse(u, "it is no archive, and is over 64 MiB, which is the limit for text");
@@ -141,13 +142,7 @@ static void keep_pasted(struct unpacking *u)
 			text[length++] = text[i];
 	text[length] = '\0';
 
-	for (const struct pasted_file *file = pasted_files; file->path; file++) {
-		line = strstr(text, file->sign);
-		if (line)
-			tarball_add(u->tarball, file->path, S_IFREG,
-				    file->is_one_line ? line : text,
-				    file->is_one_line ? strcspn(line, "\n") : (size_t)length, 0);
-	}
+	paste_add_files(u->tarball, text);
 	if (!u->tarball->count)
 		refuse(u, strstr(text, "\"specctrl\":") ? "it is a recording, which replay reads" :
 							  "it is none of those");

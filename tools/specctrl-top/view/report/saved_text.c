@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/report/saved_text.h"
 
+#include "lib/text.h"
 #include "view/fixes/dma_text.h"
 
 static const char *say_unsaved(const struct machine *machine)
@@ -74,6 +75,10 @@ const char *saved_next_step_text(const struct report *report)
 
 	if (report->machine->live || report->verdict != VERDICT_UNKNOWN)
 		return NULL;
+	if (report->machine->saved.lscpu_is_translated &&
+	    (report->reason.id == REASON_NO_CPUS || report->reason.id == REASON_MODE_UNKNOWN))
+		return "This lscpu is translated, and only its English is read. To settle it, run "
+		       "this on that machine: LC_ALL=C lscpu; cat /proc/cmdline";
 	switch (report->reason.id) {
 	case REASON_IN_GUEST: /* its reason names the host */
 		return NULL;
@@ -129,4 +134,61 @@ const char *saved_limits_note(const struct report *report)
 		unseen = say("%s, short sleeps", unseen);
 	return say("These files do not show %s%s: run check on the machine itself.", unseen,
 		   report->account.sources[SOURCE_MODULE].on ? " or guests" : ", guests or drift");
+}
+
+const char *saved_ssbd_note(const struct report *report)
+{
+	const struct saved_facts *saved = &report->machine->saved;
+
+	if (!saved->ssbd_for_all && !saved->ssbd_for_seccomp)
+		return NULL;
+	return say("SSBD is on for %s, and makes loads wait for earlier stores. That can slow a "
+		   "thread on any processor. Since Linux 5.16 the default is to leave it to the "
+		   "threads that ask.",
+		   saved->ssbd_for_all ?
+			   "every thread (spec_store_bypass_disable=on)" :
+			   "every thread with a seccomp filter, as most containers have "
+			   "(spec_store_bypass_disable=seccomp)");
+}
+
+const char *saved_stibp_note(const struct report *report)
+{
+	if (report->machine->live || !(strstr(report->machine->spectre_v2, "STIBP: forced") ||
+				       strstr(report->machine->spectre_v2, "STIBP forced")))
+		return NULL;
+	return "STIBP is on for every thread (spectre_v2_user=on), and limits indirect branch "
+	       "prediction. That can slow a thread whether or not IBRS is in use.";
+}
+
+/* Under legacy IBRS, idle=poll is the cause of a finding instead. */
+const char *saved_polling_note(const struct report *report)
+{
+	const struct machine *machine = report->machine;
+
+	if (machine->live || machine->mode == MODE_IBRS ||
+	    !text_is(machine->boot[BOOT_IDLE].word, "poll") ||
+	    (!machine_smt_active(machine) && machine->threads_per_core < 2))
+		return NULL;
+	return "idle=poll makes an idle CPU spin, which takes a part of the core from a thread on "
+	       "its "
+	       "sibling, on any processor.";
+}
+
+const char *saved_split_cores_note(const struct report *report)
+{
+	const struct machine *machine = report->machine;
+	struct cpuset split = {};
+
+	for_each_cpu(cpu, &machine->isolated)
+		for_each_sibling(sibling, machine, cpu)
+			if (report_is_online(report, cpu) && report_is_online(report, sibling) &&
+			    !cpuset_has(&machine->isolated, sibling))
+				cpuset_add(&split, cpu);
+	cpuset_and(&split, &report->victims);
+	if (machine->live || cpuset_empty(&split))
+		return NULL;
+	return say(
+		"The isolation of %s leaves out a sibling, so any other work may share the core. "
+		"Isolate whole cores.",
+		say_cpus(&split));
 }

@@ -19,4 +19,10 @@ const char *saved_since_boot_note(const struct report *report);
 const char *saved_verdict_note(const struct report *report);
 const char *saved_limits_note(const struct report *report);
 
+/* Settings that slow threads on any processor. On a running machine, their effects are seen. */
+const char *saved_ssbd_note(const struct report *report);
+const char *saved_stibp_note(const struct report *report);
+const char *saved_polling_note(const struct report *report);
+const char *saved_split_cores_note(const struct report *report);
+
 #endif

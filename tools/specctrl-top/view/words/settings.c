@@ -18,6 +18,12 @@ static const char *list(const struct cpuset *cpus)
 	return cpuset_empty(cpus) ? NONE : say_list(cpus);
 }
 
+/* A setting that looks unset may only have been left out of a saved machine. */
+static const char *if_saved(const struct report *report, enum unsaved setting, const char *text)
+{
+	return report->machine->saved.unsaved & BIT(setting) ? NULL : text;
+}
+
 static const char *latency(long limit_us)
 {
 	if (limit_us == LATENCY_UNKNOWN)
@@ -41,7 +47,11 @@ static const char *kernel(const struct report *report)
 
 static const char *parameters(const struct report *report)
 {
-	return say_params(report->machine, BIT(NR_BOOT_PARAMS) - 1) ?: NONE;
+	const char *text = say_params(report->machine, BIT(NR_BOOT_PARAMS) - 1);
+
+	if (strstr(report->machine->gaps, "/proc/cmdline "))
+		return text ? say("%s, and any that sysfs does not show", text) : NULL;
+	return text ?: NONE;
 }
 
 static const char *mode(const struct report *report)
@@ -61,12 +71,13 @@ static const char *smt(const struct report *report)
 
 static const char *online(const struct report *report)
 {
-	return list(&report->machine->online);
+	return known(say_list(&report->machine->online));
 }
 
 static const char *isolated(const struct report *report)
 {
-	return list(&report->machine->isolated);
+	return known(say_list(&report->machine->isolated)) ?:
+							     if_saved(report, UNSAVED_ISOLATED, NONE);
 }
 
 static const char *driver(const struct report *report)
@@ -79,11 +90,18 @@ static const char *governor(const struct report *report)
 	return known(report->machine->governor);
 }
 
+static bool states_are_unread(const struct machine *machine)
+{
+	return !machine->nr_states && !machine->live && !machine_driver_is(machine, "none");
+}
+
 static const char *states(const struct report *report)
 {
-	return report->machine->nr_states ?
-		       say_states(report->machine, BIT(report->machine->nr_states) - 1) :
-		       NONE;
+	const struct machine *machine = report->machine;
+
+	if (states_are_unread(machine))
+		return NULL;
+	return machine->nr_states ? say_states(machine, BIT(machine->nr_states) - 1) : NONE;
 }
 
 /* "C6 on 2-3; C1E, C6 on 4": CPUs of which @describe says the same are named together. */
@@ -120,7 +138,7 @@ static const char *disabled_on(const struct machine *machine, const struct cpu *
 
 static const char *disabled(const struct report *report)
 {
-	return by_cpu(report->machine, disabled_on);
+	return states_are_unread(report->machine) ? NULL : by_cpu(report->machine, disabled_on);
 }
 
 static const char *resume_latency_on(const struct machine *machine, const struct cpu *cpu)
@@ -130,7 +148,7 @@ static const char *resume_latency_on(const struct machine *machine, const struct
 
 static const char *resume_latency(const struct report *report)
 {
-	return by_cpu(report->machine, resume_latency_on);
+	return if_saved(report, UNSAVED_RESUME_LATENCY, by_cpu(report->machine, resume_latency_on));
 }
 
 static const char *dma_latency(const struct report *report)
@@ -150,13 +168,15 @@ static const char *qos_owners(const struct report *report)
 
 static const char *tuned(const struct report *report)
 {
-	return known(report->machine->dma.tuned_profile) ?: NONE;
+	return known(report->machine->dma.tuned_profile) ?: if_saved(report, UNSAVED_TUNED, NONE);
 }
 
 static const char *ibrs_off_module(const struct report *report)
 {
 	if (!report->machine->ibrs_off_module.enabled)
-		return report->machine->ibrs_off_module.loaded ? "disabled" : "not loaded";
+		return report->machine->ibrs_off_module.loaded ?
+			       "disabled" :
+			       if_saved(report, UNSAVED_MODULES, "not loaded");
 	return say("enabled on %s", list(&report->machine->ibrs_off_module.cpus));
 }
 
