@@ -110,6 +110,40 @@ static void equal_values_and_zeros_claim_no_share(void **state)
 	assert_says(compare_three(-5, -4, -5, -4, -5, -4), "lowers the built-in loop's rate by 25");
 }
 
+static void a_figure_that_never_varies_has_no_confidence(void **state)
+{
+	struct comparison same = compare_three(7, 7, 7, 7, 7, 7);
+	struct measurement steps = { .done = 3, .result = compare_three(8, 10, 8, 10, 8, 10) };
+
+	assert_true(isnan(same.low) && isnan(steps.result.high));
+	assert_says(steps.result, "by 20.0%. The figure never varied");
+	assert_null(strstr(measurement_text(&steps), "99.9"));
+	say_forget();
+}
+
+/* Its rate is 0.1% lower in one arm, only because those rounds took that much longer. */
+static void a_counter_that_rises_alike_shows_nothing(void **state)
+{
+	struct pair pairs[] = { pair_of(999, 1000), pair_of(999.001, 1000), pair_of(999, 1000) };
+
+	for_each_entry(pair, pairs)
+		for_each_entry(round, pair->rounds)
+			round->rise = 600;
+	assert_says(compare_pairs(pairs, 3), "Every round gave a rise of 600,");
+	assert_true(isnan(compare_pairs(pairs, 3).low));
+}
+
+/* The differences are 2 in 10,000, give or take a thousandth of that. */
+static void a_tiny_difference_keeps_its_digits(void **state)
+{
+	struct comparison result = compare_three(10001.998, 1e4, 10002, 1e4, 10002.002, 1e4);
+
+	assert_says(result, "by 0.02% (99.9% confidence interval: +0.02% to +0.02%). That is real, "
+			    "but slight.");
+	assert_false(comparison_is_slight(&(struct comparison){
+		.outcome = COMPARISON_DIFFERENCE, .change = 0.008, .low = 0.001, .high = 0.015 }));
+}
+
 static void a_refuted_round_takes_its_pair_out(void **state)
 {
 	struct pair pairs[] = { pair_of(5, 4), pair_of(900, 4), pair_of(5, 4), pair_of(5, 4) };
@@ -261,6 +295,9 @@ int main(void)
 		cmocka_unit_test(too_noisy_says_how_many_pairs_it_takes),
 		cmocka_unit_test(each_outcome_has_its_id),
 		cmocka_unit_test(equal_values_and_zeros_claim_no_share),
+		cmocka_unit_test(a_figure_that_never_varies_has_no_confidence),
+		cmocka_unit_test(a_counter_that_rises_alike_shows_nothing),
+		cmocka_unit_test(a_tiny_difference_keeps_its_digits),
 		cmocka_unit_test(a_refuted_round_takes_its_pair_out),
 		cmocka_unit_test(each_kind_confirms_its_own_rounds),
 		cmocka_unit_test(the_interval_covers_the_true_effect),

@@ -99,6 +99,7 @@ static struct round mean_round(const struct pair *pairs, size_t count, enum arm 
 		const struct round *round = &pair->rounds[arm];
 
 		mean.value += round->value;
+		mean.rise += round->rise / n;
 		add_part(&mean.exposed, round->exposed, n);
 		add_part(&mean.beside_busy, round->beside_busy, n);
 		add_part(&mean.beside_polling, round->beside_polling, n);
@@ -171,17 +172,21 @@ static double pairs_to_settle(double spread, size_t done)
 	return fmax(ceil(needed), (double)done + 1);
 }
 
-static bool are_all_equal(const struct pair *pairs, size_t count)
+/* A counter's rate varies with our own timing, even where the counter shows no change at all. */
+static double as_given(const struct round *round)
+{
+	return round->rise ?: round->value;
+}
+
+static bool arm_varies(const struct pair *pairs, size_t count, enum arm arm)
 {
 	double least = INFINITY, most = -INFINITY;
 
 	for_each_counted(pair, pairs, count) {
-		for_each_entry(round, pair->rounds) {
-			least = fmin(least, round->value);
-			most = fmax(most, round->value);
-		}
+		least = fmin(least, as_given(&pair->rounds[arm]));
+		most = fmax(most, as_given(&pair->rounds[arm]));
 	}
-	return least == most;
+	return least != most;
 }
 
 struct comparison compare_pairs(const struct pair *pairs, size_t count)
@@ -195,13 +200,18 @@ struct comparison compare_pairs(const struct pair *pairs, size_t count)
 		return result;
 	for (enum arm arm = 0; arm < NR_ARMS; arm++)
 		result.mean[arm] = mean_round(pairs, count, arm, (double)result.pairs);
-	result.all_equal = are_all_equal(pairs, count);
+	result.never_varied = !arm_varies(pairs, count, HELD) && !arm_varies(pairs, count, CLEARED);
 
 	base = fabs(result.mean[CLEARED].value);
 	difference = result.mean[HELD].value - result.mean[CLEARED].value;
 	spread = spread_of(pairs, count, &result);
 	margin = student_t(CONFIDENCE, result.pairs - 1) * spread / sqrt((double)result.pairs);
 
+	if (result.never_varied) {
+		margin = 0;
+		if (as_given(&result.mean[HELD]) == as_given(&result.mean[CLEARED]))
+			difference = 0;
+	}
 	if (fabs(difference) > margin)
 		result.outcome = COMPARISON_DIFFERENCE;
 	else if (fabs(difference) + margin <= NEGLIGIBLE_CHANGE * base)
@@ -210,6 +220,8 @@ struct comparison compare_pairs(const struct pair *pairs, size_t count)
 		return result;
 
 	result.change = difference / base;
+	if (result.never_varied)
+		return result;
 	result.low = (difference - margin) / base;
 	result.high = (difference + margin) / base;
 	if (result.outcome == COMPARISON_TOO_NOISY)

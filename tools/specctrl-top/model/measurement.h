@@ -12,6 +12,9 @@
 /* An interval that takes in 0 shows "no difference" only if it stays within this, either way. */
 #define NEGLIGIBLE_CHANGE 0.05
 
+/* A difference that is surely less than this is told as slight. */
+#define SLIGHT_CHANGE 0.01
+
 #define FEWEST_PAIRS 3
 #define MAX_PAIRS    10000
 
@@ -52,6 +55,7 @@ struct round {
 
 	/* Whether it had what its arm calls for. NO leaves the pair out, and UNKNOWN does not. */
 	enum answer confirmed;
+	double rise; /* of a counter, of which @value is the rate; else 0 */
 };
 
 struct pair {
@@ -72,8 +76,16 @@ struct comparison {
 	double change, low, high;
 	enum comparison_outcome outcome;
 	double pairs_needed; /* to settle a result that is too noisy; else NAN */
-	bool all_equal;	     /* every round gave one value */
+	/* Each arm gave one value throughout. That shows no noise, so there is no interval. */
+	bool never_varied;
 };
+
+/* Whether a difference is so small that it should alarm nobody, though it is real. */
+static inline bool comparison_is_slight(const struct comparison *result)
+{
+	return result->outcome == COMPARISON_DIFFERENCE &&
+	       fmax(fabs(result->change), fmax(-result->low, result->high)) < SLIGHT_CHANGE;
+}
 
 struct measurement {
 	enum vary vary;

@@ -128,7 +128,7 @@ bool benchmark_counter(struct sampling_loop *sampling, char *counter, const rege
 		     "the counter fell from %.15g to %.15g; it must print a running total, and not "
 		     "a rate",
 		     first.number, last.number);
-	round->value = (last.number - first.number) * NSEC_PER_SEC /
-		       (double)(last.end_ns - first.end_ns);
+	round->rise = last.number - first.number;
+	round->value = round->rise * NSEC_PER_SEC / (double)(last.end_ns - first.end_ns);
 	return true;
 }

@@ -239,7 +239,7 @@ int experiment_run(const struct options *options, const regex_t *pattern)
 		fail(status ?: EX_OSERR, "%s: %zu pairs of rounds count, and a result needs %d%s",
 		     status ? "interrupted" : "too many rounds were not confirmed", result->pairs,
 		     FEWEST_PAIRS, status ? "" : "; keep other work off the sibling");
-	if (options->counter && result->all_equal && !result->mean[HELD].value)
+	if (options->counter && !result->mean[HELD].value && !result->mean[CLEARED].value)
 		fail(EX_OSERR,
 		     "the counter never rose: it must count the work that the process does");
 	print_result(measurement, &output);

@@ -10,12 +10,6 @@
 /* The chart and the table show so many pairs, spread evenly over all of them. */
 #define MAX_SHOWN 200
 
-static const enum tone tones[] = {
-	[COMPARISON_TOO_NOISY] = TONE_UNSURE,
-	[COMPARISON_NO_DIFFERENCE] = TONE_GOOD,
-	[COMPARISON_DIFFERENCE] = TONE_WARNING,
-};
-
 static const char *const values[] = {
 	[METRIC_LOOP] = "speed of a test loop",
 	[METRIC_RUN_TIME] = "run time",
@@ -30,31 +24,50 @@ static const char *headline(const struct measurement *measurement)
 
 	if (result->outcome == COMPARISON_TOO_NOISY)
 		return say("Too noisy to tell what changes with %s", held);
+	if (result->outcome == COMPARISON_NO_DIFFERENCE && result->never_varied)
+		return say("The %s never varied, with %s or without", values[measurement->metric],
+			   held);
 	if (result->outcome == COMPARISON_NO_DIFFERENCE)
 		return say("No difference was found with %s", held);
 	if (isnan(result->change))
 		return say("The %s differed with %s", values[measurement->metric], held);
-	return say("With %s, the %s was %.1f%% %s", held, values[measurement->metric],
-		   100 * fabs(result->change), result->change > 0 ? "higher" : "lower");
+	return say("With %s, the %s was %s%s %s", held, values[measurement->metric],
+		   comparison_is_slight(result) ? "only " : "",
+		   measurement_say_size(result->change), result->change > 0 ? "higher" : "lower");
+}
+
+struct advice {
+	enum tone tone;
+	const char *text;
+};
+
+static struct advice advice_on(const struct comparison *result)
+{
+	if (result->outcome == COMPARISON_TOO_NOISY)
+		return (struct advice){ TONE_UNSURE,
+					"Decide nothing from this. Measure again, with "
+					"more pairs or on a quieter machine." };
+	if (result->outcome == COMPARISON_NO_DIFFERENCE && result->never_varied)
+		return (struct advice){ TONE_UNSURE,
+					"Measure again, with a figure that follows the "
+					"work more finely." };
+	if (result->outcome == COMPARISON_NO_DIFFERENCE || comparison_is_slight(result))
+		return (struct advice){ TONE_GOOD,
+					"For this work, a change here would gain little." };
+	return (struct advice){ TONE_WARNING, "Weigh this against the price of the fix, which "
+					      "specctrl-top check gives." };
 }
 
 static void put_answer(const struct measurement *measurement, FILE *out)
 {
-	static const char *const advice[] = {
-		[COMPARISON_TOO_NOISY] = "Decide nothing from this. Measure again, with more pairs "
-					 "or on a quieter machine.",
-		[COMPARISON_NO_DIFFERENCE] = "For this work, a change here would gain little.",
-		[COMPARISON_DIFFERENCE] = "Weigh this against the price of the fix, which "
-					  "specctrl-top check gives.",
-	};
-	enum comparison_outcome outcome = measurement->result.outcome;
+	struct advice advice = advice_on(&measurement->result);
 	const char *text = measurement_text(measurement);
 
 	page_begin(out,
 		   say("on %zu pairs of rounds, on %s", measurement->done,
 		       say_cpus(&measurement->cpus)),
-		   tones[outcome], headline(measurement));
-	page_badge(out, tones[outcome], "Outcome", measurement_outcome_id(measurement));
+		   advice.tone, headline(measurement));
+	page_badge(out, advice.tone, "Outcome", measurement_outcome_id(measurement));
 	html_paragraph(out, say("The same work was measured by turns, with %s and with %s, so that "
 				"anything else that changed would touch both alike.",
 				measurement_arm_name(measurement, HELD),
@@ -65,7 +78,7 @@ static void put_answer(const struct measurement *measurement, FILE *out)
 		html_paragraph(out, say("%.*s", (int)length, text));
 	}
 	fputs("<h2>What to do</h2>\n", out);
-	html_paragraph(out, advice[outcome]);
+	html_paragraph(out, advice.text);
 	html_section_end(out);
 }
 
@@ -82,23 +95,27 @@ static void put_interval(const struct measurement *measurement, FILE *out)
 	const struct comparison *result = &measurement->result;
 	double reach = round_up(fmax(fmax(-result->low, result->high), 2 * NEGLIGIBLE_CHANGE));
 	double low = 0.5 + result->low / reach / 2, high = 0.5 + result->high / reach / 2;
-	const char *text = say("%+.2f%%, from %+.2f%% to %+.2f%%", 100 * result->change,
-			       100 * result->low, 100 * result->high);
+	bool noisy = result->outcome == COMPARISON_TOO_NOISY;
+	const char *text;
 
 	if (!isfinite(result->low) || !isfinite(result->high))
 		return;
-	html_section(out, "interval", "The difference");
+	text = measurement_say_range(result);
+	html_section(out, "interval", noisy ? "What the change may be" : "The size of the change");
 	html_paragraph(out,
-		       say("The true change lies in the shaded range, with %g%% confidence: %s. "
-			   "A range that takes in 0 shows no difference.",
-			   100 * CONFIDENCE, text));
+		       say("The true change lies in the shaded range, %s, with %g%% confidence.%s",
+			   text, 100 * CONFIDENCE,
+			   noisy ? " That is too wide to tell its size, or even its direction." :
+				   ""));
 	chart_plot(out, say("Change in the %s with %s", values[measurement->metric],
 			    measurement_arm_name(measurement, HELD)));
 	for (int tick = -2; tick <= 2; tick++)
 		chart_x_tick(out, 0.5 + tick / 4.0, tick ? say("%+g%%", 50 * reach * tick) : "0");
 	chart_box(out, FILL_SHARED, (struct span){ low - 0.002, high + 0.002 },
 		  (struct span){ 0.3, 0.7 }, text);
-	chart_mark(out, 0.5 + result->change / reach / 2, text);
+	if (result->outcome == COMPARISON_DIFFERENCE)
+		chart_mark(out, 0.5 + result->change / reach / 2,
+			   measurement_say_size(result->change));
 	chart_end(out);
 	html_section_end(out);
 }

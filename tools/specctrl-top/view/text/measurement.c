@@ -62,36 +62,63 @@ static const char *say_effect(struct span share)
 	return least == most ? say("%.0f%%", least) : say("%.0f-%.0f%%", least, most);
 }
 
+/* Enough decimal places that a small change is not written as none. */
+static int places_for(double change)
+{
+	return change ? (int)fmin(fmax(-floor(log10(100 * fabs(change))), 1), 6) : 1;
+}
+
+const char *measurement_say_size(double change)
+{
+	return say("%.*f%%", places_for(change), 100 * fabs(change));
+}
+
+const char *measurement_say_range(const struct comparison *result)
+{
+	int places = places_for(fmax(-result->low, result->high));
+
+	if (result->outcome == COMPARISON_DIFFERENCE)
+		places = places_for(fmin(fabs(result->low), fabs(result->high)));
+	return say("%+.*f%% to %+.*f%%", places, 100 * result->low, places, 100 * result->high);
+}
+
 static const char *say_interval(const struct comparison *result)
 {
-	if (isnan(result->change))
+	if (isnan(result->low))
 		return "";
-	return say(" (%g%% confidence interval: %+.1f%% to %+.1f%%)", 100 * CONFIDENCE,
-		   100 * result->low, 100 * result->high);
+	return say(" (%g%% confidence interval: %s)", 100 * CONFIDENCE,
+		   measurement_say_range(result));
 }
 
 static const char *say_difference(const struct measurement *measurement)
 {
 	const struct comparison *result = &measurement->result;
+	const char *text = say(
+		"Result: %s %s %s%s%s.", varies[measurement->vary].subject,
+		result->mean[HELD].value > result->mean[CLEARED].value ? "raises" : "lowers",
+		metrics[measurement->metric].words,
+		isnan(result->change) ? "" : say(" by %s", measurement_say_size(result->change)),
+		say_interval(result));
 
-	return say("Result: %s %s %s%s%s.", varies[measurement->vary].subject,
-		   result->mean[HELD].value > result->mean[CLEARED].value ? "raises" : "lowers",
-		   metrics[measurement->metric].words,
-		   isnan(result->change) ? "" : say(" by %.1f%%", 100 * fabs(result->change)),
-		   say_interval(result));
+	if (result->never_varied)
+		return say("%s The figure never varied within an arm, so it has no confidence "
+			   "interval, and is only as exact as its last digit.",
+			   text);
+	return comparison_is_slight(result) ? say("%s That is real, but slight.", text) : text;
 }
 
 static const char *say_no_difference(const struct measurement *measurement)
 {
 	const struct comparison *result = &measurement->result;
+	const struct round *mean = &result->mean[HELD];
 	const char *text = say("Result: no difference found in %s",
 			       metrics[measurement->metric].words);
 
-	if (result->all_equal)
-		return say(
-			"%s. Every round gave %.10g, so this rules out only a change that is large "
-			"enough to show in that figure.",
-			text, result->mean[HELD].value);
+	if (result->never_varied)
+		return say("%s. Every round gave %s%.10g, so this rules out only a change that is "
+			   "large "
+			   "enough to show in that figure.",
+			   text, mean->rise ? "a rise of " : "", mean->rise ?: mean->value);
 	/* Rounding down would claim too much. */
 	return say("%s. This rules out that %s changes it by more than %.1f%%%s.", text,
 		   varies[measurement->vary].subject,
@@ -295,7 +322,7 @@ void measurement_print_json(const struct measurement *measurement, FILE *out)
 	json_put(top, "change", json_decimal(result->change, CHANGE_PLACES));
 	json_put(top, "change_min", json_decimal(result->low, CHANGE_PLACES));
 	json_put(top, "change_max", json_decimal(result->high, CHANGE_PLACES));
-	json_put(top, "confidence", json_decimal(CONFIDENCE, 3));
+	json_put(top, "confidence", json_decimal(result->never_varied ? NAN : CONFIDENCE, 3));
 	json_put(top, "pairs_needed", json_decimal(result->pairs_needed, 0));
 	json_put(top, "summary", json_text(measurement_text(measurement)));
 

@@ -16,6 +16,10 @@ const char *measurement_unit(const struct measurement *measurement);
 /* "difference", "no-difference" or "too-noisy" */
 const char *measurement_outcome_id(const struct measurement *measurement);
 
+/* "25.0%" or "0.02%", without its sign; and "+6.8% to +43.2%". */
+const char *measurement_say_size(double change);
+const char *measurement_say_range(const struct comparison *result);
+
 /* The result and then its caveats, a paragraph to a line. It lasts until say_forget(). */
 const char *measurement_text(const struct measurement *measurement);
 
