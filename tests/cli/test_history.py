@@ -74,8 +74,8 @@ def test_ten_minutes_do_not_vanish_into_a_day(day):
 def test_the_text_tells_what_changed_and_its_options_select_the_incident(day):
     text = run("check", day, env=in_zone()).stdout
     assert "It was affected for 10m of the 24h" in text
-    told = re.search(r"^affected +03:10:00 to 03:20:00 .*\n  at start (.*)\n  at end +(.*)\n"
-                     r"  select +(.*)", text, re.M)
+    told = re.search(r"^affected +2023-11-15 03:10:00 to 2023-11-15 03:20:00 .*\n"
+                     r"  at start (.*)\n  at end +(.*)\n  select +(.*)", text, re.M)
     assert "none -> cyclictest" in told[1] and "cyclictest -> none" in told[2]
 
     report = check(day, *shlex.split(told[3]))

@@ -85,8 +85,8 @@ PAGES: dict[str, Callable[[Path], Arguments]] = {
 }
 
 
-def write_page(arguments: Arguments, path: Path) -> Path:
-    result = run(*arguments, "--html", "-o", path, env={**os.environ, "TZ": "UTC"})
+def write_page(arguments: Arguments, path: Path, zone: str = "UTC") -> Path:
+    result = run(*arguments, "--html", "-o", path, env={**os.environ, "TZ": zone})
     assert result.returncode <= 3 and not result.stderr, result.stderr
     return path
 

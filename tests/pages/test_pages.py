@@ -10,7 +10,10 @@ import pytest
 from pytest import approx
 
 from browsing import PAGES, PROFILE, SCRIPT, affected, chromium, large, show, write_page
-from trees import run
+from recordings import SECOND, WALL_NS, Load, Recording
+from reports import lscpu
+from trees import machine, run, write
+from tuned_cases import forced
 
 
 @pytest.fixture(scope="module")
@@ -91,10 +94,72 @@ def test_the_timeline_draws_the_incident_where_it_was(browser, page):
     assert "latency-performance" in "".join(texts(browser, "#timeline .mark title"))
 
 
+def night(start):
+    """Six hours from `start`, with three minutes of exposure after the first three."""
+    healthy, exposed = ({2: Load(1, comm="l2fwd"), 3: Load(state=state)} for state in ("C6", "C1"))
+    recording = Recording(seconds=60).run(180, healthy).run(3, exposed).run(177, healthy)
+    for line in recording.lines[2:]:
+        line["sample"]["wall_ns"] += start * SECOND - WALL_NS
+    return recording
+
+
+def test_times_have_their_dates_and_zones_where_those_change(browser, tmp_path):
+    """Summer time ended at 01:00 UTC on 2023-10-29, and the run starts at 21:00 UTC before that."""
+    path = night(1698526800).write(tmp_path / "run")
+    show(browser, write_page(["check", path], tmp_path / "page.html", "CET-1CEST,M3.5.0,M10.5.0/3"))
+    assert texts(browser, "#timeline figure:first-of-type text")[3:] == [
+        "23:00", "2023-10-28", "+0200", "01:00", "2023-10-29", "+0200",
+        "02:00", "2023-10-29", "+0100", "04:00", "2023-10-29", "+0100"]
+    assert "2023-10-29 02:00:00 +0200 to 2023-10-29 02:03:00 +0200" in texts(browser, "#timeline")[0]
+
+
+def test_a_short_incident_can_be_seen(browser, tmp_path):
+    path = night(1698526800).write(tmp_path / "run")
+    show(browser, write_page(["check", path], tmp_path / "page.html"), width=390)
+    [(x, width, height)] = browser.execute_script("""
+        return [...document.querySelectorAll('.pin rect')].map(box => {
+            const at = box.getBoundingClientRect()
+            const all = box.closest('.plot').querySelector('svg').getBoundingClientRect()
+            return [(at.x - all.x) / all.width, at.width, at.height / all.height]
+        })""")
+    assert width >= 6 and (x, height) == approx((0.5, 1), abs=0.02)
+
+
 def test_it_opens_with_the_fix(browser, page):
     fix = page("affected")["findings"][0]["fixes"][0]
-    assert texts(browser, "#answer pre") == [fix["command"]]
+    assert texts(browser, "#answer pre") == \
+        [fix["command"], fix["keep_command"], fix["undo_command"]]
+    assert "must be installed" in texts(browser, "#answer")[0]
     assert "IBRS" not in texts(browser, "h1")[0]
+
+
+@pytest.mark.parametrize("release", ["6.12.0", "6.1.0"])
+def test_a_fix_that_takes_a_reboot_has_all_its_parts(browser, tmp_path, release):
+    files = {**machine(cmdline="idle=poll", driver="none", release=release,
+                       ibrs_off="N" if release == "6.12.0" else None), **forced("1")}
+    arguments = ["check", "--root", write(tmp_path / "root", files)]
+    [finding] = json.loads(run(*arguments, "--json").stdout)["findings"]
+    show(browser, write_page(arguments, tmp_path / "page.html"))
+    assert finding["fixes"][0]["text"] in texts(browser, "#answer")[0]
+    assert texts(browser, "#answer code")[0].startswith("remove idle=poll")
+    commands = {fix[key] for fix in finding["fixes"] for key in fix if key.endswith("command")}
+    assert {box for box in texts(browser, "pre") if "specctrl-top" not in box} <= commands
+
+
+def test_what_was_never_read_is_not_known(browser, tmp_path):
+    def settings(name, files):
+        root = write(tmp_path / name, files)
+        show(browser, write_page(["check", "--root", root], tmp_path / "page.html"))
+        return dict(zip(texts(browser, "#settings .row b"), texts(browser, "#settings .row p")))
+
+    names = ["boot-parameters", "isolated", "states", "disabled-states", "resume-latency",
+             "tuned-profile", "ibrs-off-module"]
+    pasted = settings("pasted", {"lscpu": lscpu()})
+    assert [pasted[name] for name in names] == ["not known"] * 7
+    whole = settings("whole", {**machine(), "sys/devices/system/cpu/isolated": "",
+                               "etc/tuned/active_profile": ""})
+    assert [whole[name] for name in names] == \
+        ["none", "none", "POLL, C1, C1E, C6", "none", "none", "none", "not loaded"]
 
 
 def test_a_threads_bar_is_split_by_its_neighbours(browser, page):

@@ -126,6 +126,22 @@ static void add_ticks(const struct interval *interval, int cpu)
 	time->steal_ns = clamp_to(rise(a->steal_ticks, b->steal_ticks) * TICK_NS, interval->ns);
 }
 
+/*
+ * The vote is by the time beside IBRS, weighted by its share, so that a thread which had a little
+ * of it all day does not outvote the victim of an incident.
+ */
+static void name_victim(const struct interval *interval, int cpu)
+{
+	struct cpu_time *time = &interval->account->cpus[cpu];
+	double ns = (time->exposed.min + time->exposed.max) / 2 +
+		    time->held_beside[ACTIVITY_KERNEL].min + time->held_beside[ACTIVITY_GUEST].min;
+
+	if (!ns)
+		return;
+	time->victim = time->thread;
+	time->victim_lead_ns = ns * ns / interval->ns;
+}
+
 static void add_cpus(const struct interval *interval)
 {
 	const struct machine *machine = &interval->after->machine;
@@ -145,9 +161,12 @@ static void add_cpus(const struct interval *interval)
 		else
 			add_unmeasured(interval, cpu);
 	}
-	for_each_cpu(cpu, &machine->present)
-		if (!interval_stayed_offline(interval, cpu))
-			overlap_add(interval, cpu, residencies);
+	for_each_cpu(cpu, &machine->present) {
+		if (interval_stayed_offline(interval, cpu))
+			continue;
+		overlap_add(interval, cpu, residencies);
+		name_victim(interval, cpu);
+	}
 	free(residencies);
 }
 

@@ -31,18 +31,17 @@ static void forget_states(struct cpu_time *time, double ns)
 			(struct state_time){ NAN, { 0, ns - time->busy.min }, IBRS_STATUS_UNKNOWN };
 }
 
-/* Boyer and Moore's vote, by busy time: a thread with most of it is the one left standing. */
-static void vote_for_thread(struct cpu_time *sum, const struct cpu_time *later)
+/* Boyer and Moore's vote: a thread with most of the weight is the one left standing. */
+static void vote(struct thread *leader, double *lead_ns, const struct thread *thread, double ns)
 {
-	if (!later->thread.tid)
+	if (!thread->tid)
 		return;
-	if (!sum->thread.tid)
-		sum->thread_lead_ns = 0;
-	sum->thread_lead_ns += sum->thread.tid == later->thread.tid ? later->thread_lead_ns :
-								      -later->thread_lead_ns;
-	if (sum->thread.tid == later->thread.tid || sum->thread_lead_ns <= 0)
-		sum->thread = later->thread;
-	sum->thread_lead_ns = fabs(sum->thread_lead_ns);
+	if (!leader->tid)
+		*lead_ns = 0;
+	*lead_ns += leader->tid == thread->tid ? ns : -ns;
+	if (leader->tid == thread->tid || *lead_ns <= 0)
+		*leader = *thread;
+	*lead_ns = fabs(*lead_ns);
 }
 
 static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
@@ -61,7 +60,8 @@ static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
 		span_add(&sum->held_beside[activity], later->held_beside[activity]);
 	add_states(sum, later);
 	guest_time_add(&sum->guest, &later->guest);
-	vote_for_thread(sum, later);
+	vote(&sum->thread, &sum->thread_lead_ns, &later->thread, later->thread_lead_ns);
+	vote(&sum->victim, &sum->victim_lead_ns, &later->victim, later->victim_lead_ns);
 	sum->thread_gone = later->thread_gone || sum->thread.tid != later->thread.tid;
 
 	/* The worst drift is kept, by UNKNOWN < NO < YES: any other bit, IBRS off, IBRS on. */

@@ -93,6 +93,8 @@ struct cpu_time {
 
 	struct thread thread; /* the busiest, by a vote in which it leads by @thread_lead_ns */
 	double thread_lead_ns;
+	struct thread victim; /* the most exposed, by a like vote */
+	double victim_lead_ns;
 	bool thread_gone;     /* another was the busiest in the last interval, or none */
 	struct reading drift; /* the gravest reading that showed any */
 

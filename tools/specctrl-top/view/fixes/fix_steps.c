@@ -155,6 +155,11 @@ static struct step_text cover_cpus(const struct report *report, const struct fix
 	if (!module->loaded) {
 		text.command = say("modprobe ibrs_off cpus=%s", say_list(&cpus));
 		text.undo_command = "rmmod ibrs_off";
+		text.by_hand = say("The module must be installed for this kernel, by the "
+				   "specctrl-dkms package or make modules_install%s.",
+				   report->machine->kernel.wants_signed_modules ?
+					   ", and signed with a key that the kernel trusts" :
+					   "");
 		return text;
 	}
 	text.command = say("echo %s > " PARAMETER_PATH "/cpus", say_list(&cpus));

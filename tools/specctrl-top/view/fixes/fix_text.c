@@ -26,16 +26,6 @@ static void allow_deep_state(struct fix_text *text, const struct context *c)
 	text->price = say("%s may take %ld us to wake", who, c->fix->wake_us);
 }
 
-static void ibrs_off_module(struct fix_text *text, const struct context *c)
-{
-	const struct machine *machine = c->report->machine;
-
-	text->text = say("Have specctrl's ibrs_off module clear IBRS in the shallow states%s.",
-			 machine->kernel.wants_signed_modules && !machine->ibrs_off_module.loaded ?
-				 " (this kernel wants it signed)" :
-				 "");
-}
-
 static void use_intel_idle(struct fix_text *text, const struct context *c)
 {
 	if (fix_step(c->fix, SETTING_BOOT_ADD))
@@ -127,11 +117,12 @@ static const struct {
 	void (*adapt)(struct fix_text *text, const struct context *context);
 } fixes[NR_FIXES] = {
 	[FIX_ALLOW_DEEP_STATE] = { { "allow-deep-state" }, allow_deep_state },
-	[FIX_IBRS_OFF_MODULE] = { { "ibrs-off-module", NULL,
+	[FIX_IBRS_OFF_MODULE] = { { "ibrs-off-module",
+				    "Have specctrl's ibrs_off module clear IBRS in the shallow "
+				    "states.",
 				    PRICE_OF_CLEARING
 				    "; an NMI during the sleep runs without IBRS, as on "
-				    "Linux 6.7" },
-				  ibrs_off_module },
+				    "Linux 6.7" } },
 	[FIX_DISABLE_POLL] = { { "disable-poll", "Have the sibling sleep instead of polling." } },
 	[FIX_IBRS_OFF] = { { "ibrs-off", "Have intel_idle clear IBRS in its shallow states too.",
 			     PRICE_OF_CLEARING } },

@@ -170,21 +170,20 @@ static const char *without_fix(const struct report *report, const struct finding
 static void put_fix(const struct report *report, const struct finding *leading, FILE *out)
 {
 	const struct fix *fix = leading && leading->nr_fixes ? leading->fixes : NULL;
-	struct fix_text text;
+	struct html_reader rows = html_reader(out);
 
 	fputs("<h2>What to do</h2>\n", out);
 	if (!fix) {
 		html_paragraph(out, without_fix(report, leading));
 		return;
 	}
-	text = fix_text(report, leading, fix);
-	html_put(out, "<p><b>%s</b> It %s%s.</p>\n", plain_fixes[fix->id] ?: text.text,
-		 fix->needs_reboot ? "takes a reboot" : "needs no reboot",
-		 text.undo ? ", and can be undone" : "");
-	html_row(out, PARAGRAPH_TEXT, "Price", text.price);
-	html_row(out, PARAGRAPH_COMMAND, "As root", text.boot_command);
-	html_row(out, PARAGRAPH_COMMAND, text.boot_command ? "After the reboot" : "As root",
-		 text.command);
+	html_put(
+		out, "<p><b>%s</b> It %s. Commands are for root.</p>\n", plain_fixes[fix->id] ?: "",
+		fix_step(fix, SETTING_BOOT_ADD) || fix_step(fix, SETTING_BOOT_REMOVE) ?
+			"changes the kernel's command line in the boot loader, and takes a reboot" :
+		fix->needs_reboot ? "takes a reboot" :
+				    "needs no reboot");
+	explain_fix(report, leading, fix, &rows.reader);
 }
 
 void section_answer(const struct report *report, FILE *out)

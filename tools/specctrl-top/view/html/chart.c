@@ -85,8 +85,12 @@ void chart_x_tick(FILE *out, double x, const char *label)
 	const char *anchor = x <= 0 ? "start" : x >= 1 ? "end" : "middle";
 
 	html_put(out, "<line x1=\"%g%%\" x2=\"%g%%\" y2=\"100%%\"/>", percent(x), percent(x));
-	html_put(out, "<text x=\"%g%%\" y=\"100%%\" dy=\"15\" text-anchor=\"%s\">%s</text>\n",
-		 percent(x), anchor, label);
+	for (int dy = 15, length; *label; label += length + !!label[length], dy += 13) {
+		length = (int)strcspn(label, "\n");
+		html_put(out,
+			 "<text x=\"%g%%\" y=\"100%%\" dy=\"%d\" text-anchor=\"%s\">%s</text>\n",
+			 percent(x), dy, anchor, say("%.*s", length, label));
+	}
 }
 
 void chart_y_tick(FILE *out, double y, const char *label)
@@ -102,6 +106,15 @@ void chart_mark(FILE *out, double x, const char *value)
 	html_put(out, "<g class=\"mark\"><title>%s</title>", value);
 	html_put(out, "<line x1=\"%g%%\" x2=\"%g%%\" y2=\"100%%\"/>", percent(x), percent(x));
 	html_put(out, "<circle cx=\"%g%%\" cy=\"-5\" r=\"4\"/></g>\n", percent(x));
+}
+
+void chart_pin(FILE *out, enum fill fill, double x, double y, const char *value)
+{
+	html_put(out, "<svg class=\"pin\" x=\"%g%%\" y=\"%g%%\" height=\"%g%%\"><title>%s</title>",
+		 percent(x), percent(1 - y), percent(y), value);
+	html_put(out, "<rect class=\"%s\" x=\"-3\" width=\"6\" height=\"100%%\"/>",
+		 fills[fill].class);
+	fputs("<path d=\"M-6-11h12l-6 9z\"/></svg>\n", out);
 }
 
 void chart_percent_axis(FILE *out, const char *unit)

@@ -42,11 +42,15 @@ static inline void chart_segment(FILE *out, enum fill fill, double from, double 
 	chart_box(out, fill, (struct span){ from, to }, (struct span){ 0, 1 }, value);
 }
 
+/* The label of a tick on the x axis may have several lines. */
 void chart_x_tick(FILE *out, double x, const char *label);
 void chart_y_tick(FILE *out, double y, const char *label);
 
 /* A dashed line from top to bottom, under a mark that shows @value on hover. */
 void chart_mark(FILE *out, double x, const char *value);
+
+/* A bar of a fixed width under an arrow, for what is too brief to be seen at its true width. */
+void chart_pin(FILE *out, enum fill fill, double x, double y, const char *value);
 
 /* The axis for the bars below it, from 0 to 100%. */
 void chart_percent_axis(FILE *out, const char *unit);

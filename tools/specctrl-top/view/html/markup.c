@@ -66,8 +66,12 @@ void html_row(FILE *out, enum paragraph_style style, const char *label, const ch
 	/* Text indents a label that belongs to the one above it. */
 	html_put(out, "<div class=\"row%s\"><b>%s</b>", *label == ' ' ? " under" : "",
 		 label + strspn(label, " "));
-	html_put(out, style == PARAGRAPH_COMMAND ? "<pre>%s</pre></div>\n" : "<p>%s</p></div>\n",
-		 text);
+	if (style == PARAGRAPH_COMMAND)
+		html_put(out, "<pre>%s</pre></div>\n", text);
+	else if (style == PARAGRAPH_ARGUMENTS)
+		html_put(out, "<p><code>%s</code></p></div>\n", text);
+	else
+		html_put(out, "<p>%s</p></div>\n", text);
 }
 
 static void put_row(struct reader *reader, enum paragraph_style style, const char *label,

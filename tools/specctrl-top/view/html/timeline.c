@@ -12,6 +12,9 @@
 
 #define NR_TICKS 3
 
+/* An episode that is a smaller part of the run than this would be a speck, and gets a pin. */
+#define LEAST_WIDTH 0.02
+
 static const struct {
 	const char *title, *word;
 	enum fill fill;
@@ -27,6 +30,19 @@ static double place(const struct history *history, struct moment moment)
 	       (history_end(history).ns - history_start(history).ns);
 }
 
+static const char *say_tick(const struct history *history, struct moment moment)
+{
+	struct moment start = history_start(history), end = history_end(history);
+	const char *text = say_time(end.ns - start.ns > 20 * MINUTE_NS ? "%R" : "%T",
+				    moment.wall_ns);
+
+	if (day_changes(start.wall_ns, end.wall_ns))
+		text = say("%s\n%s", text, say_time("%F", moment.wall_ns));
+	if (zone_changes(start.wall_ns, end.wall_ns))
+		text = say("%s\n%s", text, say_time("%z", moment.wall_ns));
+	return text;
+}
+
 static void put_axes(const struct history *history, FILE *out)
 {
 	int last = history->nr_points - 1, ticks = MIN(last, NR_TICKS);
@@ -35,14 +51,39 @@ static void put_axes(const struct history *history, FILE *out)
 		chart_y_tick(out, percent / 100.0, say("%d%%", percent));
 	for (int tick = 0; tick <= ticks; tick++) {
 		struct moment moment = history->points[last * tick / ticks].moment;
-		double ns = history_end(history).ns - history_start(history).ns;
 
-		chart_x_tick(out, place(history, moment),
-			     say_time(ns > 3 * 24 * 60 * MINUTE_NS ? "%b %d" :
-				      ns > 20 * MINUTE_NS	   ? "%R" :
-								     "%T",
-				      moment.wall_ns));
+		chart_x_tick(out, place(history, moment), say_tick(history, moment));
 	}
+}
+
+/* Returns whether there were any. */
+static bool put_pins(const struct history *history, enum series series, FILE *out)
+{
+	bool any = false;
+
+	for (size_t i = 0; i < history->nr_episodes; i++) {
+		const struct episode *episode = &history->episodes[i];
+		double from = place(history, episode->from), to = place(history, episode->to);
+
+		if (episode->series != series || to - from >= LEAST_WIDTH ||
+		    episode->peak.share.min < LEAST_SHARE)
+			continue;
+		chart_pin(out, plots[series].fill, (from + to) / 2, episode->peak.share.min,
+			  say("%s to %s: %s up to %s", history_clock(history, episode->from),
+			      history_clock(history, episode->to), plots[series].word,
+			      say_percentage(episode->peak.share)));
+		any = true;
+	}
+	return any;
+}
+
+static const char *say_zone(const struct history *history)
+{
+	uint64_t from_ns = history_start(history).wall_ns, to_ns = history_end(history).wall_ns;
+
+	if (zone_changes(from_ns, to_ns))
+		return "Each time has its zone, as summer time may change it.";
+	return say("Times are in the zone %s.", say_time("%z", to_ns));
 }
 
 static void put_point(const struct history *history, int index, enum series series, FILE *out)
@@ -80,14 +121,15 @@ static void put_plots(const struct report *report, FILE *out)
 							      "known only to lie in this range" };
 	const struct history *history = report->history;
 	const struct point *last = &history->points[history->nr_points - 1];
-	bool waits = report->workload && !report->workload->time->waits_unknown, doubt = false;
+	bool waits = report->workload && !report->workload->time->waits_unknown;
+	bool doubt = false, pins = false;
 
 	html_paragraph(
 		out, say("Each chart shows the share of the time for the worst %s of each "
-			 "moment, in means of %s. Times are in the zone %s.%s",
+			 "moment, in means of %s. %s%s",
 			 report->workload ? "thread or CPU" : "CPU",
 			 say_duration(history->points[1].moment.ns - history_start(history).ns),
-			 say_time("%z", last->moment.wall_ns),
+			 say_zone(history),
 			 history->nr_changes ? " A dashed line marks a change of a setting." : ""));
 	for (int series = ibrs_is_in_play(report) ? SERIES_EXPOSED : SERIES_SHARED;
 	     series < (waits ? NR_SERIES : SERIES_WAITED); series++) {
@@ -95,10 +137,15 @@ static void put_plots(const struct report *report, FILE *out)
 		put_axes(history, out);
 		for (int i = 1; i < history->nr_points; i++)
 			put_point(history, i, series, out);
+		pins |= put_pins(history, series, out);
 		put_changes(history, out);
 		chart_end(out);
 		doubt |= last->ns[series].max > last->ns[series].min;
 	}
+	if (pins)
+		html_paragraph(out,
+			       "An arrow marks an episode that is too short to see at this scale, "
+			       "drawn wider than it was and as high as its peak.");
 	if (doubt)
 		chart_legend(out, labels);
 }

@@ -25,11 +25,14 @@ static const char *boot_change(const struct fix_text *fix)
 			  fix->boot_add ? say("add %s", fix->boot_add) : NULL);
 }
 
-static void explain_fix(const struct fix *fix, struct fix_text text, struct reader *reader)
+void explain_fix(const struct report *report, const struct finding *finding, const struct fix *fix,
+		 struct reader *reader)
 {
+	struct fix_text text = fix_text(report, finding, fix);
+
 	explain_paragraph(reader, PARAGRAPH_TEXT, fix->needs_reboot ? "Next boot" : "Now",
 			  text.text);
-	explain_paragraph(reader, PARAGRAPH_COMMAND, "  kernel", boot_change(&text));
+	explain_paragraph(reader, PARAGRAPH_ARGUMENTS, "  kernel", boot_change(&text));
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", text.boot_command);
 	explain_paragraph(reader, PARAGRAPH_COMMAND, "  run", text.command);
 	explain_paragraph(reader, PARAGRAPH_TEXT, "  lasts", text.lasts);
@@ -55,8 +58,7 @@ void explain_finding(const struct report *report, const struct finding *finding,
 		explain_paragraph(reader, PARAGRAPH_TEXT, "Why",
 				  cause_text(report, finding, cause));
 	for (size_t i = 0; i < finding->nr_fixes; i++)
-		explain_fix(&finding->fixes[i], fix_text(report, finding, &finding->fixes[i]),
-			    reader);
+		explain_fix(report, finding, &finding->fixes[i], reader);
 	explain_paragraph(reader, PARAGRAPH_TEXT, "Cost", experiment.text);
 	explain_paragraph(reader, PARAGRAPH_TEXT, "  or",
 			  experiment.command ? "For a test loop, on a core that is free now:" :
@@ -121,7 +123,7 @@ static void print_paragraph(struct reader *reader, enum paragraph_style style, c
 			    const char *text)
 {
 	struct printer *printer = (struct printer *)reader;
-	size_t room = printer->width && style != PARAGRAPH_COMMAND ?
+	size_t room = printer->width && !paragraph_is_literal(style) ?
 			      MAX(printer->width - LABEL_WIDTH - 1, 20) :
 			      SIZE_MAX;
 

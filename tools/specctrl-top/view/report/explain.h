@@ -10,8 +10,15 @@
 enum paragraph_style {
 	PARAGRAPH_HEADING,
 	PARAGRAPH_TEXT,
-	PARAGRAPH_COMMAND, /* to be copied, and so never broken */
+	/* These are to be copied, and so are never broken. */
+	PARAGRAPH_COMMAND,
+	PARAGRAPH_ARGUMENTS, /* for another command, or for the kernel */
 };
+
+static inline bool paragraph_is_literal(enum paragraph_style style)
+{
+	return style == PARAGRAPH_COMMAND || style == PARAGRAPH_ARGUMENTS;
+}
 
 struct reader {
 	void (*paragraph)(struct reader *reader, enum paragraph_style style, const char *label,
@@ -25,6 +32,10 @@ static inline void explain_paragraph(struct reader *reader, enum paragraph_style
 	if (text)
 		reader->paragraph(reader, style, label, text);
 }
+
+/* A fix, whole: its commands, how long it lasts, its price and its undo. */
+void explain_fix(const struct report *report, const struct finding *finding, const struct fix *fix,
+		 struct reader *reader);
 
 void explain_finding(const struct report *report, const struct finding *finding,
 		     struct reader *reader);

@@ -23,11 +23,11 @@ const char *episode_name(const struct episode *episode)
 
 const char *history_clock(const struct history *history, struct moment moment)
 {
-	return history_ns(history) > 24 * 60 * MINUTE_NS ? say_time("%b %d %T", moment.wall_ns) :
-							   say_clock(moment.wall_ns);
+	return say_time_within(moment.wall_ns, history_start(history).wall_ns,
+			       history_end(history).wall_ns);
 }
 
-/* "03:10:00 to 03:20:00 (10m)", with the day where the run is longer than one. */
+/* "03:10:00 to 03:20:00 (10m)" */
 static const char *episode_when(const struct history *history, const struct episode *episode)
 {
 	return say("%s to %s (%s)", history_clock(history, episode->from),
@@ -157,7 +157,8 @@ static void explain_episode(const struct history *history, const struct episode 
 	explain_paragraph(reader, PARAGRAPH_TEXT, "  at end",
 			  say_changes_at(history, episode->to, episode->from, told));
 	if (length_ns(episode) < history_ns(history))
-		explain_paragraph(reader, PARAGRAPH_COMMAND, "  select", episode_options(episode));
+		explain_paragraph(reader, PARAGRAPH_ARGUMENTS, "  select",
+				  episode_options(episode));
 }
 
 static void explain_worst(const struct history *history, enum series series, struct reader *reader)
@@ -166,7 +167,7 @@ static void explain_worst(const struct history *history, enum series series, str
 
 	explain_paragraph(reader, PARAGRAPH_TEXT, "Worst", text);
 	if (text)
-		explain_paragraph(reader, PARAGRAPH_COMMAND, "  select",
+		explain_paragraph(reader, PARAGRAPH_ARGUMENTS, "  select",
 				  episode_options(&history->worst[series]));
 }
 

@@ -9,7 +9,7 @@
 /* A verdict's name, or "sharing". */
 const char *episode_name(const struct episode *episode);
 
-/* "03:10:00", or "Jan 31 03:10:00" where the run is longer than a day. */
+/* "03:10:00", with the date where the run passes midnight. */
 const char *history_clock(const struct history *history, struct moment moment);
 
 /* "dma-latency none -> 2 us" */

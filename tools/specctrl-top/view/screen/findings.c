@@ -27,7 +27,7 @@ static void write_paragraph(struct reader *reader, enum paragraph_style style, c
 {
 	struct writer *writer = (struct writer *)reader;
 	struct pen *page = writer->pen;
-	struct pen pen = pen_within(page, style == PARAGRAPH_COMMAND ? INT_MAX : WIDEST_PROSE);
+	struct pen pen = pen_within(page, paragraph_is_literal(style) ? INT_MAX : WIDEST_PROSE);
 
 	if (style == PARAGRAPH_HEADING) {
 		pen_rule(page, label);
@@ -39,7 +39,7 @@ static void write_paragraph(struct reader *reader, enum paragraph_style style, c
 	} else {
 		pen.x++;
 		pen_cell(&pen, *label == ' ' ? STYLE_FAINT : STYLE_ACCENT, -LABEL_WIDTH + 1, label);
-		if (style == PARAGRAPH_COMMAND)
+		if (paragraph_is_literal(style))
 			pen_wrap_command(&pen, STYLE_STRONG, text, INT_MAX);
 		else
 			pen_wrap(&pen, STYLE_PLAIN, text, INT_MAX);

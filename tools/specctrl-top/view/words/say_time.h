@@ -14,6 +14,13 @@ const char *say_clock(uint64_t wall_ns);
 /* "2026-01-31 03:10:00 +0100", which --from and --to take too. */
 const char *say_date(uint64_t wall_ns);
 
+/* Whether midnight, or a change of summer time, may lie between two times. */
+bool day_changes(uint64_t from_ns, uint64_t to_ns);
+bool zone_changes(uint64_t from_ns, uint64_t to_ns);
+
+/* The shortest of those, with or without the zone, that names one time of a run. */
+const char *say_time_within(uint64_t wall_ns, uint64_t from_ns, uint64_t to_ns);
+
 /* Formats as strftime() does. */
 __attribute__((format(strftime, 1, 0))) const char *say_time(const char *format, uint64_t wall_ns);
 
