@@ -6,7 +6,7 @@ import json
 import pytest
 
 from guest import Guest
-from tool import ISOLATED, STEADY, beside_ledger, parse
+from tool import ISOLATED, STEADY, beside_ledger, check, named, parse
 
 VIEWER = "exec specctrl-top --json -i 0.5"
 BPF_OBJECTS = "for kind in link prog map; do bpftool -j $kind; done"
@@ -92,3 +92,5 @@ def test_both_lockdown_modes(guest):
     for level in "integrity", "confidentiality":
         guest.run(f"echo {level} >/sys/kernel/security/lockdown")
         assert_exact(guest, ["sysfs", "bpf", "module"])
+    notes = check(guest, "-c 2 --sleeps -i 0.2")["notes"]
+    assert "withholds bpf_probe_read" in named(notes, "no-sleep-tracer")["text"]

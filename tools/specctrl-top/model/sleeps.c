@@ -116,7 +116,10 @@ void sleeps_tidy(struct sleeps *sleeps)
 
 static void append(struct sleeps *sum, const struct sleeps *later)
 {
-	sum->untraced = sum->untraced ?: later->untraced;
+	if (!sum->untraced) {
+		sum->untraced = later->untraced;
+		memcpy(sum->refusal, later->refusal, sizeof(sum->refusal));
+	}
 	sum->lost += later->lost;
 	if (!later->nr_rows)
 		return;

@@ -47,10 +47,13 @@ struct sleep_row {
 	struct sleep_sum sum;
 };
 
+#define REFUSAL_SIZE 160
+
 /* Unlike a sample's other counters, these start from 0 at each sample. */
 struct sleeps {
 	enum untraced untraced;
-	uint64_t lost; /* sleeps that the tracer had no room for */
+	char refusal[REFUSAL_SIZE]; /* what the kernel lacked */
+	uint64_t lost;		    /* sleeps that the tracer had no room for */
 	struct sleep_row *rows;
 	int nr_rows;
 };

@@ -10,6 +10,7 @@
 #define OF struct sleeps
 static const struct field sleeps_fields[] = {
 	CHOICE(untraced, untraced_reasons),
+	FIELD(refusal, TEXT),
 	FIELD(lost, UNSIGNED, .most = UINT32_MAX),
 	FIELD(nr_rows, SIGNED, .required = true, .most = MAX_SLEEP_ROWS),
 	{},

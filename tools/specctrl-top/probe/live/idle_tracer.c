@@ -12,6 +12,7 @@
 #include "probe/live/idle_slots.h"
 #include "probe/live/kernel_state.h"
 #include "probe/live/program.h"
+#include "probe/live/refusal.h"
 #include "probe/live/shared_tracer.h"
 
 /* How long a woken CPU is given to fall asleep again, before the first sample. */
@@ -58,13 +59,14 @@ struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel, const s
 	struct idle_tracer *tracer = must_calloc(1, sizeof(*tracer));
 	int err;
 
-	program_quiet_libbpf();
+	refusal_listen();
 	tracer->kernel = kernel;
 	err = load(tracer, cpus, &status->attachment);
 	status->on = !err;
 	if (!err)
 		return tracer;
 
+	*status->hint = '\0';
 	if (err == -EPERM)
 		text_set(status->hint, geteuid() ? "No BPF tracer, so exposure is given as bounds: "
 						   "run as root, or with CAP_BPF and CAP_PERFMON." :
@@ -72,10 +74,8 @@ struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel, const s
 						   "BPF is denied even to root, by lockdown or by "
 						   "a container without CAP_BPF and CAP_PERFMON.");
 	else
-		text_add(status->hint, "",
-			 "No BPF tracer (%s), so exposure is given as bounds: it needs Linux 5.10 "
-			 "with CONFIG_BPF_EVENTS; SPECCTRL_DEBUG=1 shows why.",
-			 strerror(-err));
+		text_add(status->hint, "", "No BPF tracer, so exposure is given as bounds: %s.",
+			 refusal_text(err));
 	idle_tracer_stop(tracer);
 	return NULL;
 }
@@ -101,7 +101,8 @@ static void wake_if_silent(struct idle_tracer *tracer, int cpu)
 	/* ENXIO is a CPU that has just gone offline, and will report when it is back. */
 	if (program_run_on(tracer->bpf->progs.wake, cpu) < 0 && errno != ENXIO)
 		fail(EX_OSERR,
-		     "cannot learn whether CPU %d is asleep (%m): the tracer needs Linux 5.10",
+		     "cannot learn whether CPU %d is asleep (%m): the kernel lacks "
+		     "BPF_F_TEST_RUN_ON_CPU",
 		     cpu);
 }
 

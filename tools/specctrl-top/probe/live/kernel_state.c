@@ -2,6 +2,7 @@
 #include "probe/live/kernel_state.h"
 
 #include <cpuid.h>
+#include <errno.h>
 #include <stdlib.h>
 
 #include "cpu_state.h"
@@ -9,6 +10,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/live/program.h"
+#include "probe/live/refusal.h"
 
 #define CPUID_TOPOLOGY	   0xb
 #define CPUID_AMD_TOPOLOGY 0x8000001e
@@ -27,32 +29,43 @@ struct kernel_state {
 	int self;
 };
 
-static bool load(struct kernel_state *kernel, struct root *root)
+static int load(struct kernel_state *kernel, struct root *root)
 {
+	int err;
+
 	kernel->nr_cpus = libbpf_num_possible_cpus();
 	if (kernel->nr_cpus < 0)
-		return false;
+		return kernel->nr_cpus;
 	kernel->bpf = kernel_state_bpf__open();
 	if (!kernel->bpf)
-		return false;
+		return -errno;
 	kernel->bpf->rodata->nr_cpus = kernel->nr_cpus;
 	bpf_map__set_max_entries(kernel->bpf->maps.cpu_states, kernel->nr_cpus);
-	if (kernel_state_bpf__load(kernel->bpf) ||
-	    program_use_ids_of(kernel->bpf->progs.init_reader, root))
-		return false;
+	err = kernel_state_bpf__load(kernel->bpf);
+	if (!err)
+		err = program_use_ids_of(kernel->bpf->progs.init_reader, root);
+	if (err)
+		return err;
 	kernel->votes = must_calloc(kernel->nr_cpus, sizeof(*kernel->votes));
 	kernel->cpus = program_map(kernel->bpf->maps.cpu_states);
-	return kernel->cpus && !program_run(kernel->bpf->progs.read_cpus, 0);
+	return kernel->cpus ? program_run(kernel->bpf->progs.read_cpus, 0) : -errno;
 }
 
-struct kernel_state *kernel_state_start(struct root *root)
+struct kernel_state *kernel_state_start(struct root *root, struct source_status *bpf)
 {
 	struct kernel_state *kernel = must_calloc(1, sizeof(*kernel));
+	int err;
 
-	program_quiet_libbpf();
+	refusal_listen();
 	kernel->self = root_own_pid(root);
-	if (load(kernel, root))
+	err = load(kernel, root);
+	if (!err)
 		return kernel;
+
+	text_add(bpf->hint, "",
+		 "BPF cannot read this kernel's variables, though the module can: %s.",
+		 program_why_not(err) == UNTRACED_NO_BTF ? "it lacks CONFIG_DEBUG_INFO_BTF" :
+							   refusal_text(err));
 	kernel_state_stop(kernel);
 	return NULL;
 }

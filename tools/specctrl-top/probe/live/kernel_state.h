@@ -8,8 +8,8 @@
 
 struct kernel_state;
 
-/* Returns NULL without privilege, or on a kernel whose variables BPF cannot find. */
-struct kernel_state *kernel_state_start(struct root *root);
+/* Returns NULL, with a hint in @bpf, without privilege or where BPF cannot find the variables. */
+struct kernel_state *kernel_state_start(struct root *root, struct source_status *bpf);
 void kernel_state_stop(struct kernel_state *kernel);
 
 /* Adds what sysfs lacks: the cores of offline CPUs, and the function behind each state. */

@@ -8,6 +8,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/live/kvm_sampler.h"
+#include "probe/live/refusal.h"
 #include "probe/modalias.h"
 
 /* The sampler pins kvm.ko, so it goes after the guests; but attaching interrupts every CPU. */
@@ -103,8 +104,7 @@ static void explain_failure(struct kvm *kvm, const char *module, int err)
 	text_set(status->hint, "KVM guests are running, and their IBRS cannot be sampled:");
 	if (!exists(kvm->root, "sys/kernel/btf", built_in ? "vmlinux" : module))
 		text_add(status->hint, " ",
-			 "%s has no BTF, which takes Linux 5.11 and CONFIG_DEBUG_INFO_BTF_MODULES.",
-			 module);
+			 "%s has no BTF, which takes CONFIG_DEBUG_INFO_BTF_MODULES.", module);
 	else if (geteuid())
 		text_add(status->hint, " ",
 			 "run as root; reading a module's BTF takes CAP_SYS_ADMIN.");
@@ -113,10 +113,7 @@ static void explain_failure(struct kvm *kvm, const char *module, int err)
 			 "even root is denied, by lockdown or by a container without "
 			 "CAP_SYS_ADMIN.");
 	else
-		text_add(status->hint, " ",
-			 "the BPF program did not load (%s), as under lockdown=confidentiality; "
-			 "SPECCTRL_DEBUG=1 shows why.",
-			 strerror(err));
+		text_add(status->hint, " ", "%s.", refusal_text(-err));
 }
 
 static void attach(struct kvm *kvm, const struct sample *sample)

@@ -8,6 +8,7 @@
 #include "kvm.skel.h"
 #include "lib/fail.h"
 #include "probe/live/program.h"
+#include "probe/live/refusal.h"
 
 struct kvm_sampler {
 	struct kvm_bpf *bpf;
@@ -57,7 +58,7 @@ struct kvm_sampler *kvm_sampler_start(struct root *root, const struct sample *sa
 	struct kvm_sampler *sampler = must_calloc(1, sizeof(*sampler));
 	int err;
 
-	program_quiet_libbpf();
+	refusal_listen();
 	err = load(sampler, root, sample->machine.amd);
 	if (err) {
 		kvm_sampler_stop(sampler);

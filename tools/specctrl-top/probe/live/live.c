@@ -238,17 +238,13 @@ struct live *live_start(struct root *root, const struct machine *machine, const 
 	machine_copy(&live->machine, machine);
 
 	live->kvm = kvm_start(root);
-	live->kernel = kernel_state_start(root);
+	live->kernel = kernel_state_start(root, &live->bpf);
 	if (live->kernel)
 		kernel_state_describe(live->kernel, &live->machine);
 	else
 		live->threads = busiest_threads_new();
 	choose_cpus(live, &watched);
 	live->tracer = idle_tracer_start(live->kernel, &watched, &live->bpf);
-	if (live->tracer && !live->kernel)
-		text_set(live->bpf.hint,
-			 "BPF cannot read this kernel's variables, which takes Linux 5.13, BTF and "
-			 "CONFIG_KALLSYMS_ALL; the module can.");
 
 	/* The first sample is the dearest, and would count against the CPU that we run on. */
 	sample_free(live_sample(live));

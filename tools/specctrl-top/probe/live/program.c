@@ -11,6 +11,7 @@
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "probe/live/refusal.h"
 
 #define QUICK_TRIES 100
 #define SLOW_TRIES  1000
@@ -18,8 +19,7 @@
 
 void program_quiet_libbpf(void)
 {
-	if (!getenv("SPECCTRL_DEBUG"))
-		libbpf_set_print(NULL);
+	refusal_listen();
 }
 
 static size_t map_size(const struct bpf_map *map)

@@ -10,6 +10,7 @@
 #include "lib/text.h"
 #include "probe/live/interrupts.h"
 #include "probe/live/program.h"
+#include "probe/live/refusal.h"
 #include "sleep_key.h"
 #include "thread_selection.h"
 
@@ -24,6 +25,7 @@ struct sleep_tracer {
 	struct root *root;
 	struct sleeps_bpf *bpf;
 	enum untraced untraced;
+	char refusal[REFUSAL_SIZE];
 	struct sleep_slot *slots;
 	int nr_cpus;
 	struct bpf_link *vectors[NR_VECTORS];
@@ -97,12 +99,13 @@ struct sleep_tracer *sleep_tracer_start(struct root *root)
 	struct sleep_tracer *tracer = must_calloc(1, sizeof(*tracer));
 	int err;
 
-	program_quiet_libbpf();
+	refusal_listen();
 	tracer->root = root;
 	err = load(tracer) ?: attach(tracer);
 	if (err) {
 		unload(tracer);
 		*tracer = (struct sleep_tracer){ .untraced = program_why_not(err) };
+		text_set(tracer->refusal, refusal_text(err));
 	}
 	return tracer;
 }
@@ -239,6 +242,7 @@ void sleep_tracer_sample(struct sleep_tracer *tracer, struct sample *sample)
 {
 	sample->sleeps = must_calloc(1, sizeof(*sample->sleeps));
 	sample->sleeps->untraced = tracer->untraced;
+	text_set(sample->sleeps->refusal, tracer->refusal);
 	if (tracer->untraced)
 		return;
 	add_rows(tracer, swap_and_empty(tracer), sample);

@@ -114,8 +114,7 @@ const char *untraced_hint(enum untraced untraced)
 	static const char *const hints[] = {
 		[UNTRACED_DENIED] = "run as root, or with CAP_BPF and CAP_PERFMON",
 		[UNTRACED_NO_BTF] = "it needs a kernel with CONFIG_DEBUG_INFO_BTF",
-		[UNTRACED_REFUSED] = "it needs Linux 5.10, and no lockdown=confidentiality; "
-				     "SPECCTRL_DEBUG=1 shows why it did not load",
+		[UNTRACED_REFUSED] = "the kernel refused it; SPECCTRL_DEBUG=1 shows why",
 	};
 
 	return hints[untraced];
@@ -126,7 +125,10 @@ const char *sleeps_untraced_text(const struct report *report)
 	if (!report->sleeps || !report->sleeps->untraced)
 		return NULL;
 	return say("No sleep tracer, so the lengths of sleeps and their wakers are not known: %s.",
-		   untraced_hint(report->sleeps->untraced));
+		   report->sleeps->untraced == UNTRACED_REFUSED &&
+				   *report->account.sleeps->refusal ?
+			   report->account.sleeps->refusal :
+			   untraced_hint(report->sleeps->untraced));
 }
 
 const char *sleeps_lost_text(const struct report *report)
