@@ -231,7 +231,7 @@ def test_a_thread_that_waits_is_given_a_free_core(finding):
     found = finding(machine({2: Load(1, comm="gzip", pid=901)}, rows,
                             placements(placed(WORKER, "2"))), "run-queue")
     assert found["text"] == ("worker-2 (pid 812) waited for a CPU for 50% of the time, up to "
-                             "4.0 ms at once; the busiest on CPU 2 was gzip (pid 901).")
+                             "4.0 ms at once; behind whom is not known.")
     assert found["fixes"]["move-workload"]["command"] == "taskset -pc 4 815"
 
 

@@ -27,7 +27,7 @@ def crowded(**options):
 
 def rows(text):
     """The first two cells of each row of the table."""
-    table = re.split(r"Time +Beside\n", text)[1].split("\n\n")[0]
+    table = re.split(r"Time +Lost to\n", text)[1].split("\n\n")[0]
     return [tuple(line[1:].split()[:2]) for line in table.splitlines()]
 
 
@@ -63,7 +63,7 @@ def test_threads_are_summed_by_process_and_by_cgroup():
 
 
 @pytest.mark.parametrize("keys, sign, tids", [
-    ([">"], "by running time", "815 700 816"), ([">", ">"], "by waiting", "700 815 816"),
+    ([">"], "by ran", "815 700 816"), ([">", ">"], "by waited", "700 815 816"),
     (["<", "I"], "by name ▼", "816 815 700"), (["/", "log."], "1 match", "700"),
     (["/", "812"], "2 match", "815 816")])
 def test_sorting_and_filtering(keys, sign, tids):

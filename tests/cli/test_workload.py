@@ -35,11 +35,16 @@ def test_every_field_of_a_thread(replay):
     assert (report["verdict"], report["neighbours"]) == ("affected", "noisy")
     assert report["threads"][0] == {
         "pid": 812, "tid": 815, "comm": "worker-2", "cgroup": "/system.slice/x.service",
+        "tenant": None, "policy": None, "priority": None,
         "cpus": [2], "ran": 0.9, "ran_min": 0.9, "ran_max": 0.9, "waited": 0.05,
-        "throttled": 0.02, "longest_wait": 0.004, "shared": 0.5, "shared_min": 0.5,
-        "shared_max": 0.5, "exposed": 0.4, "exposed_min": 0.4, "exposed_max": 0.4,
-        "beside": [{"kind": "thread", "pid": 901, "tid": 901, "comm": "gzip",
-                    "cgroup": "/user.slice", "share": 0.5},
+        "waited_min": 0.05, "waited_max": 0.05, "throttled": 0.02, "interrupted": 0.01,
+        "longest_wait": 0.004, "longest_stall": None, "stall_count": None, "shared": 0.5,
+        "shared_min": 0.5, "shared_max": 0.5, "exposed": 0.4, "exposed_min": 0.4,
+        "exposed_max": 0.4,
+        "behind": [{"kind": "unknown", "share": 0.03},
+                   {"kind": "quota", "cgroup": None, "share": 0.02}],
+        "beside": [{"kind": "thread", "pid": 901, "tid": 901, "comm": "gzip", "tenant": None,
+                    "cgroup": "/user.slice", "policy": None, "priority": None, "share": 0.5},
                    {"kind": "idle", "state": "C1", "ibrs": "on", "share": 0.4}],
         "interrupts": [{"kind": "irq", "name": "local_timer", "irq": None, "share": 0.01}]}
     assert [report["workload"][key] for key in ("threads", "ran", "shared", "exposed")] == \
@@ -50,9 +55,9 @@ def test_every_field_of_a_thread(replay):
 
 def test_the_table_of_threads(tmp_path):
     lines = run("replay", busy_core().write(tmp_path / "run"), "-b").stdout.splitlines()
-    [row] = [line.split(None, 9) for line in lines if line.split()[:2] == ["812", "815"]]
-    assert row == ["812", "815", "worker-2", "2", "90.0", "5.0", "2.0", "50.0", "40.0",
-                   "the workload's own gzip (pid 901) 56%, idle in C1 with IBRS 44%"]
+    [row] = [line.split() for line in lines if line.split()[:2] == ["812", "815"]]
+    assert " ".join(row) == ("812 815 worker-2 2 90.0 5.0 2.0 1.0 50.0 40.0 "
+                             "unknown 60%, quota 40% gzip 56%, IBRS in C1 44%")
     assert "noisy: worker-2 (pid 812) shared its core for 56% of the time that it ran: the " \
         "workload's own gzip (pid 901) 56%. 1 more thread shared or waited too." in lines
 

@@ -2,8 +2,10 @@
 /* What happened comes from the whole account, and what to do from its last epoch. */
 #include "advise/advise.h"
 
+#include "advise/contention.h"
 #include "advise/findings.h"
 #include "advise/sleeps.h"
+#include "advise/victims.h"
 #include "lib/fail.h"
 
 static bool find_exposure(struct report *report)
@@ -55,22 +57,34 @@ static struct report *start_report(struct account *account, const struct scope *
 	report->idle = &account_now(account)->idle;
 	report->threshold = scope->threshold;
 	report->threshold_ns = round(scope->threshold * account->ns);
+	report->stall_ns = scope->stall_ns ?: DEFAULT_STALL_NS;
 	report->history = history;
 	report->by_minute = by_minute;
 	choose_cpus(report, scope);
 	return report;
 }
 
+#define FIND(constant, stem, ...) find_##stem(report);
+
 /* These are the findings that can decide the verdict. */
 static void find_ibrs(struct report *report)
 {
-	static void (*const finders[])(struct report *) = {
-		find_drift,	  find_idle_ibrs,  find_offline_ibrs, find_self_ibrs,
-		find_forced_ibrs, find_guest_ibrs, find_kernel_ibrs,
-	};
+	FOR_EACH_IBRS_FINDING(FIND)
+}
 
-	for_each_entry(find, finders)
-		(*find)(report);
+static void find_neighbours(struct report *report)
+{
+	size_t first = report->nr_findings;
+
+	if (!report->workload || report->workload->noisy != YES)
+		return;
+	FOR_EACH_CONTENTION_FINDING(FIND)
+	sort_contention(report, first);
+}
+
+static void find_task_controls(struct report *report)
+{
+	FOR_EACH_CONTROL_FINDING(FIND)
 }
 
 struct report *report_with_history(struct account *account, const struct scope *scope,
@@ -78,6 +92,8 @@ struct report *report_with_history(struct account *account, const struct scope *
 {
 	struct report *report = start_report(account, scope, history, by_minute);
 
+	if (report->workload)
+		rank_victims(report);
 	find_ibrs(report);
 	find_neighbours(report);
 	find_task_controls(report);

@@ -85,8 +85,8 @@ static void find_control_in_workload(struct report *report, enum finding_id id)
 {
 	struct finding *finding = NULL;
 
-	for (size_t i = 0; i < report->workload->nr_summed; i++) {
-		const struct thread_report *thread = &report->workload->threads[i];
+	for (size_t i = 0; i < report->workload->threads.count; i++) {
+		const struct thread_group *thread = &report->workload->threads.list[i];
 
 		if (!control_of(&thread->actor->thread, id))
 			continue;
@@ -108,9 +108,13 @@ static void find(struct report *report, enum finding_id id)
 		find_control_on_cpus(report, id);
 }
 
-void find_task_controls(struct report *report)
+void find_task_ssbd(struct report *report)
 {
 	find(report, FINDING_TASK_SSBD);
+}
+
+void find_task_stibp(struct report *report)
+{
 	if (stibp_follows_threads(report->machine->spectre_v2))
 		find(report, FINDING_TASK_STIBP);
 }

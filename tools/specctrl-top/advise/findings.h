@@ -5,15 +5,9 @@
 
 #include "advise/workload.h"
 
-void find_idle_ibrs(struct report *report);
-void find_offline_ibrs(struct report *report);
-void find_drift(struct report *report);
-void find_kernel_ibrs(struct report *report);
-void find_guest_ibrs(struct report *report);
-void find_self_ibrs(struct report *report);
-void find_forced_ibrs(struct report *report);
-void find_task_controls(struct report *report);
-void find_neighbours(struct report *report);
+#define DECLARE_FINDER(constant, stem, ...) void find_##stem(struct report *report);
+
+FOR_EACH_FINDING(DECLARE_FINDER)
 
 /* These set the report's reason. The first returns whether the verdict cannot be clear. */
 bool find_doubt(struct report *report);

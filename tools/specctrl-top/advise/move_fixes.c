@@ -27,6 +27,18 @@ static bool overlaps(struct cpuset a, const struct cpuset *b)
 	return !cpuset_empty(&a);
 }
 
+/* The CPUs on which the culprits do the harm. */
+static const struct cpuset *culprits_cpus(const struct situation *s)
+{
+	return finding_state(s->finding->id) == THREAD_RUNNING ? &s->finding->siblings :
+								 &s->finding->cpus;
+}
+
+static bool is_of_interrupts(const struct situation *s)
+{
+	return finding_kinds[s->finding->id].culprits == BIT(ACTOR_IRQ);
+}
+
 static bool has_left(const struct placement *placement, const struct cpuset *cpus)
 {
 	return placement && (placement->gone || !overlaps(placement->affinity, cpus));
@@ -35,7 +47,8 @@ static bool has_left(const struct placement *placement, const struct cpuset *cpu
 /* A softirq follows the interrupt that raises it. */
 static bool neighbours_have_left(const struct situation *s)
 {
-	const struct actor_times *beside = &s->contention->worst->beside;
+	const struct actor_times *beside = group_parts(s->contention->worst,
+						       finding_state(s->finding->id));
 	double left_ns = 0;
 
 	for (int i = 0; i < s->contention->nr_neighbours; i++) {
@@ -45,8 +58,7 @@ static bool neighbours_have_left(const struct situation *s)
 		if (actor->kind == ACTOR_IRQ && actor->irq == NO_IRQ)
 			continue;
 		/* The workload's own threads end with it, and will be back with its next run. */
-		if (!has_left(placement, &s->finding->siblings) ||
-		    (placement->gone && is_own(s, actor)))
+		if (!has_left(placement, culprits_cpus(s)) || (placement->gone && is_own(s, actor)))
 			return false;
 		if (actor == s->contention->spawning_parent)
 			left_ns += beside_children_ns(s->workload, s->contention->worst, actor);
@@ -54,9 +66,7 @@ static bool neighbours_have_left(const struct situation *s)
 			left_ns += actor_is(beside->list[j].actor, actor) ? beside->list[j].ns.min :
 									    0;
 	}
-	return s->finding->id == FINDING_SIBLING_IRQ ?
-		       left_ns > 0 :
-		       left_ns >= MAJORITY_SHARE * s->finding->ns.min;
+	return is_of_interrupts(s) ? left_ns > 0 : left_ns >= MAJORITY_SHARE * s->finding->ns.min;
 }
 
 static bool threads_have_moved(const struct situation *s)
@@ -87,15 +97,14 @@ static void offer(const struct situation *s, struct fix *fix, const struct cpuse
 
 static void offer_move_neighbours(const struct situation *s)
 {
-	struct fix fix = { s->finding->id == FINDING_SIBLING_IRQ ? FIX_MOVE_INTERRUPT :
-								   FIX_MOVE_NEIGHBOUR };
+	struct fix fix = { is_of_interrupts(s) ? FIX_MOVE_INTERRUPT : FIX_MOVE_NEIGHBOUR };
 
 	for (int i = 0; i < s->contention->nr_neighbours; i++) {
 		const struct actor *actor = s->contention->neighbours[i];
 		const struct placement *placement = placement_of(s->placements, actor);
 
-		if (!placement || has_left(placement, &s->finding->siblings) ||
-		    placement->immovable || is_own(s, actor))
+		if (!placement || has_left(placement, culprits_cpus(s)) || placement->immovable ||
+		    is_own(s, actor) || (actor->kind == ACTOR_IRQ) != is_of_interrupts(s))
 			continue;
 		if (fix.nr_steps ? overlaps(fix.cpus, &placement->permitted) :
 				   room_for_neighbour(s->report, s->finding, &placement->permitted,
@@ -112,8 +121,8 @@ static size_t threads_in(const struct situation *s, const char *group, size_t *o
 	size_t count = 0;
 
 	*of = 0;
-	for (size_t i = 0; i < s->workload->nr_summed; i++) {
-		const struct thread_report *thread = &s->workload->threads[i];
+	for (size_t i = 0; i < s->workload->threads.count; i++) {
+		const struct thread_group *thread = &s->workload->threads.list[i];
 
 		if (!thread->sums.ns[FIGURE_RAN].max)
 			continue;
@@ -144,7 +153,7 @@ static void offer_move_unit(const struct situation *s)
 	}
 }
 
-static struct cpuset core_of(const struct situation *s, const struct thread_report *thread)
+static struct cpuset core_of(const struct situation *s, const struct thread_group *thread)
 {
 	struct cpuset core = {};
 
@@ -157,7 +166,7 @@ static struct cpuset core_of(const struct situation *s, const struct thread_repo
 /* Of the workload's threads that crowd each other on one core, the first can keep it. */
 static bool may_stay(const struct situation *s, int index, struct cpuset *kept)
 {
-	const struct thread_report *thread = s->contention->threads[index];
+	const struct thread_group *thread = s->contention->threads[index];
 	struct cpuset core = core_of(s, thread);
 
 	if (!(s->finding->present.mask & BIT(CAUSE_OWN_THREAD)) || thread->nr_cpus != 1 ||
@@ -215,7 +224,7 @@ static bool holds_a_stranger(const struct situation *s, const char *group)
 /* A workload with a cgroup to itself can be given a cpuset, of a core for each CPU it wants. */
 static void offer_cpuset(const struct situation *s, const struct placement *placement)
 {
-	const struct span *ns = s->workload->all.sums.ns;
+	const struct span *ns = s->workload->all->sums.ns;
 	double wanted = (ns[FIGURE_RAN].min + ns[FIGURE_WAITED].min - ns[FIGURE_THROTTLED].min) /
 			s->report->account.ns;
 	struct cpuset free = s->contention->free;
@@ -246,11 +255,11 @@ static void offer_whole_cores(const struct situation *s)
 	const struct actor *actor = s->contention->worst->actor;
 	const struct placement *placement;
 
-	if (!actor && !s->workload->nr_summed)
+	if (!actor && !s->workload->threads.count)
 		return;
-	actor = actor ?: s->workload->threads[0].actor;
+	actor = actor ?: s->workload->threads.list[0].actor;
 	placement = placement_of(s->placements, actor);
-	if (cgroup_is_pod(actor->cgroup) && s->finding->id != FINDING_SIBLING_IRQ)
+	if (cgroup_is_pod(actor->cgroup) && !is_of_interrupts(s))
 		offer(s, &(struct fix){ FIX_FULL_PCPUS }, &s->finding->cpus);
 	else if (placement && !placement->gone && !cgroup_is_pod(actor->cgroup))
 		offer_cpuset(s, placement);

@@ -14,7 +14,7 @@ static const struct actor *worst_actor(const struct report *report, const struct
 	const struct workload_report *workload = report->workload;
 
 	return finding->contention.worst->actor ?:
-		       workload->nr_summed	? workload->threads[0].actor :
+		       workload->threads.count	? workload->threads.list[0].actor :
 						  NULL;
 }
 
@@ -23,16 +23,9 @@ static bool limits(const struct quota *quota, const struct actor *actor)
 	return actor && *actor->cgroup && cgroup_is_under(actor->cgroup, quota->cgroup);
 }
 
-/* The tightest of the quotas that have been reached. */
 static const struct quota *find_quota(const struct report *report, const struct actor *actor)
 {
-	const struct quota *tightest = NULL;
-
-	for_each_quota(quota, placements_of(report))
-		if (quota->was_reached && limits(quota, actor) &&
-		    (!tightest || quota_cpus(quota) < quota_cpus(tightest)))
-			tightest = quota;
-	return tightest;
+	return actor ? placements_tightest_quota(placements_of(report), actor) : NULL;
 }
 
 /* Each thread that was held back could have used one more CPU for that time, and no more. */
@@ -40,11 +33,11 @@ static double cpus_wanted(const struct report *report, const struct quota *quota
 {
 	const struct workload_report *workload = report->workload;
 	enum figure held = workload->time->throttling_unknown ? FIGURE_WAITED : FIGURE_THROTTLED;
-	double ns = workload->all.sums.ns[held].max;
+	double ns = workload->all->sums.ns[held].max;
 
-	for (size_t i = 0; i < workload->nr_summed; i++)
-		if (!limits(quota, workload->threads[i].actor))
-			ns -= workload->threads[i].sums.ns[held].max;
+	for (size_t i = 0; i < workload->threads.count; i++)
+		if (!limits(quota, workload->threads.list[i].actor))
+			ns -= workload->threads.list[i].sums.ns[held].max;
 	return quota_cpus(quota) + ns / report->account.ns;
 }
 
@@ -67,7 +60,7 @@ static void offer_quota(const struct report *report, struct finding *finding)
 	finding_add_fix(finding, &fix);
 }
 
-static void add_throttling_fixes(const struct report *report, struct finding *finding)
+void add_throttling_fixes(const struct report *report, struct finding *finding)
 {
 	bool read = false, limited = false;
 
@@ -145,7 +138,7 @@ static void add_poll_state_steps(const struct report *report, struct finding *fi
 	offer_sleep(report, finding, fix);
 }
 
-static void add_polling_fixes(const struct report *report, struct finding *finding)
+void add_polling_fixes(const struct report *report, struct finding *finding)
 {
 	const struct machine *machine = report->machine;
 	struct fix fix = { FIX_STOP_POLLING };
@@ -165,21 +158,29 @@ static void add_polling_fixes(const struct report *report, struct finding *findi
 	}
 }
 
-void add_neighbour_fixes(const struct report *report, struct finding *finding)
+void add_waiting_fixes(const struct report *report, struct finding *finding)
 {
-	if (finding->id == FINDING_THROTTLED) {
-		add_throttling_fixes(report, finding);
-		return;
-	}
-	if (finding->id == FINDING_POLLING_SIBLING) {
-		add_polling_fixes(report, finding);
-		return;
-	}
 	add_move_fixes(report, finding);
 
 	/* Where throttling cannot be told from other waiting, a quota may be what it is. */
-	if (finding->id == FINDING_RUN_QUEUE && report->workload->time->throttling_unknown)
+	if (report->workload->time->throttling_unknown)
 		finding->contention.quota = find_quota(report, worst_actor(report, finding));
 	if (finding->contention.quota && !finding->over)
 		offer_quota(report, finding);
+}
+
+/* No move can help a thread whose budget is the same on every CPU. */
+void add_rt_budget_fixes(const struct report *report, struct finding *finding)
+{
+}
+
+/* A stall that a budget or an interrupt caused has a finding of its own, which has the fixes. */
+void add_stall_fixes(const struct report *report, struct finding *finding)
+{
+	const struct stall *stall = finding->contention.worst->worst_stall;
+	const struct thread_table *table = &report->workload->time->times;
+
+	if (!stall || !actor_is_of(table_actor(table, stall_main_actor(&stall->behind)),
+				   BUDGET_KINDS | BIT(ACTOR_IRQ)))
+		add_move_fixes(report, finding);
 }

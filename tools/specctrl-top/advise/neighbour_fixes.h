@@ -6,6 +6,10 @@
 #include "model/report.h"
 
 /* Marks the finding as over instead, if the last sample shows that it is. */
-void add_neighbour_fixes(const struct report *report, struct finding *finding);
+void add_polling_fixes(const struct report *report, struct finding *finding);
+void add_waiting_fixes(const struct report *report, struct finding *finding);
+void add_throttling_fixes(const struct report *report, struct finding *finding);
+void add_rt_budget_fixes(const struct report *report, struct finding *finding);
+void add_stall_fixes(const struct report *report, struct finding *finding);
 
 #endif

@@ -80,10 +80,10 @@ static bool doubt_about_ejected(struct report *report)
 
 	if (!workload || workload->suffers[FIGURE_EXPOSED] == NO)
 		return false;
-	ejected = workload->time->allowed;
+	ejected = workload->time->times.allowed;
 	cpuset_remove(&ejected, &report->machine->present);
 	return !cpuset_empty(&ejected) && give(report, REASON_HOTPLUG, cpuset_first(&ejected),
-					       workload->all.sums.ns[FIGURE_EXPOSED], 0);
+					       workload->all->sums.ns[FIGURE_EXPOSED], 0);
 }
 
 static bool doubt_about_guests(struct report *report, int cpu)

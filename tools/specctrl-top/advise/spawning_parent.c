@@ -1,23 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "advise/spawning_parent.h"
 
-double beside_children_ns(const struct workload_report *workload,
-			  const struct thread_report *victim, const struct actor *parent)
+double beside_children_ns(const struct workload_report *workload, const struct thread_group *victim,
+			  const struct actor *parent)
 {
 	const struct thread_table *times = &workload->time->times;
 	double ns = 0;
 
 	for_each_thread_row(row, times)
-		if (row->figure == FIGURE_BESIDE &&
-		    times->actors[row->actor].parent == parent->thread.pid &&
-		    (!victim->actor || victim->actor == &times->actors[row->thread]))
+		if (row->state == THREAD_RUNNING &&
+		    table_actor(times, row->other)->parent == parent->thread.pid &&
+		    (!victim->actor || victim->actor == &times->actors[row->who]))
 			ns += row->ns.min;
 	return ns;
 }
 
 /* A parent counts only if two or more of its children were neighbours, and one has ended. */
 static bool keeps_starting(const struct workload_report *workload,
-			   const struct thread_report *victim, const struct actor *parent)
+			   const struct thread_group *victim, const struct actor *parent)
 {
 	bool any_ended = false, several = false;
 	int first = 0;
@@ -37,7 +37,7 @@ static bool keeps_starting(const struct workload_report *workload,
 }
 
 const struct actor *find_spawning_parent(const struct workload_report *workload,
-					 const struct thread_report *victim, double least_ns)
+					 const struct thread_group *victim, double least_ns)
 {
 	const struct placements *all = &workload->time->placements;
 	const struct actor *spawning_parent = NULL;

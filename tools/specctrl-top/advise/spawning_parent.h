@@ -8,11 +8,11 @@
 #include "model/workload_report.h"
 
 /* For how long @victim, a thread or the whole workload, ran beside the children of @parent. */
-double beside_children_ns(const struct workload_report *workload,
-			  const struct thread_report *victim, const struct actor *parent);
+double beside_children_ns(const struct workload_report *workload, const struct thread_group *victim,
+			  const struct actor *parent);
 
 /* The living parent of several of @victim's neighbours, if they took @least_ns. Else NULL. */
 const struct actor *find_spawning_parent(const struct workload_report *workload,
-					 const struct thread_report *victim, double least_ns);
+					 const struct thread_group *victim, double least_ns);
 
 #endif

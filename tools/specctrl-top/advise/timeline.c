@@ -34,9 +34,9 @@ static struct peak peak_of(const struct report *report, enum series series)
 	const struct workload_report *workload = report->workload;
 	struct peak peak = { -1 };
 
-	for (size_t i = 0; workload && i < workload->nr_summed; i++)
-		consider(&peak, report, -1, &workload->threads[i].actor->thread,
-			 workload->threads[i].sums.ns[figures[series]]);
+	for (size_t i = 0; workload && i < workload->threads.count; i++)
+		consider(&peak, report, -1, &workload->threads.list[i].actor->thread,
+			 workload->threads.list[i].sums.ns[figures[series]]);
 	if (series == SERIES_WAITED)
 		return peak;
 
@@ -103,14 +103,17 @@ static void tell_steps_before(struct timeline *timeline, double ns)
 
 static void note_victims(struct history *history, const struct report *minute)
 {
-	for (enum figure figure = FIGURE_EXPOSED; figure <= FIGURE_OFFLINE_IBRS; figure++) {
+	static const enum figure figures[] = { FIGURE_EXPOSED, FIGURE_IDLE_IBRS,
+					       FIGURE_OFFLINE_IBRS };
+
+	for_each_entry(figure, figures) {
 		for_each_cpu(cpu, &minute->victims) {
-			enum answer suffers = victim_suffers(minute, cpu, figure);
+			enum answer suffers = victim_suffers(minute, cpu, *figure);
 
 			if (suffers == YES)
-				cpuset_add(&history->suffered[figure], cpu);
+				cpuset_add(&history->suffered[*figure], cpu);
 			else if (suffers == UNKNOWN)
-				cpuset_add(&history->may_have_suffered[figure], cpu);
+				cpuset_add(&history->may_have_suffered[*figure], cpu);
 		}
 	}
 }

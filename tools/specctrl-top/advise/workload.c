@@ -1,19 +1,18 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "advise/workload.h"
 
+#include "advise/victims.h"
 #include "advise/workload_sums.h"
 #include "model/history.h"
 
 /* Two times that differ by no more than this part of the greater are much alike. */
 #define MUCH_ALIKE 0.05
 
+/* A job that came and went suffers about as much as the thread that it hurt, but is no victim. */
+#define ROUGHLY_ALIKE 0.75
+
 /* A CPU with less than this part of the worst one's exposure is not named beside it. */
 #define NOTABLE_PART 0.1
-
-static enum answer either(enum answer a, enum answer b)
-{
-	return a == YES || b == YES ? YES : a == NO && b == NO ? NO : UNKNOWN;
-}
 
 static enum answer reaches(struct span ns, double part, struct span whole)
 {
@@ -52,7 +51,7 @@ static void add_running_siblings(const struct account *account, struct workload_
 			ns[*figure] = span_part(ns[FIGURE_SHARED],
 						cpu_time_of(account, cpu, *figure),
 						account->cpus[cpu].shared);
-			span_add(&workload->all.sums.ns[*figure], ns[*figure]);
+			span_add(&workload->whole.list->sums.ns[*figure], ns[*figure]);
 		}
 	}
 }
@@ -73,12 +72,12 @@ static inline enum answer in_some_minute(const struct report *report, int cpu, e
 static void judge_exposure(const struct report *report, enum figure figure)
 {
 	struct workload_report *workload = report->workload;
-	const struct span *all = workload->all.sums.ns;
+	const struct span *all = workload->all->sums.ns;
 	enum answer suffers = NO;
 
-	for (size_t i = 0; i < workload->nr_summed; i++)
+	for (size_t i = 0; i < workload->threads.count; i++)
 		suffers = either(suffers,
-				 over_threshold(report, workload->threads[i].sums.ns[figure]));
+				 over_threshold(report, workload->threads.list[i].sums.ns[figure]));
 	for_each_cpu(cpu, &workload->ran_on) {
 		struct span ns = workload->cpus[cpu].sums.ns[figure];
 
@@ -91,44 +90,94 @@ static void judge_exposure(const struct report *report, enum figure figure)
 				     reaches(all[figure], report->threshold, all[FIGURE_RAN])));
 }
 
-enum answer thread_is_crowded(const struct report *report, const struct thread_report *thread,
+static enum answer sums_are_crowded(const struct report *report, const struct sums *sums,
+				    enum figure figure)
+{
+	if (figure == FIGURE_LONGEST_STALL)
+		return reaches(sums->ns[figure], 1, span_exactly(report->stall_ns));
+	return reaches(sums->ns[figure], NOISY, sums->ns[FIGURE_RAN]);
+}
+
+enum answer thread_is_crowded(const struct report *report, const struct thread_group *thread,
 			      enum figure figure)
 {
-	const struct span *ns = thread->sums.ns;
-	struct span wanted = ns[FIGURE_RAN];
+	const struct workload_report *workload = report->workload;
+	struct span wanted = thread->sums.ns[FIGURE_RAN];
 
+	if (thread->actor && !workload_may_complain(workload->time, thread->actor))
+		return NO;
+	if (!thread->actor || figure == FIGURE_LONGEST_STALL)
+		return sums_are_crowded(report,
+					thread == workload->all ? &workload->judged : &thread->sums,
+					figure);
 	/* A thread is busy if it wants a CPU, whether or not it gets one. */
-	span_add(&wanted, ns[FIGURE_WAITED]);
-	return both(thread->actor ? over_threshold(report, wanted) : YES,
-		    reaches(ns[figure], NOISY, ns[FIGURE_RAN]));
+	span_add(&wanted, thread->sums.ns[FIGURE_WAITED]);
+	return both(over_threshold(report, wanted),
+		    sums_are_crowded(report, &thread->sums, figure));
 }
 
-enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread)
+enum answer thread_is_noisy(const struct report *report, const struct thread_group *thread)
 {
-	return either(thread_is_crowded(report, thread, FIGURE_SHARED),
-		      thread_is_crowded(report, thread, FIGURE_WAITED));
+	static const enum figure figures[] = { FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED,
+					       FIGURE_LONGEST_STALL };
+	enum answer noisy = NO;
+
+	for_each_entry(figure, figures)
+		noisy = either(noisy, thread_is_crowded(report, thread, *figure));
+	return noisy;
 }
 
-bool thread_is_worse_off(const struct thread_report *a, double a_ns, const struct thread_report *b,
+bool thread_is_worse_off(const struct thread_group *a, double a_ns, const struct thread_group *b,
 			 double b_ns)
 {
-	if (fabs(a_ns - b_ns) > MUCH_ALIKE * fmax(a_ns, b_ns))
+	bool one_has_exited = a->actor->exited != b->actor->exited;
+
+	if (fabs(a_ns - b_ns) > (one_has_exited ? ROUGHLY_ALIKE : MUCH_ALIKE) * fmax(a_ns, b_ns))
 		return a_ns > b_ns;
+	if (one_has_exited)
+		return b->actor->exited;
 	if (a->actor->born != b->actor->born)
 		return a->actor->born < b->actor->born;
 	return a->actor->thread.tid < b->actor->thread.tid;
+}
+
+static void sum_those_who_may_complain(const struct report *report)
+{
+	struct workload_report *workload = report->workload;
+	const struct thread_table *table = &workload->time->times;
+
+	for_each_thread_row(whole, table) {
+		struct thread_row row = *whole;
+
+		if (!workload_may_complain(workload->time, &table->actors[row.who]))
+			continue;
+		row.ns = span_if(table_cpu_is_in(table, row.cpu, &workload->scope), row.ns);
+		if (row.ns.max || row.cpu == ANY_CPU || cpuset_has(&workload->scope, row.cpu))
+			sums_add_row(&workload->judged, &row, table_actor(table, row.other));
+	}
+}
+
+static void mark_victims(const struct report *report)
+{
+	const struct workload_report *workload = report->workload;
+
+	for_each_group(thread, &workload->threads) thread->is_victim =
+		thread_is_noisy(report, thread) == YES ||
+		(workload_may_complain(workload->time, thread->actor) &&
+		 over_threshold(report, thread->sums.ns[FIGURE_EXPOSED]) == YES);
 }
 
 static void judge_neighbours(const struct report *report)
 {
 	struct workload_report *workload = report->workload;
 
-	workload->noisy = thread_is_noisy(report, &workload->all);
-	for (size_t i = 0; i < workload->nr_summed; i++) {
-		const struct thread_report *thread = &workload->threads[i];
+	workload->noisy = thread_is_noisy(report, workload->all);
+	for_each_group(thread, &workload->threads)
+	{
+		enum answer noisy = thread_is_noisy(report, thread);
 
-		workload->noisy = either(workload->noisy, thread_is_noisy(report, thread));
-		if (thread_is_noisy(report, thread) != YES)
+		workload->noisy = either(workload->noisy, noisy);
+		if (noisy != YES)
 			continue;
 		if (!workload->nr_crowded++ ||
 		    thread_is_worse_off(thread, crowded_ns(thread), workload->worst,
@@ -136,25 +185,32 @@ static void judge_neighbours(const struct report *report)
 			workload->worst = thread;
 	}
 	if (workload->noisy == YES && !workload->worst)
-		workload->worst = &workload->all;
+		workload->worst = workload->all;
 
 	for_each_cpu(cpu, &workload->ran_on)
 		workload->steal_ns += report->account.cpus[cpu].steal_ns;
 	/* A hypervisor may have invented the topology. A workload that never ran has met nobody. */
 	if (report->machine->guest == YES || workload->time->waits_unknown ||
-	    !workload->all.sums.ns[FIGURE_RAN].max)
+	    workload->time->lost_waits || !workload->all->sums.ns[FIGURE_RAN].max)
 		workload->noisy = either(workload->noisy, UNKNOWN);
 }
 
 void judge_workload(struct report *report, struct cpuset *cpus)
 {
-	struct workload_report *workload = workload_sum(&report->account, cpus);
-	struct cpuset used = workload->time->pinned;
+	static const enum figure exposures[] = { FIGURE_EXPOSED, FIGURE_IDLE_IBRS,
+						 FIGURE_OFFLINE_IBRS, FIGURE_KERNEL_IBRS,
+						 FIGURE_GUEST_IBRS };
+	struct cpuset used = report->account.workload->pinned;
+	struct workload_report *workload;
 
-	report->workload = workload;
+	sum_workload(report, cpus);
+	workload = report->workload;
 	add_running_siblings(&report->account, workload);
-	for (enum figure figure = FIGURE_EXPOSED; figure < NR_FIGURES; figure++)
-		judge_exposure(report, figure);
+	sum_those_who_may_complain(report);
+	mark_victims(report);
+	rank_threads(workload);
+	for_each_entry(figure, exposures)
+		judge_exposure(report, *figure);
 	judge_neighbours(report);
 
 	cpuset_or(&used, &workload->ran_on);

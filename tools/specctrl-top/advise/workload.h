@@ -9,20 +9,19 @@
 void judge_workload(struct report *report, struct cpuset *cpus);
 
 /*
- * Whether a busy thread, or the whole workload, had enough FIGURE_SHARED or FIGURE_WAITED to
- * count.
+ * Whether a busy thread, or the whole workload, had enough of a figure to make it noisy: FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED or FIGURE_LONGEST_STALL.
  */
-enum answer thread_is_crowded(const struct report *report, const struct thread_report *thread,
+enum answer thread_is_crowded(const struct report *report, const struct thread_group *thread,
 			      enum figure figure);
 
-/* Whether it had enough of either. */
-enum answer thread_is_noisy(const struct report *report, const struct thread_report *thread);
+/* Whether it had enough of any of those. */
+enum answer thread_is_noisy(const struct report *report, const struct thread_group *thread);
 
 /*
  * Whether @a, which suffered for @a_ns, is more of a victim than @b. Of two that suffered much
  * alike it is the older, so that they do not change places from one interval to the next.
  */
-bool thread_is_worse_off(const struct thread_report *a, double a_ns, const struct thread_report *b,
+bool thread_is_worse_off(const struct thread_group *a, double a_ns, const struct thread_group *b,
 			 double b_ns);
 
 /* @measure is FIGURE_RAN, FIGURE_SHARED, or one of those that follow it. */

@@ -2,51 +2,21 @@
 #include "advise/workload_diff.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "advise/change.h"
 #include "advise/workload.h"
-#include "advise/workload_sums.h"
 #include "lib/fail.h"
 
 static int compare_names(const struct actor *a, const struct actor *b)
 {
-	return strcmp(a->process_comm, b->process_comm) ?: strcmp(a->thread.comm, b->thread.comm);
+	return group_compare(GROUP_BY_NAME, a, b);
 }
 
-static int by_name(const void *first, const void *second)
+static struct span wanted_ns(const struct thread_group *threads)
 {
-	const struct thread_report *const *a = first, *const *b = second;
+	struct span ns = threads->sums.ns[FIGURE_RAN];
 
-	return compare_names((*a)->actor, (*b)->actor) ?: (*a > *b) - (*a < *b);
-}
-
-static struct named_threads sort_threads(const struct workload_report *workload,
-					 const struct thread_report **room)
-{
-	for (size_t i = 0; i < workload->nr_summed; i++)
-		room[i] = &workload->threads[i];
-	qsort(room, workload->nr_summed, sizeof(const struct thread_report *), by_name);
-	return (struct named_threads){ room, workload->nr_summed, workload->all.sums };
-}
-
-/* Takes the threads that are called as @name is from the front of @rest. */
-static struct named_threads take_namesakes(struct named_threads *rest, const struct actor *name)
-{
-	struct named_threads taken = { rest->threads };
-
-	for (; rest->count && !compare_names(rest->threads[0]->actor, name); rest->count--) {
-		sums_add_all(&taken.sums, &(*rest->threads++)->sums);
-		taken.count++;
-	}
-	return taken;
-}
-
-static struct span wanted_ns(const struct named_threads *named_threads)
-{
-	struct span ns = named_threads->sums.ns[FIGURE_RAN];
-
-	span_add(&ns, named_threads->sums.ns[FIGURE_WAITED]);
+	span_add(&ns, threads->sums.ns[FIGURE_WAITED]);
 	return ns;
 }
 
@@ -59,16 +29,25 @@ static int busiest_first(const void *first, const void *second)
 	return (a_ns < b_ns) - (a_ns > b_ns) ?: compare_names(a->name, b->name);
 }
 
-static void match_names(struct workload_diff *workload)
+/* Takes the first of @rest, if it is called as @name is. */
+static struct thread_group take_namesakes(struct thread_groups *rest, const struct actor *name)
 {
-	struct named_threads before = workload->whole.before, after = workload->whole.after;
+	if (!rest->count || compare_names(rest->list->actor, name))
+		return (struct thread_group){};
+	rest->count--;
+	return *rest->list++;
+}
+
+static void join_by_name(struct workload_diff *workload)
+{
+	struct thread_groups before = workload->before, after = workload->after;
 
 	workload->names = must_calloc(before.count + after.count, sizeof(*workload->names));
 	while (before.count || after.count) {
-		const struct actor *name = (before.count ? before : after).threads[0]->actor;
+		const struct actor *name = (before.count ? before : after).list->actor;
 
-		if (after.count && compare_names(after.threads[0]->actor, name) < 0)
-			name = after.threads[0]->actor;
+		if (after.count && compare_names(after.list->actor, name) < 0)
+			name = after.list->actor;
 		workload->names[workload->nr_names++] = (struct name_diff){
 			name, take_namesakes(&before, name), take_namesakes(&after, name)
 		};
@@ -77,9 +56,9 @@ static void match_names(struct workload_diff *workload)
 }
 
 static struct side exposure_of(const struct report *report, const struct name_diff *name,
-			       const struct named_threads *named_threads)
+			       const struct thread_group *threads)
 {
-	const struct span *ns = named_threads->sums.ns;
+	const struct span *ns = threads->sums.ns;
 	struct side side = side_from(report, ns[FIGURE_RAN], ns[FIGURE_EXPOSED], report->threshold);
 
 	side.suffers = report->workload->suffers[FIGURE_EXPOSED];
@@ -90,16 +69,16 @@ static struct side exposure_of(const struct report *report, const struct name_di
 
 /* Of the time for which they wanted a CPU, the harmed part is that without a core to themselves. */
 static struct side contention_of(const struct report *report, const struct name_diff *name,
-				 const struct named_threads *named_threads)
+				 const struct thread_group *threads)
 {
-	const struct thread_report together = { name->name, named_threads->sums };
-	struct span crowded_ns = named_threads->sums.ns[FIGURE_SHARED];
+	const struct thread_group together = { name->name, .sums = threads->sums };
+	struct span crowded_ns = threads->sums.ns[FIGURE_SHARED];
 	struct side side;
 
-	span_add(&crowded_ns, named_threads->sums.ns[FIGURE_WAITED]);
-	side = side_from(report, wanted_ns(named_threads), crowded_ns, NOISY);
-	side.would_suffer = thread_is_noisy(report, &(struct thread_report){
-							    .sums = named_threads->sums }) != NO;
+	span_add(&crowded_ns, threads->sums.ns[FIGURE_WAITED]);
+	side = side_from(report, wanted_ns(threads), crowded_ns, NOISY);
+	side.would_suffer = thread_is_noisy(report,
+					    &(struct thread_group){ .sums = threads->sums }) != NO;
 	side.suffers = report->workload->noisy;
 	if (name->name && side.suffers != NO)
 		side.suffers = thread_is_noisy(report, &together);
@@ -107,9 +86,9 @@ static struct side contention_of(const struct report *report, const struct name_
 }
 
 static struct side side_of(const struct report *report, const struct name_diff *name,
-			   const struct named_threads *named_threads, enum harm harm)
+			   const struct thread_group *threads, enum harm harm)
 {
-	return (harm == HARM_EXPOSURE ? exposure_of : contention_of)(report, name, named_threads);
+	return (harm == HARM_EXPOSURE ? exposure_of : contention_of)(report, name, threads);
 }
 
 static struct doubts find_doubts(const struct diff *diff, const struct name_diff *name,
@@ -209,15 +188,13 @@ static void judge(const struct diff *diff, struct workload_diff *workload, enum 
 
 struct workload_diff *workload_diff_new(const struct diff *diff)
 {
-	const struct workload_report *before = diff->before->workload;
-	const struct workload_report *after = diff->after->workload;
 	struct workload_diff *workload = must_calloc(1, sizeof(*workload));
 
-	workload->threads = must_calloc(before->nr_summed + after->nr_summed,
-					sizeof(const struct thread_report *));
-	workload->whole.before = sort_threads(before, workload->threads);
-	workload->whole.after = sort_threads(after, workload->threads + before->nr_summed);
-	match_names(workload);
+	workload->before = report_group(diff->before, GROUP_BY_NAME, GROUP_BY_NAME);
+	workload->after = report_group(diff->after, GROUP_BY_NAME, GROUP_BY_NAME);
+	workload->whole.before = *diff->before->workload->all;
+	workload->whole.after = *diff->after->workload->all;
+	join_by_name(workload);
 	for (enum harm harm = 0; harm < NR_HARMS; harm++)
 		judge(diff, workload, harm);
 	return workload;
@@ -227,7 +204,8 @@ void workload_diff_free(struct workload_diff *workload)
 {
 	if (!workload)
 		return;
-	free(workload->threads);
+	thread_groups_free(&workload->before);
+	thread_groups_free(&workload->after);
 	free(workload->names);
 	free(workload);
 }

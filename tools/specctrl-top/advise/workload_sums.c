@@ -5,102 +5,12 @@
 
 #include "lib/fail.h"
 
-/* Past so many, threads and interrupts are listed together as the others. */
-#define MAX_NAMED_PARTS 10
-
-static const struct actor others = { ACTOR_OTHER };
-
-static void parts_add(struct actor_times *parts, const struct actor *actor, struct span ns)
-{
-	parts->list = must_grow(parts->list, parts->count, sizeof(*parts->list));
-	parts->list[parts->count++] =
-		(struct actor_time){ actor->kind == ACTOR_OTHER ? &others : actor, ns };
-}
-
-static int by_actor(const void *first, const void *second)
-{
-	uintptr_t a = (uintptr_t)((const struct actor_time *)first)->actor;
-	uintptr_t b = (uintptr_t)((const struct actor_time *)second)->actor;
-
-	return (a > b) - (a < b);
-}
-
-static int largest_first(const void *first, const void *second)
-{
-	const struct actor_time *a = first, *b = second;
-
-	if (a->ns.max != b->ns.max)
-		return a->ns.max > b->ns.max ? -1 : 1;
-	return (int)a->actor->kind - (int)b->actor->kind ?: by_actor(a, b);
-}
-
-static void parts_merge(struct actor_times *parts)
-{
-	struct actor_time *last = parts->list;
-
-	qsort(parts->list, parts->count, sizeof(*last), by_actor);
-	for (size_t i = 1; i < parts->count; i++) {
-		if (parts->list[i].actor == last->actor)
-			span_add(&last->ns, parts->list[i].ns);
-		else
-			*++last = parts->list[i];
-	}
-	parts->count = last + 1 - parts->list;
-	qsort(parts->list, parts->count, sizeof(*last), largest_first);
-}
-
-static void parts_finish(struct actor_times *parts)
-{
-	int named = 0;
-
-	if (!parts->count)
-		return;
-	parts_merge(parts);
-	for (size_t i = 0; i < parts->count; i++)
-		if (actor_has_name(parts->list[i].actor) && ++named > MAX_NAMED_PARTS)
-			parts->list[i].actor = &others;
-	parts_merge(parts);
-}
-
-static void thread_add(struct thread_report *thread, const struct thread_row *row,
-		       const struct actor *actors)
-{
-	sums_add(&thread->sums, row->figure, row->ns);
-	if (row->actor != NO_ACTOR)
-		parts_add(row->figure == FIGURE_BESIDE ? &thread->beside : &thread->interrupts,
-			  &actors[row->actor], row->ns);
-	if (!thread->actor || row->figure != FIGURE_RAN || row->cpu == ANY_CPU || !row->ns.max)
-		return;
-	thread->cpus = must_grow(thread->cpus, thread->nr_cpus, sizeof(*thread->cpus));
-	thread->cpus[thread->nr_cpus++] = row->cpu;
-}
-
-static void cpu_add(struct workload_report *workload, const struct thread_row *row)
-{
-	const struct actor *actor = &workload->time->times.actors[row->thread];
-	struct workload_cpu *cpu = &workload->cpus[row->cpu];
-
-	sums_add(&cpu->sums, row->figure, row->ns);
-	if (row->figure == FIGURE_RAN) {
-		cpuset_add(&workload->last_on, row->cpu);
-		if (row->ns.max)
-			cpuset_add(&workload->ran_on, row->cpu);
-	}
-	if (actor->kind != ACTOR_THREAD)
-		return;
-	if (row->figure == FIGURE_EXPOSED && row->ns.min > cpu->top_thread_exposed_ns) {
-		cpu->top_thread = actor;
-		cpu->top_thread_exposed_ns = row->ns.min;
-	} else if (row->figure == FIGURE_RAN && !cpu->top_thread_exposed_ns &&
-		   row->ns.max > cpu->top_thread_ran_ns) {
-		cpu->top_thread = actor;
-		cpu->top_thread_ran_ns = row->ns.max;
-	}
-}
-
 static double room_on(const struct cpu_time *time, enum figure figure)
 {
-	return figure >= FIGURE_EXPOSED ? time->exposed.max : time->busy.max;
+	return figure == FIGURE_EXPOSED || figure == FIGURE_IDLE_IBRS ||
+			       figure == FIGURE_OFFLINE_IBRS ?
+		       time->exposed.max :
+		       time->busy.max;
 }
 
 /*
@@ -128,69 +38,75 @@ static void spread(struct workload_report *workload, const struct account *accou
 		cpuset_or(&workload->ran_on, cpus);
 }
 
-static int longest_first(const void *first, const void *second)
+static void sum_cpus(const struct report *report)
 {
-	static const enum figure keys[] = { FIGURE_RAN, FIGURE_WAITED };
-	const struct thread_report *a = first, *b = second;
+	struct workload_report *workload = report->workload;
+	struct thread_groups cpus = report_group(report, GROUP_BY_CPU, GROUP_BY_THREAD);
+	struct cpuset allowed = workload->time->times.allowed;
 
-	for_each_entry(key, keys)
-		if (a->sums.ns[*key].max != b->sums.ns[*key].max)
-			return a->sums.ns[*key].max > b->sums.ns[*key].max ? -1 : 1;
-	return a->actor < b->actor ? -1 : a->actor > b->actor;
+	cpuset_and(&allowed, &workload->scope);
+	for_each_group(group, &cpus)
+	{
+		if (*group->cpus == ANY_CPU)
+			continue;
+		workload->cpus[*group->cpus].sums = group->sums;
+		if (group->sums.ns[FIGURE_RAN].max)
+			cpuset_add(&workload->ran_on, *group->cpus);
+	}
+	spread(workload, &report->account, &cpus.list->sums, &allowed);
+	thread_groups_free(&cpus);
 }
 
-/* An account's rows come in the order of their threads. */
-static struct thread_report *thread_for(struct workload_report *workload, const struct actor *actor)
+static void consider_top_thread(struct workload_cpu *cpu, const struct actor *thread,
+				const struct span *ns)
 {
-	if (!workload->nr_summed || workload->threads[workload->nr_summed - 1].actor != actor)
-		workload->threads[workload->nr_summed++].actor = actor;
-	return &workload->threads[workload->nr_summed - 1];
+	if (ns[FIGURE_EXPOSED].min > cpu->top_thread_exposed_ns) {
+		cpu->top_thread = thread;
+		cpu->top_thread_exposed_ns = ns[FIGURE_EXPOSED].min;
+	} else if (!cpu->top_thread_exposed_ns && ns[FIGURE_RAN].max > cpu->top_thread_ran_ns) {
+		cpu->top_thread = thread;
+		cpu->top_thread_ran_ns = ns[FIGURE_RAN].max;
+	}
 }
 
-struct workload_report *workload_sum(const struct account *account, const struct cpuset *scope)
+/* The rows come in the order of their threads, so each CPU sums one thread at a time. */
+static void find_top_threads(const struct report *report)
+{
+	struct workload_report *workload = report->workload;
+	const struct thread_table *table = &workload->time->times;
+	struct {
+		int who;
+		struct sums sums;
+	} *latest = must_calloc(report->account.nr_cpus, sizeof(*latest));
+
+	for_each_thread_row(row, table) {
+		if (row->cpu == ANY_CPU || !cpuset_has(&workload->scope, row->cpu))
+			continue;
+		cpuset_add(&workload->last_on, row->cpu);
+		if (table->actors[row->who].kind != ACTOR_THREAD)
+			continue;
+		if (latest[row->cpu].who != row->who)
+			latest[row->cpu].sums = (struct sums){};
+		latest[row->cpu].who = row->who;
+		sums_add_row(&latest[row->cpu].sums, row, table_actor(table, row->other));
+		consider_top_thread(&workload->cpus[row->cpu], &table->actors[row->who],
+				    latest[row->cpu].sums.ns);
+	}
+	free(latest);
+}
+
+void sum_workload(struct report *report, const struct cpuset *scope)
 {
 	struct workload_report *workload = must_calloc(1, sizeof(*workload));
-	const struct thread_table *times = &account->workload->times;
-	struct cpuset allowed = account->workload->allowed;
-	struct sums anywhere = {};
 
-	workload->time = account->workload;
-	workload->threads = must_calloc(times->nr_actors, sizeof(*workload->threads));
-	workload->cpus = must_calloc(account->nr_cpus, sizeof(*workload->cpus));
-	cpuset_and(&allowed, scope);
-	cpuset_and(&allowed, &account_now(account)->machine.present);
-
-	for_each_thread_row(whole, times) {
-		const struct actor *actor = &times->actors[whole->thread];
-		struct thread_row row = *whole;
-
-		if (row.cpu == ANY_CPU ? cpuset_empty(&allowed) : !cpuset_has(scope, row.cpu))
-			continue;
-		if (row.cpu == ANY_CPU && !cpuset_equal(&allowed, &workload->time->allowed))
-			row.ns.min = 0;
-		if (row.cpu == ANY_CPU)
-			sums_add(&anywhere, row.figure, row.ns);
-		else
-			cpu_add(workload, &row);
-
-		thread_add(&workload->all, &row, times->actors);
-		if (actor->kind == ACTOR_THREAD)
-			thread_add(thread_for(workload, actor), &row, times->actors);
-		else if (row.figure == FIGURE_RAN)
-			span_add(&workload->other_ns, row.ns);
-	}
-	spread(workload, account, &anywhere, &allowed);
-
-	parts_finish(&workload->all.beside);
-	parts_finish(&workload->all.interrupts);
-	for (size_t i = 0; i < workload->nr_summed; i++) {
-		parts_finish(&workload->threads[i].beside);
-		parts_finish(&workload->threads[i].interrupts);
-	}
-	qsort(workload->threads, workload->nr_summed, sizeof(*workload->threads), longest_first);
-	workload->nr_threads = MAX(workload->time->nr_threads, workload->nr_summed);
-	workload->nr_reported = MIN(workload->nr_summed, MAX_THREADS_REPORTED);
-	for (size_t i = workload->nr_reported; i < workload->nr_summed; i++)
-		span_add(&workload->other_ns, workload->threads[i].sums.ns[FIGURE_RAN]);
-	return workload;
+	report->workload = workload;
+	workload->time = report->account.workload;
+	workload->scope = *scope;
+	workload->cpus = must_calloc(report->account.nr_cpus, sizeof(*workload->cpus));
+	workload->whole = report_group(report, GROUP_ALL, GROUP_BY_THREAD);
+	workload->all = workload->whole.list;
+	workload->threads = report_group(report, GROUP_BY_THREAD, GROUP_BY_THREAD);
+	workload->nr_threads = MAX(workload->time->nr_threads, workload->threads.count);
+	sum_cpus(report);
+	find_top_threads(report);
 }

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Summing a workload's rows over the CPUs in scope. */
+/* Sums a workload's table into a report on it. */
 #ifndef ADVISE_WORKLOAD_SUMS_H
 #define ADVISE_WORKLOAD_SUMS_H
 
 #include "model/report.h"
 
-/* It has every thread that the account names, and nothing is judged yet. */
-struct workload_report *workload_sum(const struct account *account, const struct cpuset *scope);
+/* Gives @report its workload, of the time on the CPUs of @scope. Nothing is judged or sorted yet. */
+void sum_workload(struct report *report, const struct cpuset *scope);
 
 #endif

@@ -38,4 +38,9 @@ static inline enum answer both(enum answer a, enum answer b)
 	return a == NO || b == NO ? NO : a == YES ? b : UNKNOWN;
 }
 
+static inline enum answer either(enum answer a, enum answer b)
+{
+	return a == YES || b == YES ? YES : a == NO && b == NO ? NO : UNKNOWN;
+}
+
 #endif

@@ -13,17 +13,19 @@
 
 struct contention {
 	/* The thread that suffered most, or the whole workload where no one thread was busy. */
-	const struct thread_report *worst;
+	const struct thread_group *worst;
 	size_t nr_threads; /* that suffered */
 
-	const struct thread_report *threads[MAX_CROWDED];
-	const struct actor *neighbours[MAX_CROWDED];
+	const struct thread_group *threads[MAX_CROWDED];
+	const struct actor
+		*neighbours[MAX_CROWDED]; /* the culprits: beside them, or ahead of them */
 	int nr_kept, nr_neighbours;
 	const struct actor
 		*spawning_parent; /* the one of those that stands for its short-lived children */
 
 	struct cpuset free; /* the CPUs of the free cores on the victim's NUMA node */
 	bool machine_is_full;
+	bool tells_of_load; /* that is all that it says, and no other finding need say it again */
 	const struct quota *quota; /* that holds the worst back, where one was read */
 };
 

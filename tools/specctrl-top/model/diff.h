@@ -60,19 +60,12 @@ enum harm {
 	NR_HARMS
 };
 
-/* The threads of one name in one run. */
-struct named_threads {
-	const struct thread_report **threads;
-	size_t count;
-	struct sums sums;
-};
-
 /*
  * Ids and CPUs do not outlast a restart, so threads are matched by their names and their process's.
  */
 struct name_diff {
 	const struct actor *name; /* NULL for the whole workload */
-	struct named_threads before, after;
+	struct thread_group before, after;
 	enum change changes[NR_HARMS];
 	bool decisive[NR_HARMS]; /* it decides the outcome */
 };
@@ -82,7 +75,7 @@ struct workload_diff {
 	struct name_diff *names; /* those that wanted a CPU longest, first */
 	size_t nr_names;
 	enum outcome outcomes[NR_HARMS];
-	const struct thread_report **threads; /* into which the namesakes point */
+	struct thread_groups before, after; /* by name; these own what the names point to */
 };
 
 struct diff {

@@ -43,6 +43,19 @@ const struct placement *placement_of_tid(const struct placements *placements, in
 	return NULL;
 }
 
+const struct quota *placements_tightest_quota(const struct placements *placements,
+					      const struct actor *thread)
+{
+	const struct quota *tightest = NULL;
+
+	for_each_quota(quota, placements)
+		if (quota->was_reached && *thread->cgroup &&
+		    cgroup_is_under(thread->cgroup, quota->cgroup) &&
+		    (!tightest || quota_cpus(quota) < quota_cpus(tightest)))
+			tightest = quota;
+	return tightest;
+}
+
 void placements_keep_node(const struct placements *placements, int cpu, struct cpuset *cpus)
 {
 	for (int i = 0; i < placements->nr_nodes; i++)

@@ -59,6 +59,10 @@ const struct placement *placement_of(const struct placements *placements,
 				     const struct actor *actor);
 const struct placement *placement_of_tid(const struct placements *placements, int tid);
 
+/* The tightest of the quotas over @thread that have been reached, or NULL. */
+const struct quota *placements_tightest_quota(const struct placements *placements,
+					      const struct actor *thread);
+
 /* Takes out of @cpus those that are on another NUMA node than @cpu. */
 void placements_keep_node(const struct placements *placements, int cpu, struct cpuset *cpus);
 

@@ -49,6 +49,16 @@ void finding_add_fix(struct finding *finding, const struct fix *fix)
 	finding->fixes[finding->nr_fixes++] = *fix;
 }
 
+struct thread_groups report_group(const struct report *report, enum group_key key,
+				  enum group_key other)
+{
+	const struct workload_report *workload = report->workload;
+
+	return group_threads(&workload->time->times,
+			     (struct group_query){ key, other, &workload->scope,
+						   report->stall_ns });
+}
+
 const struct thread *report_victim(const struct report *report, int cpu)
 {
 	static const struct thread nobody;

@@ -5,6 +5,7 @@
 
 #include "model/account.h"
 #include "model/contention.h"
+#include "model/finding_kind.h"
 #include "model/fix.h"
 #include "model/measurement.h"
 #include "model/obstacles.h"
@@ -15,26 +16,6 @@ enum verdict {
 	VERDICT_UNKNOWN,
 	VERDICT_AT_RISK,
 	VERDICT_AFFECTED,
-};
-
-enum finding_id {
-	FINDING_IDLE_IBRS,
-	FINDING_OFFLINE_IBRS,
-	FINDING_MSR_DRIFT,
-	FINDING_GUEST_IBRS,
-	FINDING_KERNEL_IBRS,
-	FINDING_SELF_IBRS,
-	FINDING_FORCED_IBRS,
-	FINDING_TASK_SSBD,
-	FINDING_TASK_STIBP,
-
-	/* These are about a workload's neighbours, and not about IBRS. */
-	FINDING_BUSY_SIBLING,
-	FINDING_POLLING_SIBLING,
-	FINDING_SIBLING_IRQ,
-	FINDING_RUN_QUEUE,
-	FINDING_THROTTLED,
-	NR_FINDINGS
 };
 
 /* Causes, with the description of the machine that explains them. */
@@ -74,7 +55,7 @@ struct finding {
 
 static inline bool finding_is_of_neighbours(const struct finding *finding)
 {
-	return finding->id >= FINDING_BUSY_SIBLING;
+	return finding_kinds[finding->id].culprits;
 }
 
 /* What the verdict rests on. */
@@ -116,10 +97,13 @@ struct reason {
 	unsigned int states;
 };
 
+#define DEFAULT_STALL_NS (10.0 * NSEC_PER_MSEC)
+
 struct scope {
 	bool all_cpus;
 	struct cpuset cpus; /* the possible victims */
 	double threshold;
+	double stall_ns; /* from which a stall is noisy; 0 for the default */
 };
 
 struct report {
@@ -127,7 +111,7 @@ struct report {
 	const struct machine *machine; /* as it is at the end */
 	const struct idle_model *idle;
 
-	double threshold, threshold_ns;
+	double threshold, threshold_ns, stall_ns;
 	struct cpuset
 		victims;     /* those in scope that are online, or were measured while they were */
 	struct cpuset shown; /* the CPUs in scope, and their siblings */
@@ -157,6 +141,10 @@ static inline enum answer over_threshold(const struct report *report, struct spa
 		return NO;
 	return ns.min >= report->threshold_ns && ns.min > 0 ? YES : UNKNOWN;
 }
+
+/* Groups the workload's threads by @key, and those beside and ahead of them by @other. */
+struct thread_groups report_group(const struct report *report, enum group_key key,
+				  enum group_key other);
 
 /* The thread to name as the victim on @cpu. Its id is 0 if there is none. */
 const struct thread *report_victim(const struct report *report, int cpu);

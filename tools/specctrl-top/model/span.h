@@ -5,6 +5,8 @@
 
 #include <math.h>
 
+#include "lib/base.h"
+
 struct span {
 	double min, max;
 };
@@ -31,6 +33,12 @@ static inline void span_add(struct span *sum, struct span more)
 {
 	sum->min += more.min;
 	sum->max += more.max;
+}
+
+/* As much of @span as counts, if it counts only where something is @so. */
+static inline struct span span_if(enum answer so, struct span span)
+{
+	return (struct span){ so == YES ? span.min : 0, so == NO ? 0 : span.max };
 }
 
 static inline double clamp_to(double amount, double whole)

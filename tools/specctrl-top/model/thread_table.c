@@ -6,238 +6,248 @@
 
 #include "lib/fail.h"
 
-int times_add_actor(struct thread_table *times, const struct actor *actor)
+int table_add_actor(struct thread_table *table, const struct actor *actor)
 {
-	times->actors = must_grow(times->actors, times->nr_actors, sizeof(*actor));
-	times->actors[times->nr_actors] = *actor;
-	return (int)times->nr_actors++;
+	table->actors = must_grow(table->actors, table->nr_actors, sizeof(*actor));
+	table->actors[table->nr_actors] = *actor;
+	return (int)table->nr_actors++;
 }
 
-void times_add_row(struct thread_table *times, struct thread_row row)
+void table_add_row(struct thread_table *table, struct thread_row row)
 {
-	times->rows = must_grow(times->rows, times->nr_rows, sizeof(row));
-	times->rows[times->nr_rows++] = row;
+	table->rows = must_grow(table->rows, table->nr_rows, sizeof(row));
+	table->rows[table->nr_rows++] = row;
 }
 
-/* A thread stays itself when its name or cgroup changes, unless that is all we know it by. */
-static int compare_actors(const struct actor *a, const struct actor *b)
+const struct actor *table_actor(const struct thread_table *table, int index)
 {
-	return ORDER(a->kind, b->kind)			   ?:
-		       ORDER(a->thread.pid, b->thread.pid) ?:
-		       ORDER(a->thread.tid, b->thread.tid) ?:
-		       ORDER(a->born, b->born)		   ?:
-		       ORDER(a->state, b->state)	   ?:
-		       ORDER(a->irq, b->irq)		   ?:
-		       ORDER(a->ibrs, b->ibrs)		   ?:
-		       strcmp(a->name, b->name)		   ?:
-		       (a->thread.tid ? 0 : strcmp(a->thread.comm, b->thread.comm));
+	static const struct actor unknown = { ACTOR_UNKNOWN };
+
+	return index == NO_ACTOR ? &unknown : &table->actors[index];
+}
+
+static enum answer any_cpu_is_in(const struct thread_table *table, const struct cpuset *cpus)
+{
+	struct cpuset allowed = table->allowed;
+
+	cpuset_and(&allowed, cpus);
+	if (cpuset_empty(&allowed))
+		return NO;
+	return cpuset_equal(&allowed, &table->allowed) ? YES : UNKNOWN;
+}
+
+enum answer table_cpu_is_in(const struct thread_table *table, int cpu, const struct cpuset *cpus)
+{
+	return cpu == ANY_CPU ? any_cpu_is_in(table, cpus) : answer(cpuset_has(cpus, cpu));
+}
+
+static void visit_actors(struct thread_table *table, void (*visit)(int *actor, void *arg),
+			 void *arg)
+{
+	for (size_t i = 0; i < table->nr_rows; i++) {
+		visit(&table->rows[i].who, arg);
+		visit(&table->rows[i].other, arg);
+	}
+	stalls_visit_actors(&table->stalls, visit, arg);
+}
+
+static void mark_used(int *actor, void *used)
+{
+	if (*actor != NO_ACTOR)
+		((bool *)used)[*actor] = true;
+}
+
+static void renumber(int *actor, void *numbers)
+{
+	if (*actor != NO_ACTOR)
+		*actor = ((int *)numbers)[*actor];
+}
+
+static void shift(int *actor, void *by)
+{
+	if (*actor != NO_ACTOR)
+		*actor += *(int *)by;
 }
 
 static int by_actor_then_age(const void *a, const void *b, void *actors)
 {
 	int first = *(const int *)a, second = *(const int *)b;
 
-	return compare_actors((struct actor *)actors + first, (struct actor *)actors + second) ?:
+	return actor_compare((struct actor *)actors + first, (struct actor *)actors + second) ?:
 		       first - second;
 }
 
-/* Only /proc tells of speculation controls, and a cgroup that has been removed has no path. */
-static void update_actor(struct actor *actor, const struct actor *later)
+static void unnamed_add(struct unnamed_time *sum, const struct unnamed_time *more)
 {
-	actor->thread.ssbd = later->thread.ssbd ?: actor->thread.ssbd;
-	actor->thread.stibp = later->thread.stibp ?: actor->thread.stibp;
-	actor->parent = later->parent;
-	memcpy(actor->thread.comm, later->thread.comm, sizeof(actor->thread.comm));
-	memcpy(actor->process_comm, later->process_comm, sizeof(actor->process_comm));
-	if (*later->cgroup)
-		memcpy(actor->cgroup, later->cgroup, sizeof(actor->cgroup));
+	sum->ran_ns += more->ran_ns;
+	sum->waited_ns += more->waited_ns;
+	sum->exposed_ns += more->exposed_ns;
 }
 
-static void merge_actors(struct thread_table *times)
+/* An actor that nothing refers to is dropped, though it may still update an earlier sighting. */
+static void merge_actors(struct thread_table *table)
 {
-	int *order = must_calloc(times->nr_actors, sizeof(*order));
-	int *moved_to = must_calloc(times->nr_actors, sizeof(*moved_to));
+	int *order = must_calloc(table->nr_actors, sizeof(*order));
+	int *numbers = must_calloc(table->nr_actors, sizeof(*numbers));
+	bool *used = must_calloc(table->nr_actors, sizeof(*used));
 	struct thread_table merged = {};
-	struct actor *last = NULL;
 
-	for (size_t i = 0; i < times->nr_actors; i++)
+	visit_actors(table, mark_used, used);
+	for (size_t i = 0; i < table->nr_actors; i++)
 		order[i] = (int)i;
-	qsort_r(order, times->nr_actors, sizeof(*order), by_actor_then_age, times->actors);
+	qsort_r(order, table->nr_actors, sizeof(*order), by_actor_then_age, table->actors);
 
-	for (size_t i = 0; i < times->nr_actors; i++) {
-		const struct actor *actor = &times->actors[order[i]];
+	for (size_t first = 0, end; first < table->nr_actors; first = end) {
+		struct actor *actor = &table->actors[order[first]];
+		bool is_used = used[order[first]];
+		int number = NO_ACTOR;
 
-		if (!last || compare_actors(last, actor)) {
-			times_add_actor(&merged, actor);
-			last = &merged.actors[merged.nr_actors - 1];
+		for (end = first + 1; end < table->nr_actors; end++) {
+			const struct actor *later = &table->actors[order[end]];
+
+			if (actor_compare(actor, later))
+				break;
+			actor_update(actor, later);
+			unnamed_add(&actor->unnamed, &later->unnamed);
+			is_used |= used[order[end]];
 		}
-		update_actor(last, actor);
-		moved_to[order[i]] = (int)merged.nr_actors - 1;
+		if (is_used && actor->kind != ACTOR_UNKNOWN)
+			number = table_add_actor(&merged, actor);
+		for (size_t i = first; i < end; i++)
+			numbers[order[i]] = number;
 	}
-	for (size_t i = 0; i < times->nr_rows; i++) {
-		struct thread_row *row = &times->rows[i];
-
-		row->thread = moved_to[row->thread];
-		if (row->actor != NO_ACTOR)
-			row->actor = moved_to[row->actor];
-	}
-	free(times->actors);
-	times->actors = merged.actors;
-	times->nr_actors = merged.nr_actors;
-	free(moved_to);
+	visit_actors(table, renumber, numbers);
+	free(table->actors);
+	table->actors = merged.actors;
+	table->nr_actors = merged.nr_actors;
+	free(used);
+	free(numbers);
 	free(order);
 }
 
 static int compare_rows(const void *first, const void *second)
 {
 	const struct thread_row *a = first, *b = second;
+	int order = ORDER(a->who, b->who) ?: ORDER(a->state, b->state);
 
-	return ORDER(a->thread, b->thread)	   ?:
-		       ORDER(a->figure, b->figure) ?:
-		       ORDER(a->actor, b->actor)   ?:
-						     ORDER(a->cpu, b->cpu);
+	order = order ?: ORDER(a->other, b->other);
+	order = order ?: ORDER(a->detail, b->detail);
+	return order ?: ORDER(a->cpu, b->cpu);
 }
 
-static void merge_rows(struct thread_table *times)
+static size_t count_sorted(const struct thread_row *rows, size_t count)
 {
-	struct thread_row *last = times->rows;
+	size_t sorted = !!count;
 
-	if (!times->nr_rows)
-		return;
-	qsort(times->rows, times->nr_rows, sizeof(*last), compare_rows);
-	for (size_t i = 1; i < times->nr_rows; i++) {
-		const struct thread_row *row = &times->rows[i];
+	while (sorted < count && compare_rows(&rows[sorted - 1], &rows[sorted]) <= 0)
+		sorted++;
+	return sorted;
+}
 
-		if (compare_rows(last, row))
-			*++last = *row;
-		else if (row->figure == FIGURE_LONGEST_WAIT)
-			last->ns = span_exactly(fmax(last->ns.max, row->ns.max));
+/* The sum of two tables is two sorted runs, and a long run adds thousands of tables. */
+static void sort_rows(struct thread_row *rows, size_t count)
+{
+	size_t nr_first = count_sorted(rows, count), nr_rest = count - nr_first;
+	struct thread_row *rest = must_dup(rows + nr_first, nr_rest, sizeof(*rows));
+
+	if (count_sorted(rest, nr_rest) < nr_rest)
+		qsort(rest, nr_rest, sizeof(*rest), compare_rows);
+	while (nr_rest) {
+		if (nr_first && compare_rows(&rows[nr_first - 1], &rest[nr_rest - 1]) > 0)
+			rows[--count] = rows[--nr_first];
 		else
-			span_add(&last->ns, row->ns);
+			rows[--count] = rest[--nr_rest];
 	}
-	times->nr_rows = last + 1 - times->rows;
+	free(rest);
 }
 
-static int greatest_first(const void *a, const void *b)
+static void merge_rows(struct thread_table *table)
 {
-	return ORDER(*(const double *)b, *(const double *)a);
-}
+	struct thread_row *last = table->rows;
 
-/* Which of @count weights are the @most greatest. It overwrites the rest with NAN. */
-static void keep_greatest(double *weights, size_t count, size_t most)
-{
-	double *sorted = memcpy(must_calloc(count, sizeof(*sorted)), weights,
-				count * sizeof(*sorted));
-	size_t ties = 0;
-
-	qsort(sorted, count, sizeof(*sorted), greatest_first);
-	for (size_t i = 0; i < most; i++)
-		ties += sorted[i] == sorted[most - 1];
-	for (size_t i = 0; i < count; i++) {
-		if (weights[i] == sorted[most - 1] && ties)
-			ties--;
-		else if (weights[i] <= sorted[most - 1])
-			weights[i] = NAN;
-	}
-	free(sorted);
-}
-
-/* An actor weighs as much as the time in which it ran, waited, or was a neighbour. */
-static bool fold_actors(struct thread_table *times)
-{
-	size_t most = times->nr_rows > MAX_ROWS ? times->nr_actors * 3 / 4 : MAX_ACTORS;
-	bool folded = false;
-	double *weights;
-
-	if (times->nr_actors <= most || most < 2)
-		return false;
-	weights = must_calloc(times->nr_actors, sizeof(*weights));
-	for_each_thread_row(row, times) {
-		if (row->figure <= FIGURE_WAITED)
-			weights[row->thread] += row->ns.max;
-		if (row->actor != NO_ACTOR)
-			weights[row->actor] += row->ns.max;
-	}
-	for (size_t i = 0; i < times->nr_actors; i++)
-		if (!actor_has_name(&times->actors[i]))
-			weights[i] = INFINITY;
-
-	keep_greatest(weights, times->nr_actors, MIN(most, MAX_ACTORS) - 1);
-	for (size_t i = 0; i < times->nr_actors; i++) {
-		if (!isnan(weights[i]) || !actor_has_name(&times->actors[i]))
-			continue;
-		times->actors[i] = (struct actor){ ACTOR_OTHER };
-		folded = true;
-	}
-	free(weights);
-	return folded;
-}
-
-static bool fold_neighbours(struct thread_table *times)
-{
-	double *weights = must_calloc(times->nr_rows, sizeof(*weights));
-	size_t count = 0;
-	int other;
-
-	for (size_t i = 0; i < times->nr_rows; i++) {
-		const struct thread_row *row = &times->rows[i];
-		bool named = row->actor != NO_ACTOR && actor_has_name(&times->actors[row->actor]);
-
-		weights[i] = named ? row->ns.max : INFINITY;
-		count += named;
-	}
-	if (count > MAX_NEIGHBOUR_ROWS) {
-		other = times_add_actor(times, &(struct actor){ ACTOR_OTHER });
-		keep_greatest(weights, times->nr_rows, times->nr_rows - count + MAX_NEIGHBOUR_ROWS);
-		for (size_t i = 0; i < times->nr_rows; i++)
-			if (isnan(weights[i]))
-				times->rows[i].actor = other;
-	}
-	free(weights);
-	return count > MAX_NEIGHBOUR_ROWS;
-}
-
-void merge_and_cap(struct thread_table *times)
-{
-	if (!times->nr_actors)
+	if (!table->nr_rows)
 		return;
-	do {
-		merge_actors(times);
-		merge_rows(times);
-	} while (fold_neighbours(times) || fold_actors(times));
-}
+	sort_rows(table->rows, table->nr_rows);
+	for (size_t i = 1; i < table->nr_rows; i++) {
+		const struct thread_row *row = &table->rows[i];
 
-static void append(struct thread_table *to, const struct thread_table *from)
-{
-	int first = (int)to->nr_actors;
-
-	for (size_t i = 0; i < from->nr_actors; i++)
-		times_add_actor(to, &from->actors[i]);
-	for_each_thread_row(row, from) {
-		struct thread_row moved = *row;
-
-		moved.thread += first;
-		if (moved.actor != NO_ACTOR)
-			moved.actor += first;
-		times_add_row(to, moved);
+		if (compare_rows(last, row)) {
+			*++last = *row;
+			continue;
+		}
+		span_add(&last->ns, row->ns);
+		last->count = MIN((uint64_t)last->count + row->count, UINT32_MAX);
+		last->longest_ns = greater(last->longest_ns, row->longest_ns);
 	}
+	table->nr_rows = last + 1 - table->rows;
 }
 
-void times_add(struct thread_table *sum, const struct thread_table *later)
+void table_merge(struct thread_table *table)
 {
-	append(sum, later);
-	merge_and_cap(sum);
+	if (!table->nr_actors)
+		return;
+	merge_actors(table);
+	merge_rows(table);
+	stalls_merge(&table->stalls);
 }
 
-void times_copy(struct thread_table *to, const struct thread_table *from)
+static int compare_actors(const void *a, const void *b)
 {
-	*to = (struct thread_table){};
-	append(to, from);
+	return actor_compare(a, b);
 }
 
-void times_free(struct thread_table *times)
+/* A thread that a table does not name may be among that table's others. */
+static void allow_for_absence(struct actor *actor, const struct thread_table *table)
 {
-	free(times->actors);
-	free(times->rows);
-	*times = (struct thread_table){};
+	if (actor->kind != ACTOR_THREAD || actor->born > table->unnamed_born ||
+	    (!table->unnamed.ran_ns && !table->unnamed.waited_ns))
+		return;
+	if (!table->nr_actors ||
+	    !bsearch(actor, table->actors, table->nr_actors, sizeof(*actor), compare_actors))
+		unnamed_add(&actor->unnamed, &table->unnamed);
+}
+
+void table_append(struct thread_table *table, const struct thread_table *later)
+{
+	struct thread_table earlier = *table, added;
+	int first = (int)table->nr_actors;
+
+	for (size_t i = 0; i < table->nr_actors; i++)
+		allow_for_absence(&table->actors[i], later);
+	for (size_t i = 0; i < later->nr_actors; i++) {
+		int index = table_add_actor(table, &later->actors[i]);
+
+		earlier.actors = table->actors;
+		allow_for_absence(&table->actors[index], &earlier);
+	}
+	for_each_thread_row(row, later)
+		table_add_row(table, *row);
+	for_each_stall(stall, &table->stalls) stall->goes_on = false;
+	for_each_stall(stall, &later->stalls) stalls_add(&table->stalls, stall);
+
+	added = (struct thread_table){ .nr_rows = later->nr_rows,
+				       .stalls.count = later->stalls.count };
+	if (later->nr_rows)
+		added.rows = table->rows + earlier.nr_rows;
+	if (later->stalls.count)
+		added.stalls.list = table->stalls.list + earlier.stalls.count;
+	visit_actors(&added, shift, &first);
+
+	cpuset_or(&table->allowed, &later->allowed);
+	unnamed_add(&table->unnamed, &later->unnamed);
+	table->unnamed_born = MAX(table->unnamed_born, later->unnamed_born);
+}
+
+void table_copy(struct thread_table *to, const struct thread_table *from)
+{
+	*to = (struct thread_table){ .limits = from->limits };
+	table_append(to, from);
+}
+
+void table_free(struct thread_table *table)
+{
+	free(table->actors);
+	free(table->rows);
+	free(table->stalls.list);
+	*table = (struct thread_table){};
 }

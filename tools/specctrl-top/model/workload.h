@@ -22,17 +22,28 @@ struct workload_time {
 	bool is_everything; /* all that runs, so that its threads need not belong together */
 	enum untraced untraced;
 	bool waits_unknown, throttling_unknown;
-	uint64_t lost_waits; /* that the tracer had no room for */
+	bool has_stalls;	/* and knows what each wait was behind */
+	uint64_t lost_waits;	/* that the tracer had no room for */
+	uint64_t lock_timeouts; /* at which a CPU did not wait for its sibling any longer */
 
-	uint64_t nr_threads;   /* the most that it had at once, as far as /proc was read */
-	struct cpuset pinned;  /* the CPUs of those of its threads that may not go everywhere */
-	struct cpuset allowed; /* the CPUs that ANY_CPU may stand for */
+	uint64_t nr_threads;  /* the most that it had at once, as far as /proc was read */
+	struct cpuset pinned; /* the CPUs of those of its threads that may not go everywhere */
 	struct thread_table times;
 	struct placements placements; /* at the end */
 };
 
+/* A thread that asked to wait has no complaint, unless the user has asked about it. */
+static inline bool workload_may_complain(const struct workload_time *workload,
+					 const struct actor *thread)
+{
+	return !workload->is_everything || !actor_asks_to_wait(thread);
+}
+
 /* Whether the thread with that id is one of the workload's. */
 bool workload_has_thread(const struct workload_time *workload, int tid);
+
+/* Returns a small copy, which has the figures of the whole and of its worst threads alone. */
+struct workload_time *workload_outline(const struct workload_time *workload);
 
 /* All three take NULL, which is no workload. */
 struct workload_time *workload_copy(const struct workload_time *workload);

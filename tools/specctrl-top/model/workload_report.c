@@ -3,35 +3,25 @@
 
 #include <stdlib.h>
 
-static void thread_report_free(struct thread_report *thread)
+int workload_stalls(const struct workload_report *workload,
+		    const struct stall *stalls[MAX_STALLS_REPORTED])
 {
-	free(thread->beside.list);
-	free(thread->interrupts.list);
-	free(thread->cpus);
+	int count = 0;
+
+	for_each_stall(stall,
+		       &workload->time->times.stalls) if (count < MAX_STALLS_REPORTED &&
+							  cpuset_has(&workload->scope, stall->cpu))
+		stalls[count++] = stall;
+	return count;
 }
 
 void workload_report_free(struct workload_report *workload)
 {
 	if (!workload)
 		return;
-	for (size_t i = 0; i < workload->nr_summed; i++)
-		thread_report_free(&workload->threads[i]);
-	thread_report_free(&workload->all);
-	free(workload->threads);
+	thread_groups_free(&workload->whole);
+	thread_groups_free(&workload->threads);
+	thread_groups_free(&workload->processes);
 	free(workload->cpus);
 	free(workload);
-}
-
-void sums_add(struct sums *sums, enum figure figure, struct span ns)
-{
-	if (figure != FIGURE_LONGEST_WAIT)
-		span_add(&sums->ns[figure], ns);
-	else if (ns.max > sums->ns[figure].max)
-		sums->ns[figure] = ns;
-}
-
-void sums_add_all(struct sums *sums, const struct sums *more)
-{
-	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
-		sums_add(sums, figure, more->ns[figure]);
 }

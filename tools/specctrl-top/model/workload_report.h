@@ -3,36 +3,14 @@
 #ifndef MODEL_WORKLOAD_REPORT_H
 #define MODEL_WORKLOAD_REPORT_H
 
+#include "model/thread_group.h"
 #include "model/workload.h"
 
-/* Sharing a core, or waiting for one, for this part of the running time makes neighbours noisy. */
+/* Sharing a core, waiting or interrupts make neighbours noisy at this part of the running time. */
 #define NOISY 0.2
 
-struct sums {
-	struct span ns[NR_FIGURES];
-};
-
-void sums_add(struct sums *sums, enum figure figure, struct span ns);
-void sums_add_all(struct sums *sums, const struct sums *more);
-
-/* The time beside one actor, or that one interrupt took. */
-struct actor_time {
-	const struct actor *actor;
-	struct span ns;
-};
-
-struct actor_times {
-	struct actor_time *list; /* the largest first */
-	size_t count;
-};
-
-struct thread_report {
-	const struct actor *actor; /* NULL for the whole workload */
-	struct sums sums;
-	struct actor_times beside, interrupts;
-	int *cpus; /* where it is known to have run */
-	size_t nr_cpus;
-};
+#define MAX_THREADS_REPORTED 1000
+#define MAX_VICTIMS	     20
 
 struct workload_cpu {
 	struct sums sums; /* a thread that may have run here counts towards the maximum */
@@ -41,15 +19,22 @@ struct workload_cpu {
 	double top_thread_exposed_ns, top_thread_ran_ns;
 };
 
-#define MAX_THREADS_REPORTED 1000
-
 struct workload_report {
 	const struct workload_time *time; /* the account's, which has the actors too */
-	size_t nr_threads;		  /* at least */
-	struct thread_report all;
-	struct thread_report *threads; /* those that ran longest, first */
-	size_t nr_summed, nr_reported; /* all that have a name, and the first of those */
-	struct span other_ns;	       /* for which the rest ran */
+	struct cpuset scope;
+	size_t nr_threads; /* at least */
+	struct thread_groups whole;
+	const struct thread_group *all; /* the one group of that */
+	struct sums judged; /* the same, less any threads that asked to wait and were not named */
+
+	/* The first @nr_reported are the victims and those that ran longest, by running time. */
+	struct thread_groups threads;
+	size_t nr_reported;
+	struct span other_ns; /* for which the rest ran, with those that have no name */
+
+	/* Processes, of which the first @nr_victims are those that lost most, the worst first. */
+	struct thread_groups processes;
+	size_t nr_victims;
 
 	struct workload_cpu *cpus;
 	struct cpuset ran_on;  /* or may have */
@@ -59,17 +44,24 @@ struct workload_report {
 	enum answer suffers[NR_FIGURES];
 	double worst_ns[NR_FIGURES];
 
-	enum answer noisy; /* it shared its cores, or waited for them, enough to matter */
-	const struct thread_report *worst; /* if so, the thread that did most, or else @all */
-	size_t nr_crowded;		   /* the threads that did */
-	double steal_ns;		   /* that a hypervisor took from the CPUs where it ran */
+	enum answer
+		noisy; /* it shared its cores, waited, was interrupted or stalled, enough to matter */
+	const struct thread_group *worst; /* if so, the thread that lost most, or else @all */
+	size_t nr_crowded;		  /* the threads that did */
+	double steal_ns;		  /* that a hypervisor took from the CPUs where it ran */
 };
 
-/* The greater of the time for which it surely shared a core and that for which it waited. */
-static inline double crowded_ns(const struct thread_report *thread)
+/* The greatest of the times for which it surely shared a core, waited, or was interrupted. */
+static inline double crowded_ns(const struct thread_group *thread)
 {
-	return fmax(thread->sums.ns[FIGURE_SHARED].min, thread->sums.ns[FIGURE_WAITED].min);
+	const struct span *ns = thread->sums.ns;
+
+	return fmax(fmax(ns[FIGURE_SHARED].min, ns[FIGURE_WAITED].min), ns[FIGURE_INTERRUPTED].min);
 }
+
+/* Copies those of the longest stalls that are in scope, the longest first. Returns how many. */
+int workload_stalls(const struct workload_report *workload,
+		    const struct stall *stalls[MAX_STALLS_REPORTED]);
 
 void workload_report_free(struct workload_report *workload);
 

@@ -216,3 +216,15 @@ bool fields_read(const struct field *fields, struct rows rows, struct json_objec
 	}
 	return true;
 }
+
+bool fields_read_table(const struct field *fields, struct rows rows, struct json_object *object,
+		       const char *name, struct damage *damage)
+{
+	struct json_object *table = json_object_object_get(object, name);
+
+	if (!table && rows.count)
+		damaged(damage, "is missing");
+	else if (fields_read(fields, rows, table, damage))
+		return true;
+	return damaged_in(damage, name);
+}

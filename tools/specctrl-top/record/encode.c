@@ -153,3 +153,10 @@ struct json_object *fields_write(const struct field *fields, struct rows rows)
 	}
 	return object;
 }
+
+void fields_write_table(const struct field *fields, struct rows rows, struct json_object *object,
+			const char *name)
+{
+	if (rows.count)
+		json_put(object, name, fields_write(fields, rows));
+}

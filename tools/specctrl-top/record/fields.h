@@ -101,4 +101,10 @@ struct json_object *fields_write(const struct field *fields, struct rows rows);
 bool fields_read(const struct field *fields, struct rows rows, struct json_object *object,
 		 struct damage *damage);
 
+/* These keep @rows as the member @name of @object, which is absent where there are none. */
+void fields_write_table(const struct field *fields, struct rows rows, struct json_object *object,
+			const char *name);
+bool fields_read_table(const struct field *fields, struct rows rows, struct json_object *object,
+		       const char *name, struct damage *damage);
+
 #endif

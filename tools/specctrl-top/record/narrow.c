@@ -100,7 +100,7 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 	}
 	for (size_t i = 0; i < times->nr_rows; i++) {
 		struct thread_row row = times->rows[i];
-		const struct actor *thread = &times->actors[row.thread];
+		const struct actor *thread = &times->actors[row.who];
 
 		/* A thread that had no name may have been one of those asked for, or not. */
 		if (thread->kind == ACTOR_OTHER)
@@ -109,6 +109,11 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 			times->rows[kept++] = row;
 	}
 	times->nr_rows = kept;
+	kept = 0;
+	for_each_stall(stall,
+		       &times->stalls) if (is_selected(narrowing, &times->actors[stall->who]))
+		times->stalls.list[kept++] = *stall;
+	times->stalls.count = kept;
 
 	/* These were of the whole. */
 	text_set(workload->name, name);

@@ -49,9 +49,9 @@ static struct scope read_namesakes(const char *path, const struct options *optio
 	for (size_t i = 0; i < typed->nr_comms; i++)
 		add_name(named, typed->comms[i]);
 	for_each_thread_row(row, &before->times) {
-		const struct actor *actor = &before->times.actors[row->thread];
+		const struct actor *actor = &before->times.actors[row->who];
 
-		if (row->figure == FIGURE_RAN && actor->kind == ACTOR_THREAD)
+		if (row->state == THREAD_RUNNING && actor->kind == ACTOR_THREAD)
 			add_name(named, typed->nr_pids ? actor->process_comm : actor->thread.comm);
 	}
 	if (named->nr_comms) {

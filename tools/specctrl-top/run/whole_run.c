@@ -49,6 +49,16 @@ static void judge_minute(struct whole_run *run, bool at_end)
 	report_free(report);
 }
 
+/* A minute may hold over a hundred steps, which is too many to keep every thread of each. */
+static void add_to_minute(struct whole_run *run)
+{
+	struct account outline = run->step;
+
+	outline.workload = workload_outline(run->step.workload);
+	window_add(&run->minute, &outline, SHORTEST_MINUTE_NS);
+	workload_free(outline.workload);
+}
+
 static void end_step(struct whole_run *run)
 {
 	struct history *history = run->timeline.history;
@@ -56,7 +66,7 @@ static void end_step(struct whole_run *run)
 	struct report *step;
 
 	account_add_copy(&run->sum, &run->step);
-	window_add(&run->minute, &run->step, SHORTEST_MINUTE_NS);
+	add_to_minute(run);
 	step = report_in_brief(&run->step, &run->scope);
 	run->step = (struct account){};
 	timeline_add_step(&run->timeline, step);

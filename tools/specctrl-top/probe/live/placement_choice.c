@@ -15,12 +15,13 @@
 enum role {
 	ROLE_VICTIM,
 	ROLE_NEIGHBOUR,
+	ROLE_RIVAL,
 	ROLE_INTERRUPT,
 	ROLE_SSBD,
 	NR_ROLES
 };
 
-static const int places[NR_ROLES] = { 12, 12, 6, 2 };
+static const int places[NR_ROLES] = { 12, 10, 8, 6, 2 };
 
 #define MAX_REMEMBERED 16
 #define MAX_PARENTS    4
@@ -31,23 +32,23 @@ struct weights {
 };
 
 static void weigh_row(struct weights *weights, const struct thread_row *row,
-		      const struct actor *actors)
+		      const struct thread_table *table)
 {
-	const struct actor *beside = row->figure == FIGURE_BESIDE ? &actors[row->actor] : NULL;
-	struct weights *own = &weights[row->thread];
+	const struct actor *other = table_actor(table, row->other);
+	struct weights *own = &weights[row->who];
 
-	own->throttled |= row->figure == FIGURE_THROTTLED;
-	if (row->figure != FIGURE_RAN && row->figure != FIGURE_WAITED && !beside)
-		return;
+	own->throttled |= other->kind == ACTOR_QUOTA;
 	/* A thread with SSBD is named even if it sleeps. */
-	if (actors[row->thread].thread.ssbd)
+	if (table->actors[row->who].thread.ssbd)
 		own->ns[ROLE_SSBD] += row->ns.max + 1;
 	/* State 0 is the one that may poll. */
-	if (!beside || beside->kind != ACTOR_IDLE || !beside->state)
+	if (row->state != THREAD_RUNNING || other->kind != ACTOR_IDLE || !other->state)
 		own->ns[ROLE_VICTIM] += row->ns.max;
-	if (beside)
-		weights[row->actor].ns[beside->kind == ACTOR_IRQ ? ROLE_INTERRUPT :
-								   ROLE_NEIGHBOUR] += row->ns.max;
+	if (other->kind == ACTOR_IRQ)
+		weights[row->other].ns[ROLE_INTERRUPT] += row->ns.max;
+	else if (actor_has_name(other))
+		weights[row->other].ns[row_is_waiting(row) ? ROLE_RIVAL : ROLE_NEIGHBOUR] +=
+			row->ns.max;
 }
 
 static struct chosen_actor *enter(struct placement_choice *choice, const struct actor *actor,
@@ -147,7 +148,7 @@ static void choose(struct placement_choice *choice, struct root *root, const str
 	for (size_t i = 0; i < choice->count; i++)
 		choice->list[i].is_recent = false;
 	for_each_thread_row(row, times)
-		weigh_row(weights, row, times->actors);
+		weigh_row(weights, row, times);
 	for (enum role role = 0; role < NR_ROLES; role++)
 		for (int left = places[role]; left; left--)
 			if (!enter_heaviest(choice, sample->workload, weights, role))

@@ -213,5 +213,5 @@ int proc_scan_add_actor(struct thread_table *times, const struct scanned_thread 
 
 	text_set(actor.process_comm, member->process_comm);
 	text_set(actor.cgroup, member->cgroup);
-	return times_add_actor(times, &actor);
+	return table_add_actor(times, &actor);
 }

@@ -71,7 +71,7 @@ static double add_member(struct workload_time *workload, const struct scanned_th
 	struct scanned_thread newborn = { .task.cpu = is->task.cpu,
 					  .only_cpu = is->only_cpu,
 					  .time_ns = before->time_ns };
-	struct thread_row row = { proc_scan_add_actor(&workload->times, is), .actor = NO_ACTOR };
+	struct thread_row row = { proc_scan_add_actor(&workload->times, is), .other = NO_ACTOR };
 	struct span ran = time_run(was ?: &newborn, is, machine);
 	double scale = interval_ns / fmax(growth((was ?: &newborn)->time_ns, is->time_ns), 1);
 	bool joined = !was && is->task.born < before->boot_ticks;
@@ -83,16 +83,16 @@ static double add_member(struct workload_time *workload, const struct scanned_th
 	row.cpu = cpu_of(was, is);
 	if (row.cpu != ANY_CPU && !cpuset_has(&machine->present, row.cpu))
 		row.cpu = ANY_CPU;
-	row.figure = FIGURE_RAN;
+	row.state = THREAD_RUNNING;
 	row.ns = (struct span){ round(ran.min * scale), round(ran.max * scale) };
-	times_add_row(&workload->times, row);
+	table_add_row(&workload->times, row);
 
 	workload->waits_unknown |= !is->schedule.has_times && ran.max && is->schedule.departures;
-	row.figure = FIGURE_WAITED;
+	row.state = THREAD_RUNNABLE;
 	row.ns = span_exactly(
 		round(growth(was->schedule.waited_ns, is->schedule.waited_ns) * scale));
 	if (row.ns.max && !joined)
-		times_add_row(&workload->times, row);
+		table_add_row(&workload->times, row);
 	return ran.min;
 }
 
@@ -103,8 +103,7 @@ static uint64_t all_ticks(const struct task *process)
 
 /*
  * The most time that went to threads which ended before we looked. A process's own counts take in
- * its dead threads, and the children that it has waited for. One that has gone may have run to
- * the last moment.
+ * its dead threads, and the children that it has waited for.
  */
 static double unseen_ns(const struct proc_scan *before, const struct proc_scan *after,
 			const double *seen_ns)
@@ -119,10 +118,26 @@ static double unseen_ns(const struct proc_scan *before, const struct proc_scan *
 		if ((was || is->born >= before->boot_ticks) && missing > TICKS_ERROR_NS)
 			ns += missing + TICKS_ERROR_NS;
 	}
-	for (size_t i = 0; i < before->nr_members; i++)
-		if (!proc_scan_thread(after, &before->members[i].task))
-			ns += growth(before->time_ns, after->time_ns);
 	return ns;
+}
+
+/* A thread that has gone may have run, or waited, to the last moment. */
+static void add_departed(struct workload_time *workload, const struct proc_scan *before,
+			 const struct proc_scan *after, double interval_ns)
+{
+	for (size_t i = 0; i < before->nr_members; i++) {
+		struct thread_row row = { .other = NO_ACTOR,
+					  .cpu = ANY_CPU,
+					  .ns.max = interval_ns };
+
+		if (proc_scan_thread(after, &before->members[i].task))
+			continue;
+		row.who = proc_scan_add_actor(&workload->times, &before->members[i]);
+		row.state = THREAD_RUNNING;
+		table_add_row(&workload->times, row);
+		row.state = THREAD_RUNNABLE;
+		table_add_row(&workload->times, row);
+	}
 }
 
 static int compare_pid(const void *pid, const void *process)
@@ -135,7 +150,7 @@ void proc_scan_times(struct workload_time *workload, const struct proc_scan *bef
 		     double interval_ns)
 {
 	double *seen_ns = must_calloc(after->nr_processes, sizeof(*seen_ns));
-	struct thread_row unseen = { .cpu = ANY_CPU, .figure = FIGURE_RAN, .actor = NO_ACTOR };
+	struct thread_row unseen = { .cpu = ANY_CPU, .state = THREAD_RUNNING, .other = NO_ACTOR };
 
 	for (size_t i = 0; i < after->nr_members; i++) {
 		const struct scanned_thread *member = &after->members[i];
@@ -149,13 +164,14 @@ void proc_scan_times(struct workload_time *workload, const struct proc_scan *bef
 			seen_ns[process - after->processes] += ns;
 	}
 
-	cpuset_or(&workload->allowed, &before->allowed);
-	cpuset_or(&workload->allowed, &after->allowed);
+	add_departed(workload, before, after, interval_ns);
+	cpuset_or(&workload->times.allowed, &before->allowed);
+	cpuset_or(&workload->times.allowed, &after->allowed);
 	unseen.ns.max = fmin(unseen_ns(before, after, seen_ns),
-			     interval_ns * cpuset_count(&workload->allowed));
+			     interval_ns * cpuset_count(&workload->times.allowed));
 	if (unseen.ns.max) {
-		unseen.thread = times_add_actor(&workload->times, &(struct actor){ ACTOR_OTHER });
-		times_add_row(&workload->times, unseen);
+		unseen.who = table_add_actor(&workload->times, &(struct actor){ ACTOR_OTHER });
+		table_add_row(&workload->times, unseen);
 	}
 	free(seen_ns);
 }

@@ -159,6 +159,6 @@ int keys_actor(struct thread_keys *keys, uint32_t key)
 		name_thread(keys, key, &actor);
 
 	known = insert(&keys->actors, key, sizeof(*known));
-	known->index = times_add_actor(keys->times, &actor);
+	known->index = table_add_actor(keys->times, &actor);
 	return known->index;
 }

@@ -74,15 +74,16 @@ static void name_running_thread(struct thread_reader *reader, struct thread_slot
 	WRITE_ONCE(slot->alias, alias);
 }
 
-static void add(struct thread_reader *reader, uint32_t victim, int cpu, enum figure figure,
-		int actor, uint64_t ns)
+static void add(struct thread_reader *reader, uint32_t victim, int cpu, enum thread_state state,
+		int actor, uint64_t ns, uint64_t longest_ns)
 {
 	uint32_t key = KEY(KEY_THREAD, victim & (ROW_OWN - 1));
 
 	if (ns)
-		times_add_row(reader->keys.times,
-			      (struct thread_row){ keys_actor(&reader->keys, key), cpu, figure,
-						   actor, span_exactly((double)ns) });
+		table_add_row(reader->keys.times,
+			      (struct thread_row){ keys_actor(&reader->keys, key), state, actor,
+						   cpu, span_exactly((double)ns),
+						   .longest_ns = (double)longest_ns });
 }
 
 static void add_row(struct thread_reader *reader, int cpu, uint32_t victim, uint32_t activity,
@@ -90,16 +91,19 @@ static void add_row(struct thread_reader *reader, int cpu, uint32_t victim, uint
 {
 	if (ns)
 		add(reader, victim, victim & ROW_ON_SIBLING ? (int)reader->slots[cpu].sibling : cpu,
-		    victim & ROW_OWN ? FIGURE_INTERRUPTED : FIGURE_BESIDE,
-		    keys_actor(&reader->keys, activity), ns);
+		    victim & ROW_OWN ? THREAD_INTERRUPTED : THREAD_RUNNING,
+		    keys_actor(&reader->keys, activity), ns, 0);
 }
 
 static void add_waits(struct thread_reader *reader, uint32_t key, int cpu,
 		      const struct wait_sums *sums)
 {
-	add(reader, key, cpu, FIGURE_WAITED, NO_ACTOR, sums->waited_ns);
-	add(reader, key, cpu, FIGURE_THROTTLED, NO_ACTOR, sums->throttled_ns);
-	add(reader, key, cpu, FIGURE_LONGEST_WAIT, NO_ACTOR, sums->longest_ns);
+	add(reader, key, cpu, THREAD_RUNNABLE, NO_ACTOR, sums->waited_ns - sums->throttled_ns,
+	    sums->longest_ns);
+	if (sums->throttled_ns)
+		add(reader, key, cpu, THREAD_THROTTLED,
+		    table_add_actor(reader->keys.times, &(struct actor){ ACTOR_QUOTA }),
+		    sums->throttled_ns, sums->longest_ns);
 }
 
 static void read_books(struct thread_reader *reader, int cpu, struct thread_books *books)

@@ -6,6 +6,7 @@
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "model/thread_folding.h"
 #include "probe/live/proc_scan_times.h"
 #include "probe/live/placement_choice.h"
 #include "probe/live/thread_tracer.h"
@@ -145,26 +146,21 @@ void workload_sampler_cpus(const struct workload_sampler *sampler, struct cpuset
 }
 
 /* A CPU that has been ejected is in no sample, so its time is kept as that of any CPU. */
-static void forget_absent_cpus(struct thread_table *times, struct sample *sample)
+static void forget_absent_cpus(struct thread_table *table, const struct cpuset *present)
 {
-	const struct cpuset *present = &sample->machine.present;
 	size_t kept = 0;
 
-	for_each_thread_row(row, times) {
-		struct thread_row copy = *row;
-
-		if (!cpuset_has(present, copy.cpu)) {
-			if (copy.figure == FIGURE_INTERRUPTED)
-				continue;
-			if (copy.figure == FIGURE_BESIDE)
-				copy.figure = FIGURE_RAN;
-			copy.cpu = ANY_CPU;
-			copy.actor = NO_ACTOR;
-			sample->workload->allowed = *present;
-		}
-		times->rows[kept++] = copy;
+	for (struct thread_row *row = table->rows; row < table->rows + table->nr_rows; row++) {
+		if (row->cpu == ANY_CPU || cpuset_has(present, row->cpu))
+			continue;
+		row->cpu = ANY_CPU;
+		if (row->state == THREAD_RUNNING)
+			row->other = NO_ACTOR;
+		table->allowed = *present;
 	}
-	times->nr_rows = kept;
+	for_each_stall(stall, &table->stalls) if (cpuset_has(present, stall->cpu))
+		table->stalls.list[kept++] = *stall;
+	table->stalls.count = kept;
 }
 
 static void sample_traced(struct workload_sampler *sampler, const struct kernel_state *kernel,
@@ -184,13 +180,14 @@ static void sample_traced(struct workload_sampler *sampler, const struct kernel_
 		const struct scanned_thread *member = &scan->members[i];
 
 		if (cpuset_has(&sample->machine.present, member->task.cpu))
-			times_add_row(times, (struct thread_row){
+			table_add_row(times, (struct thread_row){
 						     proc_scan_add_actor(times, member),
-						     member->task.cpu, FIGURE_RAN, NO_ACTOR });
+						     THREAD_RUNNING, NO_ACTOR, member->task.cpu });
 	}
-	forget_absent_cpus(&traced, sample);
-	times_add(times, &traced);
-	times_free(&traced);
+	forget_absent_cpus(&traced, &sample->machine.present);
+	table_append(times, &traced);
+	merge_and_cap(times);
+	table_free(&traced);
 }
 
 /* With no tracer to see a birth, the mark of a thread that has ended would pass to a stranger. */

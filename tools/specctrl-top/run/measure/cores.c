@@ -21,7 +21,7 @@ static int sibling_among(const struct machine *machine, int cpu, const struct cp
 	return -1;
 }
 
-static void add_worker(struct cpuset *cpus, const struct thread_report *worker,
+static void add_worker(struct cpuset *cpus, const struct thread_group *worker,
 		       const struct machine *machine, struct root *root)
 {
 	struct thread thread = worker->actor->thread;
@@ -54,11 +54,11 @@ static void find_service(struct cpuset *cpus, const struct machine *machine,
 	report = machine_report(&choice);
 	workload = report->workload;
 	for (size_t i = 0; i < workload->nr_reported; i++) {
-		double ran_ns = workload->threads[i].sums.ns[FIGURE_RAN].max;
+		double ran_ns = workload->threads.list[i].sums.ns[FIGURE_RAN].max;
 
 		if (ran_ns &&
-		    ran_ns >= WORKER_AT_LEAST * workload->threads->sums.ns[FIGURE_RAN].max)
-			add_worker(cpus, &workload->threads[i], machine, root);
+		    ran_ns >= WORKER_AT_LEAST * workload->threads.list->sums.ns[FIGURE_RAN].max)
+			add_worker(cpus, &workload->threads.list[i], machine, root);
 	}
 	report_free(report);
 	root_close(root);

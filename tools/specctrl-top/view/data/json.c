@@ -113,7 +113,7 @@ static void put_finding(struct json_object *object, const struct report *report,
 	json_put(object, "measure_text", json_text(experiment.text));
 	json_put(object, "measure_command", json_text(experiment.command));
 	if (finding_is_of_neighbours(finding))
-		workload_put_finding(object, finding);
+		workload_put_finding(object, report, finding);
 
 	array = json_put_array(object, "causes");
 	for_each_cause(cause, finding)

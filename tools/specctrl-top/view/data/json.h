@@ -6,6 +6,7 @@
 #include "lib/json.h"
 #include "model/history.h"
 #include "view/table/layout.h"
+#include "view/table/thread_columns.h"
 
 #define JSON_FORMAT 1
 
@@ -14,15 +15,21 @@ void json_print(const struct report *report, const struct layout *layout, bool f
 /* The object that json_print() prints. */
 struct json_object *json_report(const struct report *report);
 
-/* Adds "neighbours", "workload" and "threads". */
+/* Adds "neighbours", "workload", "threads", "stalls" and "victims". */
 void workload_put_json(struct json_object *top, const struct report *report);
 
-/* Adds "ran", "waited", "shared" and their like. */
-void workload_put_sums(struct json_object *object, const struct report *report,
-		       const struct sums *sums);
+/* Adds the columns of a mask of sorts, such as COLUMN_OF_TIME. */
+void workload_put_columns(struct json_object *object, const struct report *report,
+			  const struct thread_group *group, unsigned int sorts);
+
+/* Adds "kind", and whatever names an actor of that kind. */
+void workload_put_actor(struct json_object *object, const struct report *report,
+			const struct actor *actor);
+const char *actor_kind_id(const struct actor *actor);
 
 /* Adds to a finding about its neighbours what other findings do not have. */
-void workload_put_finding(struct json_object *object, const struct finding *finding);
+void workload_put_finding(struct json_object *object, const struct report *report,
+			  const struct finding *finding);
 
 /* Adds "from", "episodes", "sharing", "worst", "changes" and "changes_dropped". */
 void history_put_json(struct json_object *top, const struct history *history);

@@ -6,6 +6,7 @@
 #include "lib/fail.h"
 #include "view/report/report_text.h"
 #include "view/report/workload_text.h"
+#include "view/table/thread_columns.h"
 
 static const struct {
 	const char *name, *help;
@@ -22,6 +23,24 @@ static const struct {
 					     "polling sibling." },
 };
 
+/* Each is the least length of a class of the tracer's, so that the counts are exact. */
+static const int stall_lengths_us[NR_STALL_LENGTHS] = { 1000, 5000, 10000, 50000, 100000, 1000000 };
+
+static void add_workload(struct totals *totals, const struct workload_report *workload)
+{
+	const struct thread_table *table = &workload->time->times;
+
+	sums_add_all(&totals->workload, &workload->all->sums);
+	for_each_thread_row(row, table) {
+		if (row->state != THREAD_STALLED ||
+		    !workload_may_complain(workload->time, &table->actors[row->who]) ||
+		    table_cpu_is_in(table, row->cpu, &workload->scope) != YES)
+			continue;
+		for (int i = 0; i < NR_STALL_LENGTHS && stall_lengths_us[i] <= row->detail; i++)
+			totals->stalls[i] += row->count;
+	}
+}
+
 void totals_add(struct totals *totals, const struct report *report)
 {
 	int nr_cpus = report->machine->nr_cpus;
@@ -32,8 +51,8 @@ void totals_add(struct totals *totals, const struct report *report)
 		       (nr_cpus - totals->nr_cpus) * sizeof(*totals->cpus));
 		totals->nr_cpus = nr_cpus;
 	}
-	for (enum figure figure = 0; report->workload && figure < NR_FIGURES; figure++)
-		span_add(&totals->workload.ns[figure], report->workload->all.sums.ns[figure]);
+	if (report->workload)
+		add_workload(totals, report->workload);
 	for_each_cpu(cpu, &report->victims) {
 		const struct cpu_time *time = &report->account.cpus[cpu];
 		const double ns[NR_TOTALS] = {
@@ -182,24 +201,33 @@ static void print_counter(const struct totals *totals, enum total_id id, bool pe
 		put_alone(&family, sum);
 }
 
-/* Threads come and go, so none has a series of its own. */
-static void print_workload(const struct workload_report *workload, const struct span *ns, FILE *out)
+static void print_time(const char *name, const char *how, const char *help, double ns, FILE *out)
 {
-	const struct {
-		const char *name, *help;
-		double ns;
-	} times[] = {
-		{ "ran_min", "it surely ran", ns[FIGURE_RAN].min },
-		{ "ran_max", "it may have run", ns[FIGURE_RAN].max },
-		{ "waited", "it was runnable and not running",
-		  workload->time->waits_unknown ? NAN : ns[FIGURE_WAITED].min },
-		{ "throttled", "cpu.max held it back",
-		  workload->time->throttling_unknown ? NAN : ns[FIGURE_THROTTLED].min },
-		{ "shared_min", "it surely shared a core", ns[FIGURE_SHARED].min },
-		{ "shared_max", "it may have shared a core", ns[FIGURE_SHARED].max },
-		{ "exposed_min", "it was surely exposed", ns[FIGURE_EXPOSED].min },
-		{ "exposed_max", "it may have been exposed", ns[FIGURE_EXPOSED].max },
+	struct family family = { out, say("workload_%s_seconds_total", name), "counter",
+				 say("The workload's time in which %s%s.", help, how) };
+
+	put_alone(&family, ns / NSEC_PER_SEC);
+}
+
+static void print_stalls(const struct report *report, const struct totals *totals, FILE *out)
+{
+	struct family family = {
+		out, "workload_stalls_total", "counter",
+		"The workload's stalls that lasted for at least so many seconds."
 	};
+	double longest_ns = report->workload->judged.ns[FIGURE_LONGEST_STALL].min;
+
+	for (int i = 0; i < NR_STALL_LENGTHS; i++)
+		put(&family, totals->stalls[i], "at_least", say("%g", stall_lengths_us[i] / 1e6));
+	put_alone(&GAUGE("workload_longest_stall_seconds",
+			 "The longest stall of the last interval."),
+		  longest_ns / NSEC_PER_SEC);
+}
+
+/* Threads come and go, so none has a series of its own. */
+static void print_workload(const struct report *report, const struct totals *totals, FILE *out)
+{
+	const struct workload_report *workload = report->workload;
 	struct family family = GAUGE(
 		"neighbours", "1 for what the workload's neighbours were in the last interval.");
 
@@ -207,13 +235,22 @@ static void print_workload(const struct workload_report *workload, const struct 
 		put(&family, noisy == workload->noisy, "neighbours", neighbours_name(noisy));
 	put_alone(&GAUGE("workload_threads", "The workload's threads in the last interval."),
 		  (double)workload->nr_threads);
-	for_each_entry(time, times) {
-		family = (struct family){ out, say("workload_%s_seconds_total", time->name),
-					  "counter",
-					  say("The workload's time in which %s.", time->help) };
-		if (!isnan(time->ns))
-			put_alone(&family, time->ns / NSEC_PER_SEC);
+	for_each_thread_column(column, COLUMN_COUNTER | COLUMN_COUNTER_RANGE)
+	{
+		struct thread_value value = thread_value(
+			report, &(struct thread_group){ .sums = totals->workload }, column);
+
+		if (value.known && column->flags & COLUMN_COUNTER) {
+			print_time(column->id, "", column->help, value.number.min, out);
+		} else if (value.known) {
+			print_time(say("%s_min", column->id), ", at least", column->help,
+				   value.number.min, out);
+			print_time(say("%s_max", column->id), ", at most", column->help,
+				   value.number.max, out);
+		}
 	}
+	if (workload->time->has_stalls)
+		print_stalls(report, totals, out);
 	say_forget();
 }
 
@@ -229,7 +266,7 @@ void prometheus_print(const struct report *report, const struct totals *totals, 
 	for (enum total_id id = 0; per_cpu && id < NR_TOTALS; id++)
 		print_counter(totals, id, true, out);
 	if (report->workload)
-		print_workload(report->workload, totals->workload.ns, out);
+		print_workload(report, totals, out);
 
 	put_alone(&GAUGE("threshold_ratio", "The share of an interval that counts as exposed."),
 		  report->threshold);

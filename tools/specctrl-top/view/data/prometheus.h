@@ -17,11 +17,14 @@ enum total_id {
 	NR_TOTALS
 };
 
+#define NR_STALL_LENGTHS 6
+
 /* Seconds so far, by CPU. It starts out zeroed. */
 struct totals {
 	double (*cpus)[NR_TOTALS];
 	int nr_cpus;
 	struct sums workload; /* in nanoseconds */
+	double stalls[NR_STALL_LENGTHS];
 };
 
 void totals_add(struct totals *totals, const struct report *report);

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* A workload in --json. Fields may be added, but never renamed or given a new meaning. */
+#include <stdlib.h>
+
 #include "lib/fail.h"
 #include "view/data/json.h"
 #include "view/report/workload_text.h"
@@ -7,58 +9,129 @@
 /* More than a CPU's figures have, as a thousand threads' are to add up. */
 #define PLACES 6
 
-/* Without the tracer, a running time is given if its bounds are within this share of each other. */
-#define NARROW 0.05
+/* Past so many, the threads and interrupts of a list are one entry, of the others. */
+#define MAX_NAMED_PARTS 10
 
-static const char *const kinds[NR_ACTOR_KINDS] = {
-	[ACTOR_UNKNOWN] = "unknown", [ACTOR_OTHER] = "other",
-	[ACTOR_THREAD] = "thread",   [ACTOR_GUEST] = "guest",
-	[ACTOR_IRQ] = "irq",	     [ACTOR_IDLE] = "idle",
-	[ACTOR_POLL] = "poll",	     [ACTOR_IDLE_THREAD] = "thread",
-	[ACTOR_OFFLINE] = "offline", [ACTOR_NONE] = "none",
-};
-
-static struct json_object *share_within(const struct report *report, struct span ns, double width)
+const char *actor_kind_id(const struct actor *actor)
 {
-	struct span share = account_shares(&report->account, ns);
+	static const char *const ids[NR_ACTOR_KINDS] = {
+		[ACTOR_UNKNOWN] = "unknown",
+		[ACTOR_OTHER] = "other",
+		[ACTOR_THREAD] = "thread",
+		[ACTOR_GUEST] = "guest",
+		[ACTOR_IRQ] = "irq",
+		[ACTOR_IDLE] = "idle",
+		[ACTOR_IDLE_THREAD] = "thread",
+		[ACTOR_CHILDREN] = "thread",
+		[ACTOR_QUOTA] = "quota",
+		[ACTOR_RT_BUDGET] = "rt-budget",
+		[ACTOR_FAIR_SERVER] = "rt-budget",
+		[ACTOR_POLL] = "poll",
+		[ACTOR_OFFLINE] = "offline",
+		[ACTOR_NONE] = "none",
+	};
 
-	return json_decimal(share.max - share.min <= width ? (share.min + share.max) / 2 : NAN,
-			    PLACES);
+	return ids[actor->kind];
 }
 
-static void put_bounded(struct json_object *object, const struct report *report,
-			const char *const keys[3], struct span ns, double width)
+static struct json_object *text_or_null(const char *text)
 {
-	json_put(object, keys[0], share_within(report, ns, width));
-	json_put(object, keys[1], share_within(report, span_exactly(ns.min), 0));
-	json_put(object, keys[2], share_within(report, span_exactly(ns.max), 0));
+	return json_text(*text ? text : NULL);
 }
 
-#define BOUNDED(key) ((const char *const[]){ key, key "_min", key "_max" })
-
-static void put_thread_name(struct json_object *object, const struct actor *actor)
+static struct json_object *seconds(uint64_t ns)
 {
-	json_put(object, "pid", actor->thread.pid ? json_count(actor->thread.pid) : NULL);
-	json_put(object, "tid", actor->thread.tid ? json_count(actor->thread.tid) : NULL);
-	json_put(object, "comm", json_text(actor->thread.comm));
-	json_put(object, "cgroup", json_text(*actor->cgroup ? actor->cgroup : NULL));
+	return json_decimal((double)ns / NSEC_PER_SEC, PLACES);
 }
 
-static void put_actor(struct json_object *object, const struct actor *actor)
+static struct json_object *tenant_json(const struct tenant *tenant)
+{
+	static const char *const kinds[NR_TENANT_KINDS] = {
+		[TENANT_POD] = "pod",
+		[TENANT_CONTAINER] = "container",
+		[TENANT_VM] = "vm",
+		[TENANT_UNIT] = "unit",
+	};
+	struct json_object *object = must(json_object_new_object());
+
+	json_put(object, "kind", json_text(kinds[tenant->kind]));
+	json_put(object, "name", json_text(tenant->name));
+	json_put(object, "container", text_or_null(tenant->container));
+	return object;
+}
+
+static struct json_object *cpus_json(const struct thread_group *group)
+{
+	struct json_object *array = must(json_object_new_array());
+
+	for (size_t i = 0; i < group->nr_cpus; i++)
+		json_object_array_add(array, json_count(group->cpus[i]));
+	return array;
+}
+
+static struct json_object *number_json(const struct report *report,
+				       const struct thread_column *column, struct span number)
+{
+	double one = thread_number(report, column, number);
+
+	return column->unit == UNIT_COUNT ? json_count(one) : json_decimal(one, PLACES);
+}
+
+/* Gives any column but a list of parts. */
+static struct json_object *value_json(const struct report *report, const struct thread_group *group,
+				      const struct thread_column *column)
+{
+	struct thread_value value = thread_value(report, group, column);
+
+	if (!value.known)
+		return NULL;
+	switch (column->unit) {
+	case UNIT_TEXT:
+		return json_text(value.text);
+	case UNIT_TENANT:
+		return tenant_json(&group->actor->tenant);
+	case UNIT_CPUS:
+		return cpus_json(group);
+	default:
+		return number_json(report, column, value.number);
+	}
+}
+
+static void put_thread(struct json_object *object, const struct report *report,
+		       const struct actor *actor, unsigned int sorts)
+{
+	for_each_thread_column(column, sorts)
+		json_put(object, column->id,
+			 value_json(report, &(struct thread_group){ actor }, column));
+}
+
+void workload_put_actor(struct json_object *object, const struct report *report,
+			const struct actor *actor)
 {
 	static const char *const ibrs[] = { [UNKNOWN] = NULL, [NO] = "off", [YES] = "on" };
+	struct json_object *thread = object;
 
-	json_put(object, "kind", json_text(kinds[actor->kind]));
+	json_put(object, "kind", json_text(actor_kind_id(actor)));
 	switch (actor->kind) {
+	case ACTOR_FAIR_SERVER:
+		thread = must(json_object_new_object());
+		json_put(object, "fair_server", thread);
+		put_thread(thread, report, actor, COLUMN_OF_NAME);
+		break;
 	case ACTOR_THREAD:
 	case ACTOR_GUEST:
-		put_thread_name(object, actor);
+	case ACTOR_CHILDREN:
+		put_thread(thread, report, actor, COLUMN_OF_NAME | COLUMN_OF_POLICY);
+		if (*actor->name)
+			json_put(object, actor->kind == ACTOR_CHILDREN ? "children" : "work",
+				 json_text(actor->name));
 		break;
 	case ACTOR_IDLE_THREAD:
 		json_put(object, "pid", json_count(0));
 		json_put(object, "tid", json_count(0));
 		json_put(object, "comm", json_text("swapper"));
 		json_put(object, "cgroup", NULL);
+		json_put(object, "tenant", NULL);
 		break;
 	case ACTOR_IRQ:
 		json_put(object, "name", json_text(actor->name));
@@ -66,58 +139,66 @@ static void put_actor(struct json_object *object, const struct actor *actor)
 		break;
 	case ACTOR_IDLE:
 	case ACTOR_POLL:
-		json_put(object, "state", json_text(actor->name));
+		json_put(object, "state", text_or_null(actor->name));
 		json_put(object, "ibrs", json_text(ibrs[actor->ibrs]));
 		break;
 	case ACTOR_OFFLINE:
 		json_put(object, "ibrs", json_text(ibrs[actor->ibrs]));
+		break;
+	case ACTOR_QUOTA:
+		json_put(object, "cgroup", text_or_null(actor->cgroup));
 		break;
 	default:
 		break;
 	}
 }
 
-static struct json_object *parts(const struct report *report, const struct actor_times *parts)
+static struct json_object *parts_json(const struct report *report,
+				      const struct thread_column *column,
+				      const struct actor_times *all)
 {
 	struct json_object *array = must(json_object_new_array());
+	struct actor_times parts = parts_cut(all, MAX_NAMED_PARTS);
 
-	for (size_t i = 0; i < parts->count; i++) {
+	for_each_part(part, &parts)
+	{
 		struct json_object *object = json_append_object(array);
 
-		put_actor(object, parts->list[i].actor);
-		json_put(object, "share", share_within(report, parts->list[i].ns, NARROW));
+		workload_put_actor(object, report, part->actor);
+		json_put(object, "share", number_json(report, column, part->ns));
 	}
+	free(parts.list);
 	return array;
 }
 
-void workload_put_sums(struct json_object *object, const struct report *report,
-		       const struct sums *sums)
+static void put_bound(struct json_object *object, const char *key, const struct report *report,
+		      const struct thread_column *column, double ns)
 {
-	const struct workload_time *time = report->workload->time;
-	const struct span *ns = sums->ns;
-
-	put_bounded(object, report, BOUNDED("ran"), ns[FIGURE_RAN], NARROW);
-	json_put(object, "waited",
-		 time->waits_unknown ? NULL : share_within(report, ns[FIGURE_WAITED], 0));
-	json_put(object, "throttled",
-		 time->throttling_unknown ? NULL : share_within(report, ns[FIGURE_THROTTLED], 0));
-	json_put(object, "longest_wait",
-		 time->untraced ? NULL :
-				  json_decimal(ns[FIGURE_LONGEST_WAIT].max / NSEC_PER_SEC, PLACES));
-	put_bounded(object, report, BOUNDED("shared"), ns[FIGURE_SHARED], 0);
-	put_bounded(object, report, BOUNDED("exposed"), ns[FIGURE_EXPOSED], 0);
+	if (json_object_object_add(object, key, number_json(report, column, span_exactly(ns))))
+		must(NULL);
 }
 
-static void put_times(struct json_object *object, const struct report *report,
-		      const struct thread_report *thread)
+void workload_put_columns(struct json_object *object, const struct report *report,
+			  const struct thread_group *group, unsigned int sorts)
 {
-	workload_put_sums(object, report, &thread->sums);
-	json_put(object, "beside", parts(report, &thread->beside));
-	json_put(object, "interrupts",
-		 report->workload->time->untraced ? NULL : parts(report, &thread->interrupts));
+	for_each_thread_column(column, sorts)
+	{
+		struct thread_value value = thread_value(report, group, column);
+
+		json_put(object, column->id,
+			 value.known && value.parts ? parts_json(report, column, value.parts) :
+						      value_json(report, group, column));
+		if (!(column->flags & COLUMN_BOUNDED))
+			continue;
+		put_bound(object, say("%s_min", column->id), report, column,
+			  value.known ? value.number.min : NAN);
+		put_bound(object, say("%s_max", column->id), report, column,
+			  value.known ? value.number.max : NAN);
+	}
 }
 
-void workload_put_finding(struct json_object *object, const struct finding *finding)
+void workload_put_finding(struct json_object *object, const struct report *report,
+			  const struct finding *finding)
 {
 	const struct contention *contention = &finding->contention;
 	struct json_object *array = json_put_array(object, "tids");
@@ -128,13 +209,65 @@ void workload_put_finding(struct json_object *object, const struct finding *find
 				array, json_count(contention->threads[i]->actor->thread.tid));
 	array = json_put_array(object, "neighbours");
 	for (int i = 0; i < contention->nr_neighbours; i++)
-		put_actor(json_append_object(array), contention->neighbours[i]);
+		workload_put_actor(json_append_object(array), report, contention->neighbours[i]);
 	json_put(object, "free_cpus", json_cpus(&contention->free));
+}
+
+static struct json_object *strip_json(const struct report *report, const struct stall_strip *strip)
+{
+	struct json_object *array = must(json_object_new_array());
+
+	for_each_stall_part(part, strip)
+	{
+		struct json_object *object = json_append_object(array);
+
+		workload_put_actor(object, report,
+				   table_actor(&report->workload->time->times, part->actor));
+		json_put(object, "seconds", seconds(part->ns));
+	}
+	return array;
+}
+
+static struct json_object *stalls_json(const struct report *report)
+{
+	const struct stall *stalls[MAX_STALLS_REPORTED];
+	int count = workload_stalls(report->workload, stalls);
+	struct json_object *array = must(json_object_new_array());
+
+	for (int i = 0; i < count; i++) {
+		const struct stall *stall = stalls[i];
+		struct json_object *object = json_append_object(array);
+
+		json_put(object, "at", stall->wall_ns ? seconds(stall->wall_ns) : NULL);
+		json_put(object, "seconds", seconds(stall->ns));
+		put_thread(object, report, &report->workload->time->times.actors[stall->who],
+			   COLUMN_OF_NAME);
+		json_put(object, "cpu", json_count(stall->cpu));
+		json_put(object, "goes_on", must(json_object_new_boolean(stall->goes_on)));
+		json_put(object, "behind", strip_json(report, &stall->behind));
+		json_put(object, "beside", strip_json(report, &stall->sibling));
+	}
+	return array;
+}
+
+static void put_victims(struct json_object *top, const struct report *report)
+{
+	struct json_object *array = json_put_array(top, "victims");
+
+	for (size_t i = 0; i < report->workload->nr_victims; i++) {
+		const struct thread_group *process = &report->workload->processes.list[i];
+		struct json_object *object = json_append_object(array);
+
+		json_put(object, "comm", json_text(actor_process_name(process->actor)));
+		workload_put_columns(object, report, process,
+				     COLUMN_OF_PROCESS | COLUMN_OF_TIME | COLUMN_OF_PARTS);
+	}
 }
 
 void workload_put_json(struct json_object *top, const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
+	const struct thread_column *ran = thread_column_find("ran");
 	struct json_object *object = must(json_object_new_object()), *threads;
 
 	json_put(top, "neighbours", json_text(neighbours_name(workload->noisy)));
@@ -144,25 +277,17 @@ void workload_put_json(struct json_object *top, const struct report *report)
 	json_put(object, "threads", json_count((double)workload->nr_threads));
 	json_put(object, "steal",
 		 report->machine->guest == YES ?
-			 share_within(report, span_exactly(workload->steal_ns), 0) :
+			 number_json(report, ran, span_exactly(workload->steal_ns)) :
 			 NULL);
-	json_put(object, "other", share_within(report, workload->other_ns, NARROW));
-	put_times(object, report, &workload->all);
+	json_put(object, "other", number_json(report, ran, workload->other_ns));
+	workload_put_columns(object, report, workload->all, COLUMN_OF_TIME | COLUMN_OF_PARTS);
 
 	threads = json_put_array(top, "threads");
 	for (size_t i = 0; i < workload->nr_reported; i++) {
-		const struct thread_report *thread = &workload->threads[i];
-		struct json_object *cpus;
-
-		object = json_append_object(threads);
-		put_thread_name(object, thread->actor);
-		if (!thread->nr_cpus && thread->sums.ns[FIGURE_RAN].max) {
-			json_put(object, "cpus", NULL);
-		} else {
-			cpus = json_put_array(object, "cpus");
-			for (size_t j = 0; j < thread->nr_cpus; j++)
-				json_object_array_add(cpus, json_count(thread->cpus[j]));
-		}
-		put_times(object, report, thread);
+		object = must(json_object_new_object());
+		workload_put_columns(object, report, &workload->threads.list[i], COLUMN_OF_ANY);
+		json_object_array_add(threads, object);
 	}
+	json_put(top, "stalls", workload->time->has_stalls ? stalls_json(report) : NULL);
+	put_victims(top, report);
 }

@@ -13,7 +13,7 @@ static const char *say_measure(const struct report *report, enum vary vary, cons
 
 static int victim_pid(const struct report *report, const struct finding *finding)
 {
-	const struct thread_report *worst = finding->contention.worst;
+	const struct thread_group *worst = finding->contention.worst;
 
 	if (worst)
 		return worst->actor ? worst->actor->thread.pid : 0;

@@ -10,7 +10,19 @@ struct finding_text {
 	const char *text, *victim, *sibling;
 };
 
-const char *finding_id(enum finding_id id);
+struct finding_words {
+	struct finding_text (*tell)(const struct report *report, const struct finding *finding);
+
+	/* These are for a reader who is new to the subject, and any may be NULL. */
+	const char *happened, *may_happen, *meaning;
+};
+
+static inline const char *finding_id(enum finding_id id)
+{
+	return finding_kinds[id].id;
+}
+
+const struct finding_words *finding_words(enum finding_id id);
 struct finding_text finding_text(const struct report *report, const struct finding *finding);
 
 #define for_each_cause(cause, finding)                         \

@@ -7,76 +7,6 @@
 #include "view/words/say_time.h"
 #include "view/report/workload_text.h"
 
-#define TWO_CPUS "Each core of this processor runs two CPUs, which share its parts. "
-#define IBRS	 TWO_CPUS "While either has a security feature called IBRS on, both are held back. "
-
-static const struct {
-	const char *happened, *may_happen, *meaning;
-} plain_findings[NR_FINDINGS] = {
-	[FINDING_IDLE_IBRS] = {
-		"Work was held back by an idle CPU beside it",
-		"An idle CPU would hold back the work beside it",
-		IBRS "Here a CPU keeps it on with nothing to do, which protects nothing.",
-	},
-	[FINDING_OFFLINE_IBRS] = {
-		"Work was held back by a CPU that was switched off",
-		"A CPU that is switched off would hold back the work beside it",
-		IBRS "Here a CPU was switched off with it on, which protects nothing.",
-	},
-	[FINDING_MSR_DRIFT] = {
-		"A security setting of the processor was not what the kernel had chosen",
-		NULL,
-		"The processor holds a value that the operating system did not ask for. That is a "
-		"fault, which can cost speed or remove a protection.",
-	},
-	[FINDING_GUEST_IBRS] = {
-		"A virtual machine's security setting may hold back the work beside it",
-		NULL,
-		IBRS "Here a virtual machine turns it on.",
-	},
-	[FINDING_KERNEL_IBRS] = {
-		"The kernel's own work on one CPU may hold back the work beside it",
-		NULL,
-		IBRS "The kernel turns it on whenever it works, and here it works a lot.",
-	},
-	[FINDING_SELF_IBRS] = {
-		"This kernel keeps a costly security feature on at all times",
-		NULL,
-		IBRS "Newer kernels turn it on only while they themselves run.",
-	},
-	[FINDING_FORCED_IBRS] = {
-		"A security feature is forced on that this processor does not need",
-		NULL,
-		"A boot setting overrides the protection that the kernel would choose.",
-	},
-	[FINDING_BUSY_SIBLING] = {
-		"The workload shared its core with other work",
-		NULL,
-		TWO_CPUS "While both are busy, each gets only a part of the core.",
-	},
-	[FINDING_POLLING_SIBLING] = {
-		"The workload shared its core with a CPU that spins instead of sleeping",
-		NULL,
-		TWO_CPUS "A CPU that spins with nothing to do still takes a part of the core.",
-	},
-	[FINDING_SIBLING_IRQ] = {
-		"The workload shared its core with interrupts",
-		NULL,
-		TWO_CPUS "While the other one serves a device, it takes a part of the core.",
-	},
-	[FINDING_RUN_QUEUE] = {
-		"The workload had to wait for a CPU",
-		NULL,
-		"It was ready to run, but its CPUs were taken by other work.",
-	},
-	[FINDING_THROTTLED] = {
-		"The workload was paused by its own CPU limit",
-		NULL,
-		"It was ready to run, but had used up the CPU time that its container or service "
-		"is allowed.",
-	},
-};
-
 /* A fix that is not here has words of its own that are plain enough. */
 static const char *const plain_fixes[NR_FIXES] = {
 	[FIX_ALLOW_DEEP_STATE] = "Let idle CPUs sleep deeply, since they turn IBRS off for that.",
@@ -118,10 +48,10 @@ static const struct finding *leading_finding(const struct report *report)
 static const char *headline(const struct report *report, const struct finding *leading)
 {
 	if (leading && leading->verdict != VERDICT_AFFECTED &&
-	    plain_findings[leading->id].may_happen)
-		return plain_findings[leading->id].may_happen;
-	if (leading && plain_findings[leading->id].happened)
-		return plain_findings[leading->id].happened;
+	    finding_words(leading->id)->may_happen)
+		return finding_words(leading->id)->may_happen;
+	if (leading && finding_words(leading->id)->happened)
+		return finding_words(leading->id)->happened;
 	if (report->verdict == VERDICT_AFFECTED)
 		return "Work was held back by the CPU beside it";
 	if (workload_leads(report))
@@ -134,7 +64,7 @@ static const char *headline(const struct report *report, const struct finding *l
 static const char *meaning(const struct report *report, const struct finding *leading)
 {
 	if (leading)
-		return plain_findings[leading->id].meaning;
+		return finding_words(leading->id)->meaning;
 	return "On some processors, a CPU that keeps a security feature called IBRS on holds back "
 	       "the other CPU of its core, even while it is idle. This report looked for that.";
 }

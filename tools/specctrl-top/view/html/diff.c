@@ -110,7 +110,7 @@ static void put_cpus(const struct diff *diff, FILE *out)
 }
 
 /* Names match across runs, and their threads may not, so a bar is all of their running time. */
-static void put_namesakes(const struct named_threads *threads, const char *label, FILE *out)
+static void put_namesakes(const struct thread_group *threads, const char *label, FILE *out)
 {
 	const struct span *ns = threads->sums.ns;
 	double ran_ns = ns[FIGURE_RAN].max;

@@ -1,11 +1,16 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Draws each thread of a workload as a bar, split by what its sibling was doing. */
+#include "view/table/thread_cell.h"
+#include "view/table/thread_table.h"
 #include "view/words/actor_text.h"
+#include <stdlib.h>
+
 #include "view/html/chart.h"
 #include "view/html/markup.h"
 #include "view/html/sections.h"
 
-#define MAX_BARS 40
+#define MAX_BARS	40
+#define MAX_NAMED_PARTS 10
 
 static const char *const labels[NR_FILLS] = {
 	[FILL_EXPOSED] = "beside a sibling that rests with IBRS on",
@@ -39,24 +44,35 @@ static enum fill fill_of(const struct actor *actor)
 	}
 }
 
-static const char *say_times(const struct report *report, const struct thread_report *thread)
+static const char *say_times(const struct report *report, const struct thread_group *thread)
 {
-	const struct span *ns = thread->sums.ns;
+	const char *text = NULL;
 
-	return say("ran %s, waited %s, shared %s, exposed %s", say_share(report, ns[FIGURE_RAN]),
-		   report->workload->time->waits_unknown ? "?" :
-							   say_share(report, ns[FIGURE_WAITED]),
-		   say_share(report, ns[FIGURE_SHARED]), say_share(report, ns[FIGURE_EXPOSED]));
+	for_each_thread_column(column, COLUMN_OF_TIME)
+	{
+		const char *cell = say_thread_cell(report, thread, column);
+
+		if (column->unit == UNIT_COUNT || !column->heading ||
+		    (column->flags & COLUMN_IF_ANY && thread_cell_is_empty(report, thread, column)))
+			continue;
+		text = say_joined(text, ", ",
+				  column->unit == UNIT_SHARE ?
+					  say("%s %s%s", column->id, cell,
+					      *cell == '?' ? "" : "%") :
+					  say("%s was %s", column->help, cell));
+	}
+	return text;
 }
 
-static void put_bar(const struct report *report, const struct thread_report *thread, FILE *out)
+static void put_bar(const struct report *report, const struct thread_group *thread, FILE *out)
 {
-	struct span waited = thread->sums.ns[FIGURE_WAITED];
+	struct actor_times beside = parts_cut(&thread->beside, MAX_NAMED_PARTS);
+	struct actor_times behind = parts_cut(&thread->behind, MAX_NAMED_PARTS);
 	double x = 0;
 
 	chart_bar(out, say_times(report, thread));
-	for (size_t i = 0; i < thread->beside.count; i++) {
-		const struct actor_time *part = &thread->beside.list[i];
+	for_each_part(part, &beside)
+	{
 		struct span share = account_shares(&report->account, part->ns);
 
 		chart_segment(out, fill_of(part->actor), x, x + share.max,
@@ -64,15 +80,25 @@ static void put_bar(const struct report *report, const struct thread_report *thr
 				  say_percentage(share)));
 		x += share.max;
 	}
-	chart_segment(out, FILL_WAITED, x, x + waited.min / report->account.ns,
-		      say("waiting: %s of the time", say_share(report, waited)));
+	for_each_part(part, &behind)
+	{
+		struct span share = account_shares(&report->account, part->ns);
+
+		chart_segment(out, FILL_WAITED, x, x + share.min,
+			      say("waiting behind %s: %s of the time",
+				  say_neighbour(report, part->actor), say_percentage(share)));
+		x += share.min;
+	}
+	free(beside.list);
+	free(behind.list);
 	chart_end(out);
 }
 
-static void put_thread(const struct report *report, const struct thread_report *thread, FILE *out)
+static void put_thread(const struct report *report, const struct thread_group *thread, FILE *out)
 {
 	const struct actor *actor = thread->actor;
-	const char *beside = say_beside(report, thread, ANY_KIND);
+	const char *beside = say_parts(report, thread, THREAD_RUNNING, ANY_KIND);
+	const char *behind = say_parts(report, thread, THREAD_RUNNABLE, ANY_KIND);
 
 	html_put(out, "<div class=\"thread\"><p><b>%s</b> <span class=\"aside\">%s</span></p>\n",
 		 say_actor(actor),
@@ -82,23 +108,28 @@ static void put_thread(const struct report *report, const struct thread_report *
 			    " in ", actor->cgroup) ?:
 			 "");
 	put_bar(report, thread, out);
-	html_put(out, "<p class=\"aside\">It %s.%s</p></div>\n", say_times(report, thread),
-		 beside ? say(" Of its running time: %s.", beside) : "");
+	html_put(out, "<p class=\"aside\">It %s.%s%s</p></div>\n", say_times(report, thread),
+		 beside ? say(" Of its running time: %s.", beside) : "",
+		 behind ? say(" It waited behind %s.", behind) : "");
 }
 
 void section_threads(const struct report *report, FILE *out)
 {
 	const struct workload_report *workload = report->workload;
+	const struct thread_group *threads[MAX_BARS];
+	size_t count;
 
 	if (!workload || !workload->nr_reported || !report->account.ns)
 		return;
 	html_section(out, "threads", "The threads, and what ran beside them");
 	if (workload->nr_reported > MAX_BARS)
-		html_paragraph(out, say("These are the %d that ran longest, of %zu or more.",
-					MAX_BARS, workload->nr_threads));
+		html_paragraph(
+			out, say("These are the %d that lost most or ran longest, of %zu or more.",
+				 MAX_BARS, workload->nr_threads));
 	chart_legend(out, labels);
 	chart_percent_axis(out, "of the time");
-	for (size_t i = 0; i < MIN(workload->nr_reported, MAX_BARS); i++)
-		put_thread(report, &workload->threads[i], out);
+	count = threads_for_people(workload, threads, MAX_BARS);
+	for (size_t i = 0; i < count; i++)
+		put_thread(report, threads[i], out);
 	html_section_end(out);
 }

@@ -5,6 +5,7 @@
 #include "view/words/sleeps_text.h"
 #include "view/report/history_text.h"
 #include "view/report/workload_text.h"
+#include "view/table/thread_table.h"
 
 #define LABEL_WIDTH	  11
 #define MAX_EPISODES_TOLD 8
@@ -182,8 +183,10 @@ void explain_print(const struct report *report, FILE *out, int width)
 	};
 
 	print_verdict(report, &printer.reader);
-	if (report->workload)
-		workload_print_table(report, out);
+	if (report->workload) {
+		threads_print_table(report, out);
+		stalls_print_table(report, out);
+	}
 	for (size_t i = 0; i < report->nr_findings; i++)
 		explain_finding(report, explain_nth_finding(report, i), &printer.reader);
 	sleeps_print(report, out, width);

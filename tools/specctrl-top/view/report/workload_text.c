@@ -1,26 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* A workload for people: a sentence, and a table of the threads that ran longest. */
+/* A workload for people, in a sentence or two. */
 #include <inttypes.h>
-#include <libsmartcols.h>
 
-#include "lib/fail.h"
 #include "view/words/actor_text.h"
 #include "view/words/sleeps_text.h"
 #include "view/report/workload_text.h"
-
-#define MAX_LINES 20
 
 const char *neighbours_name(enum answer noisy)
 {
 	return noisy == YES ? "noisy" : noisy == NO ? "quiet" : "unknown";
 }
 
-static const char *say_sharing(const struct report *report, const struct thread_report *thread)
+static const char *say_sharing(const struct report *report, const struct thread_group *thread)
 {
 	return say_joined(say("%s shared its core%s for %s of the time that it ran",
 			      say_subject(thread), thread->actor ? "" : "s",
 			      say_of_running(thread, thread->sums.ns[FIGURE_SHARED])),
-			  ": ", say_beside(report, thread, SHARING_KINDS));
+			  ": ", say_parts(report, thread, THREAD_RUNNING, SHARING_KINDS));
 }
 
 static const char *say_throttled(const struct report *report, const struct span *ns)
@@ -30,42 +26,110 @@ static const char *say_throttled(const struct report *report, const struct span 
 	return say(" (throttled for %s)", say_share(report, ns[FIGURE_THROTTLED]));
 }
 
+static const char *say_waiting(const struct report *report, const struct thread_group *thread)
+{
+	const struct span *ns = thread->sums.ns;
+	const char *behind = say_parts(report, thread, THREAD_RUNNABLE,
+				       ANY_KIND & ~BIT(ACTOR_UNKNOWN));
+
+	return say_joined(say("%s waited for a CPU for %s of the time%s, and ran for %s",
+			      say_subject(thread), say_share(report, ns[FIGURE_WAITED]),
+			      say_throttled(report, ns), say_share(report, ns[FIGURE_RAN])),
+			  ". It waited behind ",
+			  report->workload->time->has_stalls ? behind : NULL);
+}
+
+static const char *say_interrupted(const struct report *report, const struct thread_group *thread)
+{
+	return say_joined(say("%s lost %s of its running time to interrupts on its own CPU",
+			      say_subject(thread),
+			      say_of_running(thread, thread->sums.ns[FIGURE_INTERRUPTED])),
+			  ": ", say_parts(report, thread, THREAD_INTERRUPTED, ANY_KIND));
+}
+
+/* Stalls lead where they are most of the harm, or where no share is high enough to be noisy. */
+static const char *say_harm(const struct report *report, const struct thread_group *thread)
+{
+	const struct span *ns = thread->sums.ns;
+	double most_ns = crowded_ns(thread);
+	bool stalled = ns[FIGURE_LONGEST_STALL].min >= report->stall_ns;
+	bool by_share = most_ns >= NOISY * ns[FIGURE_RAN].max;
+	const char *text;
+
+	if (stalled && (!by_share || (thread->worst_stall && 2 * thread->stalled_ns >= most_ns)))
+		return say_joined(say_stalled(report, thread), ". ",
+				  ns[FIGURE_WAITED].min >= NOISY * report->account.ns ?
+					  say("In all it waited for %s of the time",
+					      say_share(report, ns[FIGURE_WAITED])) :
+					  NULL);
+	if (most_ns == ns[FIGURE_SHARED].min)
+		text = say_sharing(report, thread);
+	else if (most_ns == ns[FIGURE_WAITED].min)
+		text = say_waiting(report, thread);
+	else
+		text = say_interrupted(report, thread);
+	if (!stalled)
+		return text;
+	return say("%s. Its longest stall was %s", text, say_length(ns[FIGURE_LONGEST_STALL].min));
+}
+
 static const char *say_worst(const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
-	const struct span *ns = workload->worst->sums.ns;
 	size_t more = workload->nr_crowded - !!workload->nr_crowded;
-	const char *text = say_sharing(report, workload->worst);
 
-	if (ns[FIGURE_WAITED].min > ns[FIGURE_SHARED].min)
-		text = say("%s waited for a CPU for %s of the time%s, and ran for %s",
-			   say_subject(workload->worst), say_share(report, ns[FIGURE_WAITED]),
-			   say_throttled(report, ns), say_share(report, ns[FIGURE_RAN]));
-	return say("%s.%s", text,
+	return say("%s.%s", say_harm(report, workload->worst),
 		   more ? say(" %zu more thread%s shared or waited too.", more,
 			      more == 1 ? "" : "s") :
 			  "");
 }
 
+static const char *say_longest_stall(const struct report *report)
+{
+	const struct workload_report *workload = report->workload;
+	double ns = workload->all->sums.ns[FIGURE_LONGEST_STALL].max;
+	bool one = workload->nr_threads == 1;
+
+	if (workload->time->untraced)
+		return ns < report->stall_ns ? NULL :
+					       "Whether it stalled, only the tracer can tell.";
+	if (!workload->time->has_stalls)
+		return ns ? say("%s longest wait was %s.", one ? "Its" : "The", say_length(ns)) :
+			    NULL;
+	if (!ns)
+		return one ? "It never stalled." : "None stalled.";
+	return say("%s longest stall was %s.", one ? "Its" : "The", say_length(ns));
+}
+
 static const char *say_totals(const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
-	const struct span *ns = workload->all.sums.ns;
-	const char *threads = say("%s%zu thread%s", workload->other_ns.min ? "At least " : "",
-				  workload->nr_threads, workload->nr_threads == 1 ? "" : "s");
-	const char *waits = "";
+	const struct span *ns = workload->all->sums.ns;
+	bool one = workload->nr_threads == 1 && workload->threads.count == 1 &&
+		   !workload->other_ns.min;
+	const char *who = say("%s%zu thread%s", workload->other_ns.min ? "At least " : "",
+			      workload->nr_threads, workload->nr_threads == 1 ? "" : "s");
+	const char *waits = "", *sharing;
 
 	if (!workload->nr_threads && !ns[FIGURE_RAN].max)
 		return say("No thread matches %s.", workload->time->name);
+	if (one)
+		who = say_subject(workload->threads.list);
 	if (ns[FIGURE_WAITED].max >= LEAST_SHARE * report->account.ns)
 		waits = say(" and waited for %s%s", say_share(report, ns[FIGURE_WAITED]),
 			    say_throttled(report, ns));
 	if (!ns[FIGURE_RAN].max)
-		return say("%s did not run%s.", threads, waits);
-	return say(
-		"%s ran for %s of one CPU's time%s; %s of the running time was on a shared core.",
-		threads, say_share(report, ns[FIGURE_RAN]), waits,
-		say_of_running(&workload->all, ns[FIGURE_SHARED]));
+		return say("%s did not run%s.", who, waits);
+	if (ns[FIGURE_SHARED].max >= LEAST_SHARE * ns[FIGURE_RAN].min ||
+	    report->machine->guest == YES)
+		sharing = say("; %s of the running time was on a shared core",
+			      say_of_running(workload->all, ns[FIGURE_SHARED]));
+	else
+		sharing = one ? ", with its core to itself" : ", each with its core to itself";
+	return say_joined(say("%s ran for %s of %s time%s%s.", who,
+			      say_share(report, ns[FIGURE_RAN]), one ? "the" : "one CPU's", waits,
+			      sharing),
+			  " ", say_longest_stall(report));
 }
 
 const char *workload_text(const struct report *report)
@@ -96,115 +160,4 @@ const char *workload_lost_waits_text(const struct report *report)
 		   " waits, so threads may have waited "
 		   "for longer than is shown.",
 		   report->workload->time->lost_waits);
-}
-
-const char *say_percent(const struct report *report, struct span ns)
-{
-	struct span share = account_shares(&report->account, ns);
-
-	if (round(1000 * share.min) == round(1000 * share.max))
-		return say("%.1f", 100 * share.min);
-	return say("%.0f-%.0f", floor(100 * share.min), ceil(100 * share.max));
-}
-
-const char *say_id(int id)
-{
-	return id ? say("%d", id) : "?";
-}
-
-const char *say_ran_on(const struct cpuset *cpus, const struct sums *sums)
-{
-	if (cpuset_empty(cpus))
-		return sums->ns[FIGURE_RAN].max ? "?" : "-";
-	return strlen(say_list(cpus)) > 12 ? say("%d CPUs", cpuset_count(cpus)) : say_list(cpus);
-}
-
-const char *say_thread_cpus(const struct thread_report *thread)
-{
-	struct cpuset cpus = {};
-
-	for (size_t i = 0; i < thread->nr_cpus; i++)
-		cpuset_add(&cpus, thread->cpus[i]);
-	return say_ran_on(&cpus, &thread->sums);
-}
-
-const char *say_thread_percent(const struct report *report, const struct thread_report *thread,
-			       enum figure figure)
-{
-	const struct workload_time *time = report->workload->time;
-
-	if ((figure == FIGURE_WAITED && time->waits_unknown) ||
-	    (figure == FIGURE_THROTTLED && time->throttling_unknown))
-		return "?";
-	return say_percent(report, thread->sums.ns[figure]);
-}
-
-static const struct {
-	const char *heading;
-	int flags;
-} headings[] = {
-	{ "PID", SCOLS_FL_RIGHT },
-	{ "TID", SCOLS_FL_RIGHT },
-	{ "Thread" },
-	{ "CPUs" },
-	{ "Ran%", SCOLS_FL_RIGHT },
-	{ "Waited%", SCOLS_FL_RIGHT },
-	{ "Throttled%", SCOLS_FL_RIGHT },
-	{ "Shared%", SCOLS_FL_RIGHT },
-	{ "Exposed%", SCOLS_FL_RIGHT },
-	{ "Beside" },
-};
-
-static void add_line(struct libscols_table *table, const char *const cells[ARRAY_SIZE(headings)])
-{
-	struct libscols_line *line = must(scols_table_new_line(table, NULL));
-
-	for (int i = 0; i < ARRAY_SIZE(headings); i++)
-		scols_line_set_data(line, i, cells[i]);
-}
-
-static void add_thread(struct libscols_table *table, const struct report *report,
-		       const struct thread_report *thread)
-{
-	const char *const cells[] = {
-		say_id(thread->actor->thread.pid),
-		say_id(thread->actor->thread.tid),
-		thread->actor->thread.comm,
-		say_thread_cpus(thread),
-		say_thread_percent(report, thread, FIGURE_RAN),
-		say_thread_percent(report, thread, FIGURE_WAITED),
-		say_thread_percent(report, thread, FIGURE_THROTTLED),
-		say_thread_percent(report, thread, FIGURE_SHARED),
-		say_thread_percent(report, thread, FIGURE_EXPOSED),
-		say_beside(report, thread, ANY_KIND) ?: "-",
-	};
-
-	add_line(table, cells);
-}
-
-void workload_print_table(const struct report *report, FILE *out)
-{
-	const struct workload_report *workload = report->workload;
-	const char *rest[ARRAY_SIZE(headings)] = { [2] = "(other)" };
-	struct libscols_table *table = must(scols_new_table());
-	struct span rest_ns = workload->other_ns;
-
-	scols_table_set_stream(table, out);
-	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
-	for_each_entry(column, headings)
-		must(scols_table_new_column(table, column->heading, 0, column->flags));
-	for (size_t i = 0; i < workload->nr_reported; i++) {
-		if (i < MAX_LINES)
-			add_thread(table, report, &workload->threads[i]);
-		else
-			span_add(&rest_ns, workload->threads[i].sums.ns[FIGURE_RAN]);
-	}
-	rest[4] = say_percent(report, rest_ns);
-	if (rest_ns.max || workload->nr_reported > MAX_LINES)
-		add_line(table, rest);
-	if (scols_table_get_nlines(table)) {
-		fputc('\n', out);
-		scols_print_table(table);
-	}
-	scols_unref_table(table);
 }

@@ -32,7 +32,7 @@ static const struct {
 	[BESIDE_UNKNOWN] = { GLYPH_UNKNOWN, STYLE_FAINT, NULL, "beside what, is not known" },
 	[BESIDE_NOTHING] = { GLYPH_BUSY, STYLE_BUSY, "nothing", "with the core to itself" },
 	[BESIDE_WAITING] = { GLYPH_WAITING, STYLE_FAINT, "waiting",
-			     "runnable, and waiting for a CPU or held back by cpu.max" },
+			     "runnable, and waiting for a CPU or held back by a budget" },
 };
 
 static enum beside part_of(const struct actor *actor)
@@ -65,7 +65,7 @@ bool beside_is_harmful(const struct actor *actor)
  * The sums have bounds even where the neighbours have no names, so those only divide the shared
  * time. Polling with IBRS on is in both sums, and is drawn as exposed.
  */
-static void divide(const struct thread_report *thread, double ends[NR_BESIDES])
+static void divide(const struct thread_group *thread, double ends[NR_BESIDES])
 {
 	const struct span *ns = thread->sums.ns;
 	double named[NR_BESIDES] = {}, twice = 0, shared;
@@ -90,8 +90,8 @@ static void divide(const struct thread_report *thread, double ends[NR_BESIDES])
 	ends[BESIDE_WAITING] = ends[BESIDE_NOTHING] + ns[FIGURE_WAITED].min;
 }
 
-void beside_draw_bar(struct pen *pen, const struct thread_report *thread, double whole_ns,
-		     int width, bool waits)
+void beside_draw_bar(struct pen *pen, const struct thread_group *thread, double whole_ns, int width,
+		     bool waits)
 {
 	double ends[NR_BESIDES];
 	int drawn = 0;
@@ -112,26 +112,27 @@ void beside_draw_symbol(struct pen *pen, const struct actor *actor, int width)
 	pen_repeat(pen, parts[part_of(actor)].style, parts[part_of(actor)].glyph, width);
 }
 
-static const char *name_thread(const struct groups *groups, const struct group *group,
+static const char *name_thread(const struct groups *groups, const struct thread_group *group,
 			       const struct actor *actor, bool brief)
 {
 	const struct thread *thread = &actor->thread;
 	const char *name = groups_name(groups, actor);
 
-	if (groups->grouping != BY_THREAD && groups_join(groups, actor, group->sum.actor))
+	if (groups_key(groups) != GROUP_BY_THREAD && groups_join(groups, actor, group->actor))
 		return "itself";
-	if (groups->grouping == BY_CGROUP && brief && strlen(name) > 1 && strrchr(name, '/'))
+	if (groups_key(groups) == GROUP_BY_CGROUP && brief && strlen(name) > 1 &&
+	    strrchr(name, '/'))
 		return strrchr(name, '/') + 1;
-	if (groups->grouping == BY_CGROUP || brief)
+	if (groups_key(groups) == GROUP_BY_CGROUP || brief)
 		return name;
 	if (!thread->pid)
 		return say("%s (outside our pid namespace)", name);
-	if (groups->grouping == BY_THREAD && thread->tid != thread->pid)
+	if (groups_key(groups) == GROUP_BY_THREAD && thread->tid != thread->pid)
 		return say("%s (pid %d, thread %d)", name, thread->pid, thread->tid);
 	return say("%s (pid %d)", name, thread->pid);
 }
 
-const char *beside_name(const struct groups *groups, const struct group *group,
+const char *beside_name(const struct groups *groups, const struct thread_group *group,
 			const struct actor *actor, bool brief)
 {
 	switch (actor->kind) {
@@ -141,19 +142,13 @@ const char *beside_name(const struct groups *groups, const struct group *group,
 		return say(brief ? "guest %s" : "the guest of %s",
 			   name_thread(groups, group, actor, brief));
 	case ACTOR_IRQ:
-		if (brief)
-			return say("irq %s", actor->name);
-		return actor->irq == NO_IRQ ? say_actor(actor) :
-					      say("%s (irq %d)", say_actor(actor), actor->irq);
-	case ACTOR_IDLE:
-		if (brief)
-			return actor->ibrs == YES ? say("IBRS in %s", actor->name) : "idle";
-		return say_actor(actor);
-	case ACTOR_IDLE_THREAD:
-		return brief ? "idle loop" : say_actor(actor);
+		if (!brief && actor->irq != NO_IRQ)
+			return say("%s (irq %d)", say_actor(actor), actor->irq);
+		break;
 	default:
-		return say_actor(actor);
+		break;
 	}
+	return brief ? say_actor_briefly(actor) : say_actor(actor);
 }
 
 void beside_explain_briefly(struct pen *pen, const struct report *report)

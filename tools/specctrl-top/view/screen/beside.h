@@ -7,8 +7,8 @@
 #include "view/screen/pen.h"
 
 /* A bar of which @width columns stand for @whole_ns. With @waits, waiting follows running. */
-void beside_draw_bar(struct pen *pen, const struct thread_report *thread, double whole_ns,
-		     int width, bool waits);
+void beside_draw_bar(struct pen *pen, const struct thread_group *thread, double whole_ns, int width,
+		     bool waits);
 
 /* The symbol that the bar has for the time beside @actor. */
 void beside_draw_symbol(struct pen *pen, const struct actor *actor, int width);
@@ -17,7 +17,7 @@ void beside_draw_symbol(struct pen *pen, const struct actor *actor, int width);
 bool beside_is_harmful(const struct actor *actor);
 
 /* A neighbour of @group, grouped as that is: "gzip (pid 901)", or with @brief just "gzip". */
-const char *beside_name(const struct groups *groups, const struct group *group,
+const char *beside_name(const struct groups *groups, const struct thread_group *group,
 			const struct actor *actor, bool brief);
 
 /* The legend: in a line, or with a line for each part. */

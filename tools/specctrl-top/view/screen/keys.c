@@ -148,14 +148,12 @@ static void change_grouping(struct scene *scene, int unused)
 /* Whoever sorts wants to see what now comes first. */
 static void change_sort(struct scene *scene, int direction)
 {
-	struct groups *groups = &scene->groups;
 	struct cores *cores = &scene->cores;
 
 	if (!is_in(scene, TABLES))
 		return;
 	if (scene->tab == VIEW_THREADS) {
-		groups->sort = (groups->sort + NR_GROUP_SORTS + direction) % NR_GROUP_SORTS;
-		groups->inverted = !direction && !groups->inverted;
+		groups_change_sort(&scene->groups, direction);
 	} else {
 		cores->sort = (cores->sort + nr_sorts + direction) % nr_sorts;
 		cores->inverted = !direction && !cores->inverted;

@@ -39,7 +39,8 @@ struct scene {
 	struct groups groups;
 	struct graph graph;
 	struct steady_fix fix;
-	int thread_widths[NR_GROUPINGS][10]; /* of the columns of the threads' table */
+	int thread_widths[NR_GROUPINGS]
+			 [MAX_THREAD_COLUMNS]; /* of the columns of the threads' table */
 
 	enum view_id tab, page;
 	bool help_open;

@@ -89,8 +89,7 @@ static void list_afresh(struct scene *scene)
 	const struct report *report = scene->report;
 
 	cores_list(&scene->cores, report, scene->tab == VIEW_MAP);
-	groups_list(&scene->groups, scene->tab == VIEW_THREADS ? report->workload : NULL,
-		    report->account.ns);
+	groups_list(&scene->groups, scene->tab == VIEW_THREADS ? report : NULL);
 	if (scene->page == VIEW_NEIGHBOURS ? !report->workload : !scene->cores.count)
 		scene->page = NO_PAGE;
 }

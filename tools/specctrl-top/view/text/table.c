@@ -11,6 +11,7 @@
 #include "view/words/sleeps_text.h"
 #include "view/report/report_text.h"
 #include "view/report/workload_text.h"
+#include "view/table/thread_table.h"
 
 /* The columns that a table shows, from left to right. */
 struct order {
@@ -126,8 +127,10 @@ void table_print(const struct report *report, const struct layout *layout, bool 
 		print_cpus(report, &order, out);
 	}
 
-	if (report->workload && !layout->summary_only)
-		workload_print_table(report, out);
+	if (report->workload && !layout->summary_only) {
+		threads_print_table(report, out);
+		stalls_print_table(report, out);
+	}
 	if (report->sleeps && report->sleeps->nr_cpus && !layout->summary_only) {
 		sleeps_print(report, out, 0);
 		fputc('\n', out);

@@ -5,6 +5,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "view/table/thread_cell.h"
 #include "view/words/change_text.h"
 #include "view/data/json.h"
 #include "view/report/workload_text.h"
@@ -65,31 +66,12 @@ const char *workload_diff_text(const struct diff *diff, enum harm harm)
 	return "The workload's exposure stayed under the threshold in both recordings.";
 }
 
-static struct cpuset cpus_of(const struct named_threads *named_threads)
+static const char *say_figure(const struct report *report, const struct name_diff *line,
+			      const struct thread_group *threads, const char *column)
 {
-	struct cpuset cpus = {};
-
-	for (size_t i = 0; i < named_threads->count; i++)
-		for (size_t j = 0; j < named_threads->threads[i]->nr_cpus; j++)
-			cpuset_add(&cpus, named_threads->threads[i]->cpus[j]);
-	return cpus;
-}
-
-static const char *say_place(const struct named_threads *named_threads)
-{
-	struct cpuset cpus = cpus_of(named_threads);
-
-	return say_ran_on(&cpus, &named_threads->sums);
-}
-
-static const char *say_measure_share(const struct report *report, const struct name_diff *line,
-				     const struct named_threads *named_threads, enum figure figure)
-{
-	if (line->name && !named_threads->count)
+	if (line->name && !threads->nr_threads)
 		return "-";
-	if (figure == FIGURE_WAITED && report->workload->time->waits_unknown)
-		return "?";
-	return say_percent(report, named_threads->sums.ns[figure]);
+	return say_thread_cell(report, threads, thread_column_find(column));
 }
 
 const struct name_diff *workload_diff_next_line(const struct diff *diff,
@@ -112,17 +94,17 @@ const struct name_diff *workload_diff_next_line(const struct diff *diff,
 void workload_diff_cells(const struct diff *diff, const struct name_diff *line,
 			 const char *cells[NR_NAME_COLUMNS])
 {
-	static const enum figure figures[] = { FIGURE_RAN, FIGURE_WAITED, FIGURE_SHARED,
-					       FIGURE_EXPOSED };
+	static const char *const figures[] = { "ran", "waited", "shared", "exposed" };
 	static const enum harm harms[] = { HARM_CONTENTION, HARM_EXPOSURE };
 	int column = 0;
 
 	cells[column++] = line->name ? say_name(line) : "(all)";
-	cells[column++] = say("%s -> %s", say_place(&line->before), say_place(&line->after));
+	cells[column++] = say("%s -> %s", say_figure(diff->before, line, &line->before, "cpus"),
+			      say_figure(diff->after, line, &line->after, "cpus"));
 	for_each_entry(figure, figures)
 		cells[column++] = say("%s -> %5s",
-				      say_measure_share(diff->before, line, &line->before, *figure),
-				      say_measure_share(diff->after, line, &line->after, *figure));
+				      say_figure(diff->before, line, &line->before, *figure),
+				      say_figure(diff->after, line, &line->after, *figure));
 	for_each_entry(harm, harms)
 		cells[column++] = outcome_of(line->changes[*harm]) ?
 					  change_id(line->changes[*harm], *harm) :
@@ -151,19 +133,15 @@ void workload_diff_print_table(const struct diff *diff, FILE *out)
 }
 
 static struct json_object *json_namesakes(const struct report *report,
-					  const struct named_threads *named_threads)
+					  const struct thread_group *threads)
 {
-	struct cpuset cpus = cpus_of(named_threads);
 	struct json_object *object;
 
-	if (!named_threads->count)
+	if (!threads->nr_threads)
 		return NULL;
 	object = must(json_object_new_object());
-	json_put(object, "threads", json_count((double)named_threads->count));
-	json_put(object, "cpus",
-		 cpuset_empty(&cpus) && named_threads->sums.ns[FIGURE_RAN].max ? NULL :
-										 json_cpus(&cpus));
-	workload_put_sums(object, report, &named_threads->sums);
+	json_put(object, "threads", json_count((double)threads->nr_threads));
+	workload_put_columns(object, report, threads, COLUMN_OF_PLACE | COLUMN_OF_TIME);
 	return object;
 }
 

@@ -1,11 +1,12 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/words/actor_text.h"
 
+#include "view/words/say_time.h"
+
 #define MAX_NAMED 3
 
-const char *say_of_running(const struct thread_report *thread, struct span ns)
+const char *say_of(struct span ns, struct span whole)
 {
-	struct span whole = thread->sums.ns[FIGURE_RAN];
 	double least = round(100 * fmin(ns.min / whole.max, 1));
 	double most = ns.max ? round(100 * fmin(ns.max / whole.min, 1)) : 0;
 
@@ -15,28 +16,43 @@ const char *say_of_running(const struct thread_report *thread, struct span ns)
 	return least == most ? say("%.0f%%", least) : say("%.0f-%.0f%%", least, most);
 }
 
-const char *say_actor(const struct actor *actor)
+/* @more goes inside the parentheses, and may be NULL. */
+static const char *say_process(const struct actor *actor, const char *more)
+{
+	const char *id = actor->thread.pid ? say("pid %d", actor->thread.pid) :
+					     "outside our pid namespace";
+
+	return say("%s (%s)", actor->thread.comm, say_joined(id, ", ", more));
+}
+
+static const char *say_actor_with(const struct actor *actor, const char *more)
 {
 	const char *ibrs = actor->ibrs == YES ? " with IBRS" : "";
-	const char *thread = actor->thread.pid ?
-				     say("%s (pid %d)", actor->thread.comm, actor->thread.pid) :
-				     say("%s (outside our pid namespace)", actor->thread.comm);
 
 	switch (actor->kind) {
 	case ACTOR_THREAD:
-		return thread;
+		return say_process(actor, more);
 	case ACTOR_GUEST:
-		return say("the guest of %s", thread);
+		return say("the guest of %s", say_process(actor, more));
+	case ACTOR_CHILDREN:
+		return say("%s and other short-lived children of %s", actor->name,
+			   say_process(actor, NULL));
 	case ACTOR_IRQ:
 		return say("interrupt %s", actor->name);
 	case ACTOR_IDLE:
-		return say("idle in %s%s", actor->name, ibrs);
+		return *actor->name ? say("idle in %s%s", actor->name, ibrs) : "an idle CPU";
 	case ACTOR_POLL:
 		return say("polling%s", ibrs);
 	case ACTOR_OFFLINE:
 		return say("offline%s", ibrs);
 	case ACTOR_IDLE_THREAD:
 		return "entering or leaving idle";
+	case ACTOR_QUOTA:
+		return *actor->cgroup ? say("the quota of %s", actor->cgroup) : "a cgroup's quota";
+	case ACTOR_RT_BUDGET:
+		return "the real-time budget";
+	case ACTOR_FAIR_SERVER:
+		return say("the fair server, for %s", say_process(actor, more));
 	case ACTOR_NONE:
 		return "no sibling";
 	case ACTOR_OTHER:
@@ -46,36 +62,150 @@ const char *say_actor(const struct actor *actor)
 	}
 }
 
-const char *say_neighbour(const struct report *report, const struct actor *actor)
+const char *say_actor(const struct actor *actor)
 {
-	if (actor->kind != ACTOR_THREAD || report->workload->time->is_everything ||
-	    !workload_has_thread(report->workload->time, actor->thread.tid))
-		return say_actor(actor);
-	return say("the workload's own %s (%s %d)", actor->thread.comm,
-		   actor->thread.tid == actor->thread.pid ? "pid" : "thread", actor->thread.tid);
+	return say_actor_with(actor, NULL);
 }
 
-const char *say_subject(const struct thread_report *thread)
+const char *say_actor_briefly(const struct actor *actor)
+{
+	switch (actor->kind) {
+	case ACTOR_THREAD:
+		return actor->thread.comm;
+	case ACTOR_GUEST:
+		return say("guest %s", actor->thread.comm);
+	case ACTOR_CHILDREN:
+		return say("%s's children", actor->thread.comm);
+	case ACTOR_IRQ:
+		return say("irq %s", actor->name);
+	case ACTOR_IDLE:
+		return actor->ibrs == YES ? say("IBRS in %s", actor->name) : "idle";
+	case ACTOR_IDLE_THREAD:
+		return "idle loop";
+	case ACTOR_QUOTA:
+		return "quota";
+	case ACTOR_RT_BUDGET:
+		return "real-time budget";
+	case ACTOR_FAIR_SERVER:
+		return "fair server";
+	default:
+		return say_actor(actor);
+	}
+}
+
+/* Only a policy that lets a thread go ahead of others explains anything. */
+static const char *say_precedence(const struct actor *actor)
+{
+	if (actor->policy == POLICY_DEADLINE)
+		return "SCHED_DEADLINE";
+	if (actor_is_realtime(actor))
+		return say("SCHED_%s %d", actor->policy == POLICY_RR ? "RR" : "FIFO",
+			   actor->priority);
+	return actor->priority < 0 ? say("nice %d", actor->priority) : NULL;
+}
+
+const char *say_neighbour(const struct report *report, const struct actor *actor)
+{
+	const char *work = actor->kind == ACTOR_THREAD && *actor->name ?
+				   say("running %s", actor->name) :
+				   NULL;
+	const char *more = say_joined(say_precedence(actor), ", ", work);
+
+	if (actor->kind != ACTOR_THREAD || report->workload->time->is_everything ||
+	    !workload_has_thread(report->workload->time, actor->thread.tid))
+		return say_actor_with(actor, more);
+	return say("the workload's own %s (%s)", actor->thread.comm,
+		   say_joined(say("%s %d",
+				  actor->thread.tid == actor->thread.pid ? "pid" : "thread",
+				  actor->thread.tid),
+			      ", ", more));
+}
+
+const char *say_subject(const struct thread_group *thread)
 {
 	return thread->actor ? say_actor(thread->actor) : "The workload";
 }
 
-const char *say_beside(const struct report *report, const struct thread_report *thread,
-		       unsigned int kinds)
+const char *say_parts(const struct report *report, const struct thread_group *thread,
+		      enum thread_state state, unsigned int kinds)
 {
-	struct span ran = thread->sums.ns[FIGURE_RAN];
+	double whole_ns =
+		thread->sums.ns[state == THREAD_RUNNABLE ? FIGURE_WAITED : FIGURE_RAN].max;
 	const char *text = NULL;
 	int named = 0;
 
-	for (size_t i = 0; i < thread->beside.count && named < MAX_NAMED; i++) {
-		const struct actor_time *part = &thread->beside.list[i];
-
-		if (!(kinds & BIT(part->actor->kind)) || part->ns.max < LEAST_SHARE * ran.max)
-			continue;
+	for_each_part(part,
+		      group_parts(thread, state)) if (actor_is_of(part->actor, kinds) &&
+						      part->ns.max >= LEAST_SHARE * whole_ns &&
+						      named++ < MAX_NAMED)
 		text = say_joined(text, ", ",
 				  say("%s %.0f%%", say_neighbour(report, part->actor),
-				      100 * part->ns.max / ran.max));
-		named++;
-	}
+				      100 * part->ns.max / whole_ns));
 	return text;
+}
+
+const char *say_length(double ns)
+{
+	double ms = ns / NSEC_PER_MSEC;
+
+	if (ms >= 999.5)
+		return say("%.2f s", ms / 1000);
+	if (ms < 0.05)
+		return say("%.0f us", ceil(ns / NSEC_PER_USEC));
+	return say("%.*f ms", ms < 9.95, ms);
+}
+
+const char *say_stall_time(const struct stall *stall)
+{
+	if (!stall->wall_ns)
+		return "?";
+	return say("%s.%03d", say_clock(stall->wall_ns),
+		   (int)(stall->wall_ns % NSEC_PER_SEC / NSEC_PER_MSEC));
+}
+
+const char *say_stall_cause(const struct report *report, const struct actor *actor)
+{
+	switch (actor->kind) {
+	case ACTOR_UNKNOWN:
+		return NULL;
+	case ACTOR_OTHER:
+		return "others had its CPU, too many to name";
+	case ACTOR_IDLE:
+		return "its CPU was idle, or slow to wake";
+	case ACTOR_QUOTA:
+		return say("%s held it back", say_actor(actor));
+	case ACTOR_RT_BUDGET:
+		return "the real-time budget had run out";
+	case ACTOR_FAIR_SERVER:
+		return say("the fair server gave its CPU to %s", say_process(actor, NULL));
+	default:
+		return say("%s had its CPU", say_neighbour(report, actor));
+	}
+}
+
+static const char *say_how_often(const struct report *report, struct span count)
+{
+	if (!report->workload->time->has_stalls)
+		return " for up to";
+	if (count.max == 1)
+		return " once, for";
+	if (count.min == 1)
+		return " at least once, for up to";
+	return say(" %s%.0f times, for up to", count.min < count.max ? "at least " : "", count.min);
+}
+
+const char *say_stalled(const struct report *report, const struct thread_group *thread)
+{
+	const struct stall *stall = thread->worst_stall;
+	const char *text = say("%s stalled%s %s", say_subject(thread),
+			       say_how_often(report, thread->stall_count),
+			       say_length(thread->sums.ns[FIGURE_LONGEST_STALL].min));
+
+	if (!stall)
+		return text;
+	text = say("%s%s %s", text, stall->goes_on ? " so far, since" : ", at",
+		   say_stall_time(stall));
+	return say_joined(text, ": ",
+			  say_stall_cause(report, table_actor(&report->workload->time->times,
+							      stall_main_actor(&stall->behind))));
 }

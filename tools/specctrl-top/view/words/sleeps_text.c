@@ -13,7 +13,7 @@
 #define NOTABLE_PERCENT 10
 
 /* "600 us" or "2 ms" */
-static const char *say_length(long us)
+static const char *say_sleep_length(long us)
 {
 	return us < 1000 ? say("%ld us", us) : say("%g ms", (double)us / 1000);
 }
@@ -21,12 +21,12 @@ static const char *say_length(long us)
 const char *say_bin(const struct sleep_bin *bin)
 {
 	if (!bin->to_us)
-		return say("over %s", say_length(bin->from_us));
+		return say("over %s", say_sleep_length(bin->from_us));
 	if (!bin->from_us)
-		return say("under %s", say_length(bin->to_us));
+		return say("under %s", say_sleep_length(bin->to_us));
 	if (bin->from_us < 1000)
 		return say("%ld-%ld us", bin->from_us, bin->to_us);
-	return say("%g-%s", (double)bin->from_us / 1000, say_length(bin->to_us));
+	return say("%g-%s", (double)bin->from_us / 1000, say_sleep_length(bin->to_us));
 }
 
 static const char *say_source(const struct waker *waker)
@@ -58,7 +58,7 @@ const char *say_waker(const struct waker *waker)
 const char *say_target(const struct report *report, const struct cpu_sleeps *sleeps)
 {
 	return say("%s needs %s", report->machine->states[sleeps->target].name,
-		   say_length(sleeps->target_us));
+		   say_sleep_length(sleeps->target_us));
 }
 
 const char *sleeps_waker_text(const struct cpu_sleeps *sleeps)

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* run-queue: the thread waited while something else had its CPU. */
+#include "advise/contention.h"
+#include "advise/findings.h"
+#include "advise/neighbour_fixes.h"
+
+void find_run_queue(struct report *report)
+{
+	static const struct contention_rule rule = {
+		.id = FINDING_RUN_QUEUE,
+		.follows_from_load = true,
+		.suffered = suffered_by_share,
+		.name_culprits = name_notable_culprits,
+		.add_fixes = add_waiting_fixes,
+	};
+
+	find_contention(report, &rule);
+}

@@ -1,0 +1,51 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* stall: a thread made no progress for as long as --stall, whatever its shares were. */
+#include "advise/contention.h"
+#include "advise/findings.h"
+#include "advise/neighbour_fixes.h"
+#include "advise/workload.h"
+
+static struct span suffered(const struct report *report, const struct thread_group *thread,
+			    enum finding_id id)
+{
+	struct span longest = thread->sums.ns[FIGURE_LONGEST_STALL];
+
+	if (thread_is_crowded(report, thread, FIGURE_LONGEST_STALL) != YES)
+		return SPAN_NONE;
+	/* A stall may have begun before the report did. */
+	return span_exactly(lesser(greater(thread->stalled_ns, longest.min), report->account.ns));
+}
+
+/* A thread that takes the CPU often and briefly is not to blame, however much that adds up to. */
+static void name_culprits_of(const struct thread_table *table, const struct stall *stall,
+			     struct finding *finding)
+{
+	if (!stall)
+		return;
+	name_culprit(finding, table_actor(table, stall_main_actor(&stall->behind)));
+	for_each_stall_part(part, &stall->behind) if ((double)part->ns >=
+						      NOTABLE_PART * (double)stall->ns)
+		name_culprit(finding, table_actor(table, part->actor));
+}
+
+static void name_culprits(const struct report *report, struct finding *finding)
+{
+	const struct thread_table *table = &report->workload->time->times;
+	const struct contention *contention = &finding->contention;
+
+	name_culprits_of(table, contention->worst->worst_stall, finding);
+	for (int i = 1; i < contention->nr_kept; i++)
+		name_culprits_of(table, contention->threads[i]->worst_stall, finding);
+}
+
+void find_stall(struct report *report)
+{
+	static const struct contention_rule rule = {
+		.id = FINDING_STALL,
+		.suffered = suffered,
+		.name_culprits = name_culprits,
+		.add_fixes = add_stall_fixes,
+	};
+
+	find_contention(report, &rule);
+}

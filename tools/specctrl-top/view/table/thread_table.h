@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/* A workload's threads, and its stalls, as tables in text. */
+#ifndef VIEW_TABLE_THREAD_TABLE_H
+#define VIEW_TABLE_THREAD_TABLE_H
+
+#include <stdio.h>
+
+#include "model/report.h"
+
+/*
+ * Copies up to @most threads in the order for people: the victims, the worst first, and then those
+ * that ran longest. Returns how many.
+ */
+size_t threads_for_people(const struct workload_report *workload,
+			  const struct thread_group **threads, size_t most);
+
+void threads_print_table(const struct report *report, FILE *out);
+
+/* Prints the few longest of the stalls that reach --stall, if there are any. */
+void stalls_print_table(const struct report *report, FILE *out);
+
+/* "logship (pid 901, SCHED_FIFO 60) 100 ms, then interrupt eth0 3.1 ms" */
+const char *say_stall_parts(const struct report *report, const struct stall *stall);
+
+#endif
