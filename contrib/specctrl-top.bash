@@ -15,9 +15,11 @@ _specctrl_top_options() {
 	measure) echo --cpus --interval --housekeeping --count --metric --json --html --output \
 		--vary --neighbour --pid --counter ;;
 	record)  echo "$judging $sampling $viewing --force --compact" ;;
-	replay)  echo "$judging $viewing --html" ;;
+	replay)  echo "$judging $viewing --from --to --html" ;;
+	cut)     echo --from --to --output --force --compact ;;
 	diff)    echo "$judging --json --html --output" ;;
-	export)  echo "$judging $sampling --count --prometheus --per-cpu --flight --flight-size" ;;
+	export)  echo "$judging $sampling --count --prometheus --per-cpu --flight --flight-size" \
+		--no-threads ;;
 	*)       echo "$judging $sampling $viewing --html" ;;
 	esac
 }
@@ -71,8 +73,8 @@ _specctrl_top() {
 	if [[ $cur == -* ]]; then
 		_specctrl_top_offer "$(_specctrl_top_options "${words[1]}")"
 	elif ((cword == 1)); then
-		_specctrl_top_offer 'check measure record replay diff export'
-	elif [[ ${words[1]} == @(check|replay|diff) ]]; then
+		_specctrl_top_offer 'check measure record replay cut diff export'
+	elif [[ ${words[1]} == @(check|replay|cut|diff) ]]; then
 		_filedir
 	fi
 }

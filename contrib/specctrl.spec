@@ -10,7 +10,7 @@ ExclusiveArch:  x86_64
 BuildRequires:  bpftool clang gcc llvm make python3-docutils
 BuildRequires:  pkgconfig(libbpf) >= 1.1
 BuildRequires:  pkgconfig(json-c) >= 0.14
-BuildRequires:  pkgconfig(libzstd) >= 1.4
+BuildRequires:  pkgconfig(libzstd) >= 1.4 pkgconfig(zlib)
 BuildRequires:  pkgconfig(inih) pkgconfig(libarchive) pkgconfig(ncursesw) pkgconfig(smartcols)
 
 %description

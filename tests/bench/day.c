@@ -7,7 +7,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "record/recording.h"
+#include "record/writer.h"
 
 #define NR_CPUS	    256
 #define INTERVAL_NS (2 * NSEC_PER_SEC)
@@ -110,5 +110,6 @@ int main(int argc, char **argv)
 	}
 	sample_free(sample);
 	machine_free(&machine);
+	recorder_publish(recorder);
 	return recorder_close(recorder) ? 0 : EX_OSERR;
 }

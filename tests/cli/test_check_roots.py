@@ -197,7 +197,11 @@ def test_what_cannot_be_read_is_refused(tmp_path):
 
     whole = pack(write(tmp_path / "a", AT_RISK), tmp_path / "a.tar.gz").read_bytes()
     (tmp_path / "cut.tar.gz").write_bytes(whole[:len(whole) // 2])
-    assert_refused(tmp_path / "cut.tar.gz", "as a tar archive")
+    assert_refused(tmp_path / "cut.tar.gz", "damaged or cut short")
+    # The checksum lies well past the end of the archive proper.
+    stored = gzip.compress(gzip.decompress(whole) + bytes(1 << 20), 0)
+    (tmp_path / "changed.tar.gz").write_bytes(stored.replace(b"Mitigation", b"Vulnerable", 1))
+    assert_refused(tmp_path / "changed.tar.gz", "incorrect data check")
 
     shutil.copytree(tmp_path / "a", tmp_path / "b")
     assert_refused(pack(tmp_path / "a", tmp_path / "two.tar", "b"), "more than one machine")

@@ -1,13 +1,11 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""record --compact and export --flight, on the machine that runs the tests."""
+"""record --compact, on the machine that runs the tests."""
 
 import gzip
 import json
 import os
 import resource
-import struct
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
@@ -30,7 +28,7 @@ def frame_starts(data):
     """By the manual's layout. The last is the end of the file."""
     starts = [data.index(b"\n") + 1]
     while starts[-1] < len(data):
-        starts.append(starts[-1] + HEAD + struct.unpack_from("<I", data, starts[-1] + 4)[0])
+        starts.append(starts[-1] + HEAD + int.from_bytes(data[starts[-1] + 4:][:4], "little"))
     return starts
 
 
@@ -45,7 +43,7 @@ def replay(tmp_path):
 
 def test_a_replay_prints_what_the_run_printed(recorded, replay):
     data, printed = recorded
-    assert json.loads(data.split(b"\n")[0])["format"] == 2 and len(frame_starts(data)) == 72
+    assert json.loads(data.split(b"\n")[0])["format"] == 3 and len(frame_starts(data)) == 72
     assert replay(data) == replay(gzip.compress(data)) == (0, printed, "")
     piped = subprocess.run([TOOL, "replay", "--json", "-"], input=data, capture_output=True)
     assert piped.stdout.decode().splitlines() == printed
@@ -60,18 +58,40 @@ def test_a_cut_loses_only_the_last_sample(recorded, replay, into, padding):
 
 
 @pytest.mark.parametrize("into", [0, 5, 9, HEAD, HEAD + 40])
-def test_a_changed_byte_is_noticed(recorded, replay, into):
+def test_a_flipped_bit_costs_only_the_frames_up_to_the_next_key(recorded, replay, into):
     data, printed = recorded
     damaged = bytearray(data)
     damaged[frame_starts(data)[10] + into] ^= 0x10
     status, lines, error = replay(damaged)
-    assert (status, lines) == (os.EX_DATAERR, printed[:9]) and "frame 11: damaged" in error
+    assert (status, lines) == (os.EX_DATAERR, printed[:9] + printed[64:])
+    assert "frame 11: damaged; 54 frames up to frame 64" in error and "has a gap" in error
+    piped = subprocess.run([TOOL, "replay", "--json", "-"], input=damaged, capture_output=True)
+    assert piped.stdout.decode().splitlines() == lines
 
 
-def test_frames_need_their_key_frame(recorded, replay):
-    data, _ = recorded
+def test_frames_need_all_those_since_their_key_frame(recorded, replay):
+    data, printed = recorded
     starts = frame_starts(data)
-    assert "no key frame" in replay(data[:starts[0]] + data[starts[1]:])[2]
+    assert replay(data[:starts[0]] + data[starts[1]:])[:2] == (os.EX_DATAERR, printed[64:])
+    assert replay(data[:starts[5]] + data[starts[6]:])[:2] == (os.EX_DATAERR,
+                                                               printed[:4] + printed[64:])
+
+
+def test_no_bit_of_the_header_changes_a_report(recorded, replay):
+    data, printed = recorded
+    for at in range(data.index(b"\n") + 1):
+        damaged = bytearray(data[:frame_starts(data)[3]])
+        damaged[at] ^= 1 << at % 3
+        assert replay(damaged)[:2] == (0, printed[:2]), at
+
+
+def test_the_released_format_is_read_past_damage_too(replay):
+    """Its third frame is a key frame, as a CPU went offline."""
+    data = bytearray((Path(__file__).parent / "data/format-2").read_bytes())
+    whole = replay(data)[1]
+    data[frame_starts(data)[1] + HEAD + 30] ^= 1
+    status, lines, _ = replay(data)
+    assert status == os.EX_DATAERR and lines and lines == whole[-len(lines):]
 
 
 def test_a_full_disk_keeps_what_was_written(tmp_path):
@@ -79,7 +99,7 @@ def test_a_full_disk_keeps_what_was_written(tmp_path):
     result = run("record", "--compact", "-o", path, "-i", "0.01", restore_signals=False,
                  preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000)))
     assert result.returncode == os.EX_OSERR
-    whole = sum(start <= 8000 for start in frame_starts(path.read_bytes() + b"\xff" * HEAD)) - 1
+    whole = sum(start <= 8000 for start in frame_starts(path.read_bytes())) - 1
     assert len(run("replay", "--json", path).stdout.splitlines()) == whole - 1 > 1
 
 
@@ -89,39 +109,3 @@ def test_the_format_reads_as_it_always_did():
     first, *_, last = map(json.loads, result.stdout.splitlines())
     assert first["cpus"][2]["exposed"] > 0.95 and first["cpus"][2]["thread"] == "duty"
     assert (last["cpus"][2]["exposed"], last["cpus"][3]["online"]) == (0, False)
-
-
-def export(folder, *more, **options):
-    return run("export", "--prometheus", folder / "x.prom", "--flight", folder / "flight",
-               "-i", "0.01", *more, **options)
-
-
-def test_a_flight_recording_keeps_the_latest_within_its_size(tmp_path):
-    start = time.time()
-    result = export(tmp_path, "-n", "200", "--flight-size", "16 KiB",
-                    preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (16384, 16384)))
-    assert (result.returncode, result.stderr) == (0, "")
-    assert sorted(os.listdir(tmp_path)) == ["flight", "x.prom"]
-    assert 7 * 1024 < (tmp_path / "flight").stat().st_size <= 16 * 1024
-    lines = run("replay", "--json", tmp_path / "flight").stdout.splitlines()
-    reports = list(map(json.loads, lines))
-    assert 5 < len(reports) < 200 and reports[0]["time"] > start + 0.5
-    ended = (tmp_path / "x.prom").read_text().split("\nspecctrl_last_success_timestamp_seconds ")[1]
-    assert reports[-1]["time"] == pytest.approx(float(ended.split()[0]), abs=0.002)
-
-
-def test_a_restart_keeps_the_last_flight_and_no_other_file_is_replaced(tmp_path):
-    export(tmp_path, "-n", "2")
-    first = (tmp_path / "flight").read_bytes()
-    assert export(tmp_path, "-n", "2").returncode == 0
-    assert (tmp_path / "flight.old").read_bytes() == first
-
-    (tmp_path / "flight").write_text("evidence")
-    assert "not a compact recording" in export(tmp_path, "-n", "2").stderr
-    assert (tmp_path / "flight").read_text() == "evidence"
-
-
-@pytest.mark.parametrize("size", ["0", "15K", "1x", "-5M", "2T", "nan", ""])
-def test_a_size_that_is_none(tmp_path, size):
-    result = export(tmp_path, "--flight-size", size)
-    assert result.returncode == os.EX_USAGE and "from 16K to 1T" in result.stderr

@@ -102,7 +102,8 @@ def test_times_as_people_type_them(day, start, end, zone):
 @pytest.mark.parametrize("arguments, seconds", [
     (["--to", "03:10"], 17800), (["--from", "03:20"], 68000),
     (["--from", "22:13", "--to", "2m"], 120),
-    (["--from", "22:00", "--to", "22:15:20"], 120), (["--from", "23:00", "--to", "01:00"], 7200),
+    (["--from", "Tue 22:00", "--to", "22:15:20"], 120),
+    (["--from", "23:00", "--to", "01:00"], 7200),
 ])
 def test_the_rest_of_the_day_is_clear(day, arguments, seconds):
     report = check(day, *arguments)
@@ -114,7 +115,7 @@ def test_the_rest_of_the_day_is_clear(day, arguments, seconds):
     (["--from", "2h", "--to", "1h"], "--from must come before --to"),
     (["--root", "/"], "cannot be used with a recording"),
     (["--hardware"], "cannot be used with a recording"),
-    *((["--to", text], "a time of day") for text in ("", "soon", "-5m", "1h30", "25:00", "nan",
+    *((["--to", text], "a time of day") for text in ("", "soon", "5m-", "1h30", "25:00", "nan",
                                                      "2023-02-30", "2023-11-15 03:10 CET")),
 ])
 def test_bad_usage_names_its_cause(day, arguments, error):

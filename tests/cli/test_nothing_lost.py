@@ -2,6 +2,7 @@
 """No input is overwritten, and a reader that stalls costs neither a signal nor a sample."""
 
 import fcntl
+import gzip
 import json
 import os
 import shutil
@@ -12,11 +13,14 @@ import tarfile
 import termios
 import time
 from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
 from recordings import Recording
 from trees import SPECTRE_V2, TOOL, machine, run, write
+
+PPOLL = 271
 
 
 def shell(command, folder):
@@ -60,6 +64,54 @@ def test_an_input_is_not_overwritten(inputs, command):
     result = shell(command, inputs)
     assert result.returncode == 64 and "which is an input" in result.stderr
     assert contents() == before
+
+
+@pytest.mark.parametrize("form", ["plain", "gzip", "spread", "compact"])
+@pytest.mark.parametrize("command", ["check --html -i 10ms -o day", "-n 1 -i 10ms -o day",
+                                     "export -n 1 -i 10ms --prometheus day"])
+def test_a_recording_is_not_replaced_by_a_report(tmp_path, form, command):
+    recording = Recording().run(1)
+    data = {"plain": recording.text().encode(), "gzip": gzip.compress(recording.text().encode()),
+            "spread": "".join(json.dumps(line, indent=2) for line in recording.lines).encode(),
+            "compact": (Path(__file__).parent / "data/format-2").read_bytes()}[form]
+    (tmp_path / "day").write_bytes(data)
+    result = shell(command, tmp_path)
+    assert result.returncode == 64 and "would replace a recording" in result.stderr
+    assert (tmp_path / "day").read_bytes() == data
+
+
+@pytest.mark.parametrize("command", [
+    "-o old -- no-such-program", "record --force -o old -- no-such-program",
+    "replay --json broken -o old", "check broken -o old", "diff broken broken -o old",
+    "cut broken --force -o old"])
+def test_a_run_that_fails_leaves_the_file_as_it_was(tmp_path, command):
+    (tmp_path / "broken").write_text(Recording().run(3).text() + "nonsense\n{}\n")
+    (tmp_path / "old").write_text("yesterday's")
+    assert shell(command, tmp_path).returncode
+    assert (tmp_path / "old").read_text() == "yesterday's"
+    assert sorted(os.listdir(tmp_path)) == ["broken", "old"]
+
+
+@pytest.mark.parametrize("arguments, number", [(["check"], signal.SIGINT),
+                                               (["-b"], signal.SIGKILL)])
+def test_so_does_one_that_is_interrupted(tmp_path, arguments, number):
+    (tmp_path / "old").write_text("yesterday's")
+    with subprocess.Popen(["env", "--default-signal", TOOL, *arguments, "-i", "1h", "-o", "old"],
+                          cwd=tmp_path, stdout=subprocess.DEVNULL) as tool:
+        wait_until(lambda: open(f"/proc/{tool.pid}/syscall").read().startswith(f"{PPOLL} "))
+        tool.send_signal(number)
+    assert (tmp_path / "old").read_text() == "yesterday's" and os.listdir(tmp_path) == ["old"]
+
+
+def test_a_file_that_is_replaced_keeps_its_mode_and_its_links(tmp_path):
+    Recording().run(1).write(tmp_path / "run")
+    (tmp_path / "old").write_text("x" * 10**6)
+    (tmp_path / "old").chmod(0o604)
+    os.link(tmp_path / "old", tmp_path / "hard")
+    (tmp_path / "soft").symlink_to("old")
+    shell("check run -o soft", tmp_path)
+    assert (tmp_path / "hard").read_text() == shell("check run", tmp_path).stdout
+    assert (tmp_path / "old").stat().st_mode & 0o777 == 0o604
 
 
 def test_other_files_may_be(tmp_path):

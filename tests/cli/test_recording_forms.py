@@ -61,13 +61,23 @@ def test_a_plain_recording_does_not_load_libarchive(tmp_path):
     def loads(data):
         return "libarchive" in replay(data, tmp_path, env={"LD_DEBUG": "files"})[2]
 
-    assert loads(gzip.compress(TEXT.encode())) and not loads(TEXT.encode())
+    assert loads(lzma.compress(TEXT.encode())) and not loads(TEXT.encode())
 
 
 @pytest.mark.parametrize("form", ["gz", "xz", "zst"])
 def test_a_compressed_file_that_is_cut_short_is_not_taken_for_whole(tmp_path, form):
     status, _, error = replay(FORMS[form](TEXT.encode())[:-40], tmp_path)
     assert status == 65 and "cut short" in error
+
+
+@pytest.mark.parametrize("arguments", [["check"], ["check", "--to", "1"], ["replay", "-n", "1"]])
+def test_a_gzip_file_whose_checksum_fails_is_refused(tmp_path, arguments):
+    """Stored blocks let a name change, and leave the data valid."""
+    long = Recording().run(200, {2: Load(busy=1, comm="l2fwd")}).text().encode()
+    (tmp_path / "run").write_bytes(gzip.compress(long, 0).replace(b"l2fwd", b"l3fwd", 1))
+    result = run(*arguments, tmp_path / "run")
+    assert result.returncode == 65 and "incorrect data check" in result.stderr
+    assert arguments[0] == "replay" or not result.stdout
 
 
 @pytest.mark.parametrize("rewrite", [str, spread], ids=["lines", "spread"])

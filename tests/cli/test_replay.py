@@ -113,7 +113,7 @@ def test_a_cut_last_line_costs_only_itself(path, kept, tail):
 
 
 @pytest.mark.parametrize("line, where, value, words", [
-    (1, "format", 3, "format 3 is newer"),
+    (1, "format", 4, "format 4 is newer"),
     (1, "format", "1", "not a recording"),
     (1, "specctrl.threshold", 5, "threshold should be a number from 0 to 1"),
     (1, "specctrl.cpus", "3-1", "cpus should be a list of CPUs"),

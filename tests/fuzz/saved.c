@@ -97,18 +97,20 @@ void fuzz_recording(char *input, size_t size)
 void fuzz_frames(char *input, size_t size)
 {
 	static const char between[] = "\n\f\f\n";
+	struct frame_writer frames = {};
 	char *end = input + size, *file;
 	FILE *out = must(open_memstream(&file, &size));
 
-	fputs("{\"format\":2,\"specctrl\":{\"interval_ns\":1,\"threshold\":0.05}}\n", out);
+	fputs("{\"format\":3,\"specctrl\":{\"interval_ns\":1,\"threshold\":0.05}}\n", out);
 	for (char *stop; input < end; input = stop + strlen(between)) {
 		stop = memmem(input, end - input, between, strlen(between)) ?: end;
-		frame_write(memmem(input, stop - input, "\"machine\"", 9), input, stop - input,
-			    out);
+		frame_write(&frames, memmem(input, stop - input, "\"machine\"", 9), input,
+			    stop - input, out);
 		if (stop == end)
 			break;
 	}
 	fclose(out);
+	frame_writer_free(&frames);
 	fuzz_recording(file, size);
 	free(file);
 }

@@ -8,7 +8,7 @@ BPFTOOL ?= $(firstword $(shell PATH="$$PATH:/usr/sbin:/sbin" command -v bpftool)
 CFLAGS ?= -O2 -g
 
 TOOL := tools/specctrl-top
-LIBRARIES := libbpf ncursesw json-c smartcols inih libzstd
+LIBRARIES := libbpf ncursesw json-c smartcols inih libzstd zlib
 WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wstrict-prototypes -Wvla \
 	-Wno-unused-parameter -Wno-missing-field-initializers
 
@@ -33,7 +33,7 @@ $(O)/$(TOOL)/%.o: $(TOOL)/%.c | $(GENERATED)
 	$(Q)$(CC) $(TOOL_CPPFLAGS) $(CPPFLAGS) $(WARNINGS) $(CFLAGS) -MD -MP -c -o $@ $<
 
 # These hold the version.
-$(addprefix $(O)/$(TOOL)/,cli/help.o run/feed_live.o view/html/page.o): Makefile
+$(addprefix $(O)/$(TOOL)/,cli/help.o cli/cut.o run/feed_live.o view/html/page.o): Makefile
 
 # The pages' style sheet becomes a C string, without its comments.
 $(O)/page.css.h: $(TOOL)/view/html/page.css

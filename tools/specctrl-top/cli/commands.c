@@ -43,6 +43,13 @@ const struct command commands[NR_COMMANDS] = {
 		.help = "show a recording as the run that made it would have",
 		.nr_operands = 1,
 	},
+	[COMMAND_CUT] = {
+		.name = "cut",
+		.run = cut_run,
+		.usage = "RECORDING -o FILE [OPTION]...",
+		.help = "copy a stretch of a recording to a small file, to attach to a ticket",
+		.nr_operands = 1,
+	},
 	[COMMAND_DIFF] = {
 		.name = "diff",
 		.run = diff_run,

@@ -11,6 +11,7 @@ enum command_id {
 	COMMAND_MEASURE,
 	COMMAND_RECORD,
 	COMMAND_REPLAY,
+	COMMAND_CUT,
 	COMMAND_DIFF,
 	COMMAND_EXPORT,
 	NR_COMMANDS
@@ -35,6 +36,7 @@ int check_run(const struct options *options);
 int measure_run(const struct options *options);
 int record_run(const struct options *options);
 int replay_run(const struct options *options);
+int cut_run(const struct options *options);
 int diff_run(const struct options *options);
 int export_run(const struct options *options);
 

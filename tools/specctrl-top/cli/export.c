@@ -6,13 +6,21 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 
-int export_run(const struct options *options)
+int export_run(const struct options *typed)
 {
-	if (!options->prometheus)
+	struct options options = *typed;
+
+	if (!options.prometheus)
 		fail(EX_USAGE, "export needs --prometheus FILE");
-	if (options->flight_bytes && !options->flight)
+	if (options.flight_bytes && !options.flight)
 		fail(EX_USAGE, "--flight-size needs --flight FILE");
-	if (options->flight && text_is(options->flight, options->prometheus))
+	if (options.flight && text_is(options.flight, options.prometheus))
 		fail(EX_USAGE, "--flight and --prometheus need a file each");
-	return export_metrics(options) ? 0 : EX_OSERR;
+	if (options.no_threads && workload_is_selected(&options.selectors))
+		fail(EX_USAGE, "--no-threads cannot be used with a workload");
+
+	/* Nobody knows beforehand who will be hurt in the night. */
+	if (options.flight && !options.no_threads && !workload_is_selected(&options.selectors))
+		options.selectors.threads = true;
+	return export_metrics(&options) ? 0 : EX_OSERR;
 }

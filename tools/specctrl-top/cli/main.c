@@ -4,6 +4,12 @@
 #include "lib/utf8.h"
 #include "run/output.h"
 
+static bool writes_a_recording(const struct options *options)
+{
+	return options->command == &commands[COMMAND_RECORD] ||
+	       options->command == &commands[COMMAND_CUT];
+}
+
 /*
  * Formats for programs have ASCII alone, and --metric matches bytes. A recording and a page are
  * for people in the end, wherever they are.
@@ -14,7 +20,7 @@ static void choose_encoding(const struct options *options)
 	    options->prometheus || options->metric)
 		return;
 	if (options->format == FORMAT_HTML ||
-	    (options->command == &commands[COMMAND_RECORD] && options->format == FORMAT_ANY))
+	    (writes_a_recording(options) && options->format == FORMAT_ANY))
 		utf8_keep();
 	else
 		utf8_keep_for_user();
@@ -26,6 +32,6 @@ int main(int argc, char **argv)
 
 	options_parse(&options, argc, argv);
 	choose_encoding(&options);
-	output_guard_inputs(&options);
+	output_guard_inputs(&options, writes_a_recording(&options));
 	return options.command->run(&options);
 }

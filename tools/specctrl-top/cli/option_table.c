@@ -11,6 +11,7 @@
 #define MEASURE	 BIT(COMMAND_MEASURE)
 #define RECORD	 BIT(COMMAND_RECORD)
 #define REPLAY	 BIT(COMMAND_REPLAY)
+#define CUT	 BIT(COMMAND_CUT)
 #define DIFF	 BIT(COMMAND_DIFF)
 #define EXPORT	 BIT(COMMAND_EXPORT)
 #define VIEWING	 (TOP | RECORD | REPLAY)	 /* These show a stream of reports. */
@@ -168,6 +169,12 @@ static const char *set_flight_size(struct options *options, char *argument)
 	return value_size(argument, &options->flight_bytes);
 }
 
+static const char *set_no_threads(struct options *options, char *unused)
+{
+	options->no_threads = true;
+	return NULL;
+}
+
 static const char *set_prometheus(struct options *options, char *argument)
 {
 	options->prometheus = argument;
@@ -290,9 +297,9 @@ const struct option_entry option_table[] = {
 	  "show how long the siblings sleep, and what wakes them" },
 	{ "housekeeping", 'H', "CPUS", SAMPLING | MEASURE, set_housekeeping, "run on these CPUs" },
 	{ "root", 0, "DIR|ARCHIVE", CHECK, set_root, "read a host's files, or a saved report's" },
-	{ "from", 0, "TIME", CHECK, set_from,
-	  "judge a recording from this time on, such as 1h30m or 03:10" },
-	{ "to", 0, "TIME", CHECK, set_to, "judge a recording up to this time" },
+	{ "from", 0, "TIME", CHECK | REPLAY | CUT, set_from,
+	  "read a recording from this time on, such as 03:10, 'yesterday 02:30' or -2h" },
+	{ "to", 0, "TIME", CHECK | REPLAY | CUT, set_to, "read a recording up to this time" },
 	{ "vary", 0, "WHAT", MEASURE, set_vary,
 	  "what differs between the rounds: ibrs (the default), sibling, poll or ssbd" },
 	{ "neighbour", 0, "COMMAND", MEASURE, set_neighbour,
@@ -308,17 +315,18 @@ const struct option_entry option_table[] = {
 	{ "csv", 0, NULL, VIEWING, set_csv, "print one CSV row for each CPU and interval" },
 	{ "html", 0, NULL, TOP | CHECK | MEASURE | REPLAY | DIFF, set_html,
 	  "print one page, with charts, to attach to a ticket" },
-	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE | DIFF, set_output,
+	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE | CUT | DIFF, set_output,
 	  "write to this file" },
-	{ "force", 0, NULL, RECORD, set_force, "let record overwrite its file" },
-	{ "compact", 0, NULL, RECORD, set_compact,
+	{ "force", 0, NULL, RECORD | CUT, set_force, "overwrite the file of -o" },
+	{ "compact", 0, NULL, RECORD | CUT, set_compact,
 	  "write a much smaller recording, which is not text" },
 	{ "prometheus", 0, "FILE", EXPORT, set_prometheus,
 	  "the file of metrics to keep, such as specctrl.prom" },
 	{ "per-cpu", 0, NULL, EXPORT, set_per_cpu, "export the counters of each CPU too" },
 	{ "flight", 0, "FILE", EXPORT, set_flight,
-	  "keep a compact recording of the latest samples too" },
+	  "keep a recording of the latest samples too, with all threads and their stalls" },
 	{ "flight-size", 0, "SIZE", EXPORT, set_flight_size, "the most that it may take (256M)" },
+	{ "no-threads", 0, NULL, EXPORT, set_no_threads, "record only the CPUs, which costs less" },
 	{ "show", 0, "COLUMNS", VIEWING, set_show, "print only these columns" },
 	{ "hide", 0, "COLUMNS", VIEWING, set_hide, "leave these columns out" },
 	{ "list", 0, NULL, VIEWING, show_columns, "list the columns" },

@@ -159,8 +159,6 @@ static void check_recording(const struct options *options)
 	if (!options->nr_operands && (from->kind || to->kind))
 		fail(EX_USAGE,
 		     "--from and --to choose a stretch of a recording, and none is named");
-	if (from->kind && from->kind == to->kind && from->kind != TIME_OF_DAY && from->ns >= to->ns)
-		fail(EX_USAGE, "--from must come before --to");
 	if (options->nr_operands &&
 	    (options->root || options->hardware || !cpuset_empty(&options->housekeeping)))
 		fail(EX_USAGE, "--root, --hardware and -H cannot be used with a recording ('%s')",

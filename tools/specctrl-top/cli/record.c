@@ -13,10 +13,7 @@ static const char *new_recording;
 /* A mistyped command would leave a file that is of no use, and is in the way of the next try. */
 static void remove_new_recording(void)
 {
-	struct stat status;
-
-	if (!text_is(new_recording, "-") && !lstat(new_recording, &status) &&
-	    S_ISREG(status.st_mode))
+	if (new_recording)
 		unlink(new_recording);
 }
 
@@ -45,16 +42,18 @@ int record_run(const struct options *options)
 	struct live_feed live;
 	struct output output;
 	struct sampling_loop sampling;
+	struct stat status;
 	bool whole;
 
 	check_usage(options);
 	sampling_start(&sampling, options);
 	output_open_queued(&output, options, options->program ? stderr : stdout);
+	if (!text_is(options->output, "-") && lstat(options->output, &status))
+		new_recording = options->output;
 	recorder = recorder_open(options->output, options->force, &header);
 	if (!recorder_add(recorder, sampling.sample))
 		return recorder_close(recorder) ? 0 : EX_OSERR;
 
-	new_recording = options->output;
 	fail_after(remove_new_recording);
 	live_feed_start(&live, &sampling, options, recorder);
 	fail_after(NULL);

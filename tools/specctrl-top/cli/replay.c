@@ -3,28 +3,38 @@
 #include "cli/commands.h"
 #include "lib/fail.h"
 #include "run/player.h"
+#include "run/recorded_report.h"
+
+static void print_page(struct recorded_feed *recorded, bool by_minute, struct output *output)
+{
+	struct report *report = recorded_feed_report(recorded, by_minute);
+
+	output_report(output, report);
+	report_free(report);
+}
 
 int replay_run(const struct options *options)
 {
-	const char *path = options->operands[0];
 	struct recorded_feed recorded;
 	struct output output;
 	bool command;
 
-	recorded_feed_open(&recorded, path, options);
+	recorded_feed_open(&recorded, options->operands[0], options);
 	command = recording_header(recorded.recording)->command;
 	if (command && options->count)
 		fail(EX_USAGE,
 		     "-n cannot be used with the recording of a command, which gives one report");
+	if (!command && play_recording(&recorded, options))
+		return recorded_feed_close(&recorded) ? 0 : EX_DATAERR;
 
-	if (command || !play_recording(&recorded, options)) {
-		output_open(&output, options, stdout);
-		if (options->format == FORMAT_HTML)
-			feed_print_history(&recorded.feed, &recorded.scope, recorded.sample,
-					   !command, &output);
-		else
-			feed_print(&recorded.feed, &recorded.scope, command, &output);
-	}
-	recorded_feed_close(&recorded);
+	output_open(&output, options, stdout);
+	output.is_one_piece = true;
+	if (options->format == FORMAT_HTML)
+		print_page(&recorded, !command, &output);
+	else
+		feed_print(&recorded.feed, &recorded.scope, command, &output);
+	if (!recorded_feed_close(&recorded))
+		return EX_DATAERR;
+	output_finish(&output);
 	return 0;
 }

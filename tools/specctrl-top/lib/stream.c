@@ -122,6 +122,11 @@ void stream_stop_waiting(void)
 	stop_was_read = true;
 }
 
+bool stream_was_told_to_stop(void)
+{
+	return stop_was_read;
+}
+
 const char *stream_strerror(int error)
 {
 	return error == ETIMEDOUT ? "its reader has stalled" : strerror(error);

@@ -32,6 +32,7 @@ FILE *stream_file(struct stream *stream);
 
 /* Says that a signal has asked us to end, which is no longer pending as it has been read. */
 void stream_stop_waiting(void);
+bool stream_was_told_to_stop(void);
 
 /* Like strerror(), for the error of a stream. */
 const char *stream_strerror(int error);

@@ -93,6 +93,8 @@ struct cpu_sample {
 struct sample {
 	uint64_t time_ns; /* when the ticks were read */
 	uint64_t wall_ns; /* the same, since 1970 */
+	uint64_t run;	  /* when the program took its first sample, in ms since 1970; or 0 */
+	uint64_t number;  /* in that run, from 1; or 0 if it is not known */
 	struct source_status sources[NR_SOURCES];
 	enum answer has_legacy_ibrs; /* the processor has, for guests to use */
 	struct machine machine;

@@ -5,7 +5,7 @@
  */
 #include "record/field_macros.h"
 
-#include "record/recording.h"
+#include "record/header.h"
 
 static const char *const answers[] = { [UNKNOWN] = "unknown", [NO] = "no", [YES] = "yes", NULL };
 
@@ -64,6 +64,8 @@ const struct field header_fields[] = {
 	FIELD(cpus, CPUS),
 	FIELD(threshold, SHARE, .required = true),
 	FIELD(command, BOOLEAN),
+	FIELD(flight, BOOLEAN),
+	FIELD(continues, BOOLEAN),
 	{},
 };
 
@@ -245,6 +247,8 @@ static const struct field source_status_fields[] = {
 const struct field sample_fields[] = {
 	FIELD(time_ns, UNSIGNED, .most = INT64_MAX, .required = true),
 	FIELD(wall_ns, UNSIGNED, .most = INT64_MAX),
+	FIELD(run, UNSIGNED, .most = INT64_MAX),
+	FIELD(number, UNSIGNED, .most = INT64_MAX),
 	STRUCT("sysfs", sources[SOURCE_SYSFS], source_status_fields),
 	STRUCT("bpf", sources[SOURCE_BPF], source_status_fields),
 	STRUCT("module", sources[SOURCE_MODULE], source_status_fields),

@@ -10,10 +10,10 @@
 #define FIRST_SIZE	(64UL << 10)
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
-void lines_open(struct lines *lines, const char *path)
+void lines_open(struct lines *lines, const char *name, int fd, bool is_part)
 {
 	*lines = (struct lines){ .next.line = 1, .size = FIRST_SIZE };
-	source_open(&lines->source, path);
+	source_open(&lines->source, name, fd, is_part);
 	lines->buffer = must(malloc(lines->size));
 }
 
@@ -37,7 +37,7 @@ void lines_seek(struct lines *lines, struct place place)
 	lines->end = 0;
 }
 
-static bool read_more(struct lines *lines)
+static bool read_more(struct lines *lines, size_t most)
 {
 	size_t count;
 
@@ -53,7 +53,8 @@ static bool read_more(struct lines *lines)
 		lines->size *= 2;
 		lines->buffer = must(realloc(lines->buffer, lines->size));
 	}
-	count = source_read(&lines->source, lines->buffer + lines->end, lines->size - lines->end);
+	count = source_read(&lines->source, lines->buffer + lines->end,
+			    MIN(lines->size - lines->end, most));
 	lines->end += count;
 	return count;
 }
@@ -68,7 +69,7 @@ static bool take_line(struct lines *lines, struct line *line)
 
 		newline = memchr(text + length, '\n', lines->end - lines->start - length);
 		length = newline ? (size_t)(newline + 1 - text) : lines->end - lines->start;
-	} while (!newline && read_more(lines));
+	} while (!newline && read_more(lines, SIZE_MAX));
 
 	*line = (struct line){ lines->next, lines->buffer + lines->start, length, newline };
 	lines->start += length;
@@ -77,14 +78,17 @@ static bool take_line(struct lines *lines, struct line *line)
 	return length;
 }
 
-const char *lines_take(struct lines *lines, size_t size)
+const char *lines_peek(struct lines *lines, size_t size)
 {
-	while (lines->end - lines->start < size)
-		if (!read_more(lines))
+	while (lines_in_hand(lines) < size)
+		if (!read_more(lines, size - lines_in_hand(lines)))
 			return NULL;
-	lines->start += size;
-	lines->next.offset += (off_t)size;
-	return lines->buffer + lines->start - size;
+	return lines->buffer + lines->start;
+}
+
+void lines_skip(struct lines *lines, size_t size)
+{
+	lines_seek(lines, (struct place){ lines->next.offset + (off_t)size, lines->next.line });
 }
 
 /* A power cut leaves NULs where the end of the file was to be. */

@@ -29,16 +29,26 @@ struct lines {
 	size_t size, start, end; /* What lies from @start to @end has yet to be handed out. */
 };
 
-/* "-" is the standard input. These fail with EX_DATAERR. */
-void lines_open(struct lines *lines, const char *path);
+/* The arguments are those of source_open(). These fail with EX_DATAERR. */
+void lines_open(struct lines *lines, const char *name, int fd, bool is_part);
 void lines_close(struct lines *lines);
 void lines_seek(struct lines *lines, struct place place);
 
 /* Gives the next line that is not blank, until the next call. Returns false at the end. */
 bool lines_next(struct lines *lines, struct line *line);
 
-/* Gives the next @size bytes as they are, until the next call; or NULL if fewer are left. */
-const char *lines_take(struct lines *lines, size_t size);
+/*
+ * Gives the next @size bytes as they are, until the next call; or NULL if fewer are left. It reads
+ * no more than that, and they stay the next until they are skipped.
+ */
+const char *lines_peek(struct lines *lines, size_t size);
+void lines_skip(struct lines *lines, size_t size);
+
+/* Returns how many bytes can be peeked at without reading any. */
+static inline size_t lines_in_hand(const struct lines *lines)
+{
+	return lines->end - lines->start;
+}
 
 /* Returns whether another line is known to follow, without reading any more. */
 bool lines_more_in_hand(const struct lines *lines);

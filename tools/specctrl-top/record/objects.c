@@ -18,9 +18,9 @@ struct object_size {
 	bool escaped;
 };
 
-void objects_open(struct objects *objects, const char *path)
+void objects_open(struct objects *objects, const char *name, int fd, bool is_part)
 {
-	lines_open(&objects->lines, path);
+	lines_open(&objects->lines, name, fd, is_part);
 	objects->unit = "line";
 	objects->tokener = must(json_tokener_new());
 	json_tokener_set_flags(objects->tokener, JSON_TOKENER_STRICT);

@@ -14,8 +14,8 @@ struct objects {
 	bool cut;	  /* The file ends in the middle of that object. */
 };
 
-/* "-" is the standard input. These fail with EX_DATAERR. */
-void objects_open(struct objects *objects, const char *path);
+/* The arguments are those of source_open(). These fail with EX_DATAERR. */
+void objects_open(struct objects *objects, const char *name, int fd, bool is_part);
 void objects_close(struct objects *objects);
 
 /* Takes the first line of the next object in hand. Returns false at the end. */

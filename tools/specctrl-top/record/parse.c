@@ -107,6 +107,15 @@ static bool check_order(const struct sample *sample, const struct sample *earlie
 	return true;
 }
 
+bool parse_stamp(struct stamp *stamp, struct json_object *object, struct damage *damage)
+{
+	struct sample sample = {};
+	bool good = fields_read(sample_fields, ROWS(&sample, 1), object, damage);
+
+	*stamp = stamp_of(&sample);
+	return good;
+}
+
 bool parse_rest_of_sample(struct sample *sample, const struct sample *earlier,
 			  struct json_object *object, struct damage *damage)
 {
@@ -118,7 +127,7 @@ bool parse_rest_of_sample(struct sample *sample, const struct sample *earlier,
 		if (sample->cpus[cpu].partner >= nr_cpus)
 			return damaged(damage, "has an impossible partner, %d, for CPU %d",
 				       sample->cpus[cpu].partner, cpu);
-	return (!earlier || check_order(sample, earlier, damage)) &&
+	return (!earlier || earlier->run != sample->run || check_order(sample, earlier, damage)) &&
 	       workload_read(sample, json_object_object_get(object, "workload"), damage) &&
 	       sleeps_read(sample, json_object_object_get(object, "sleeps"), damage);
 }

@@ -5,6 +5,19 @@
 
 #include "record/fields.h"
 
+/* These members of a sample say when it was taken. */
+struct stamp {
+	uint64_t time_ns, wall_ns, run, number;
+};
+
+static inline struct stamp stamp_of(const struct sample *sample)
+{
+	return (struct stamp){ sample->time_ns, sample->wall_ns, sample->run, sample->number };
+}
+
+/* Reads no more of a sample than those. */
+bool parse_stamp(struct stamp *stamp, struct json_object *object, struct damage *damage);
+
 /* Frees what @machine held. It is to be freed in turn, even after damage. */
 bool parse_machine(struct machine *machine, struct json_object *object, struct damage *damage);
 

@@ -11,6 +11,7 @@
 #include "lib/fail.h"
 #include "run/feed.h"
 #include "run/flight.h"
+#include "view/data/flight_metrics.h"
 #include "view/data/prometheus.h"
 
 /* The collector runs as another user. */
@@ -19,66 +20,70 @@
 #define DEFAULT_FLIGHT_BYTES (256 << 20)
 
 /* The next version of a file, beside it, under a name that the collector passes over. */
-struct draft {
+struct next_file {
 	char path[PATH_MAX];
 	FILE *file;
 };
 
 /* These return 0 or a negative error number. */
-static int draft_open(struct draft *draft, const char *path)
+static int next_file_open(struct next_file *next, const char *path)
 {
 	int fd;
 
-	if (snprintf(draft->path, sizeof(draft->path), "%s.XXXXXX", path) >= PATH_MAX)
+	if (snprintf(next->path, sizeof(next->path), "%s.XXXXXX", path) >= PATH_MAX)
 		return -ENAMETOOLONG;
-	fd = mkostemp(draft->path, O_CLOEXEC);
+	fd = mkostemp(next->path, O_CLOEXEC);
 	if (fd < 0)
 		return -errno;
-	draft->file = must(fdopen(fd, "w"));
+	next->file = must(fdopen(fd, "w"));
 	return 0;
 }
 
-static int draft_publish(struct draft *draft, const char *path)
+static int next_file_publish(struct next_file *next, const char *path)
 {
-	bool failed = fflush(draft->file) || ferror(draft->file) ||
-		      fchmod(fileno(draft->file), FILE_MODE);
+	bool failed = fflush(next->file) || ferror(next->file) ||
+		      fchmod(fileno(next->file), FILE_MODE);
 	int err = failed ? -errno : 0;
 
-	if (fclose(draft->file) && !err)
+	if (fclose(next->file) && !err)
 		err = -errno;
-	if (!err && rename(draft->path, path))
+	if (!err && rename(next->path, path))
 		err = -errno;
 	if (err)
-		unlink(draft->path);
+		unlink(next->path);
 	return err;
 }
 
-/* A mistake in the path is told at once, and not an interval later. */
+/* A mistake in the path is told at once, and not an interval later. A full disk is no mistake. */
 static void check_path(const char *path)
 {
-	struct draft draft;
+	struct next_file next;
 	struct stat status;
 
 	if (!lstat(path, &status) && !S_ISREG(status.st_mode))
 		fail(EX_USAGE, "--prometheus would replace %s, which is not a regular file", path);
-	errno = -draft_open(&draft, path);
+	errno = -next_file_open(&next, path);
+	if (errno == ENOSPC || errno == EDQUOT)
+		return;
 	if (errno)
 		fail(EX_OSERR, "cannot write to the folder of %s: %m", path);
-	fclose(draft.file);
-	unlink(draft.path);
+	fclose(next.file);
+	unlink(next.path);
 }
 
 /* A full disk may empty again, and the counters should outlive it. An error is told once. */
 static int publish(const struct report *report, const struct totals *totals,
-		   const struct options *options, int last_err)
+		   const struct flight *flight, const struct options *options, int last_err)
 {
 	const char *path = options->prometheus;
-	struct draft draft;
-	int err = draft_open(&draft, path);
+	struct next_file next;
+	int err = next_file_open(&next, path);
 
 	if (!err) {
-		prometheus_print(report, totals, options->per_cpu, draft.file);
-		err = draft_publish(&draft, path);
+		prometheus_print(report, totals, options->per_cpu, next.file);
+		if (flight)
+			flight_metrics_print(flight_health(flight), next.file);
+		err = next_file_publish(&next, path);
 	}
 	if (err && err != last_err)
 		warning("cannot update %s, which stays as it was: %s", path, strerror(-err));
@@ -97,25 +102,27 @@ bool export_metrics(const struct options *options)
 
 	check_path(options->prometheus);
 	signal(SIGXFSZ, SIG_IGN);
-	sampling_start(&sampling, options);
-	live_feed_start(&live, &sampling, options, NULL);
 	if (options->flight)
 		flight = flight_open(options->flight, options->flight_bytes ?: DEFAULT_FLIGHT_BYTES,
 				     &header);
-	flight_add(flight, sampling.sample);
+	sampling_start(&sampling, options);
+	live_feed_start(&live, &sampling, options, NULL);
+	if (flight)
+		flight_add(flight, sampling.sample);
 
 	while (feed_next(&live.feed, &account)) {
 		struct report *report = report_new(&account, &options->scope);
 
-		flight_add(flight, sampling.sample);
+		if (flight)
+			flight_add(flight, sampling.sample);
 		/* The scrap of an interval that a signal leaves is too short to judge by. */
 		if (!sampling.signal) {
 			totals_add(&totals, report);
-			err = publish(report, &totals, options, err);
+			err = publish(report, &totals, flight, options, err);
 		}
 		report_free(report);
 	}
 	totals_free(&totals);
 	sampling_stop(&sampling);
-	return flight_close(flight) && !err;
+	return (!flight || flight_close(flight)) && !err;
 }

@@ -5,7 +5,7 @@
 
 #include "run/options.h"
 
-/* Runs until a signal or -n ends it. Returns false if the last update or the recording failed. */
+/* Runs until a signal or -n ends it. Returns false if the last update or sample failed. */
 bool export_metrics(const struct options *options);
 
 #endif

@@ -5,8 +5,10 @@
 
 #include "record/narrow.h"
 #include "record/recording.h"
+#include "record/writer.h"
 #include "run/output.h"
 #include "run/sampling_loop.h"
+#include "run/stretch.h"
 #include "run/whole_run.h"
 
 /* Every feed has at least one interval. */
@@ -50,21 +52,36 @@ void live_feed_start(struct live_feed *live, struct sampling_loop *sampling,
 void live_feed_keep_summary(struct live_feed *live, const struct scope *scope);
 void live_feed_end_summary(struct live_feed *live, bool print);
 
+/* The intervals of a recording that lie between --from and --to. */
 struct recorded_feed {
 	struct feed feed;
+	const char *path;
 	struct recording *recording;
 	struct narrowing narrowing;
-	struct scope scope;    /* the recording's, but for what the options say */
-	struct sample *sample; /* where the next interval starts */
-	struct sample *ahead;  /* where it ends, if that has been read */
+	struct scope scope; /* the recording's, but for what the options say */
+	struct stretch stretch;
+	long first_position; /* of the stretch's first sample */
+
+	struct sample *sample;	    /* where the next interval starts */
+	struct sample *ahead;	    /* where it ends, if that has been read */
+	double sample_ns, ahead_ns; /* their offsets in the recording */
+
+	struct gap gap; /* that has been passed, and not yet told */
+	/* This is told of each gap, unless it is NULL. At first it warns. */
+	void (*tell_gap)(struct recorded_feed *recorded, const struct gap *gap);
 };
 
-/* Fails unless the file holds an interval, and covers the CPUs of -c. */
+/* Fails unless the stretch holds an interval, and the recording covers the CPUs of -c. */
 void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 			const struct options *options);
-void recorded_feed_close(struct recorded_feed *recorded);
 
-/* Returns the sample that ends the next interval, or NULL. Once it has, that can be skipped. */
+/* Returns false if samples were damaged, which has been told. */
+bool recorded_feed_close(struct recorded_feed *recorded);
+
+/*
+ * Returns the sample that ends the next interval, or NULL. It passes over any gap, which changes
+ * @sample. Once it has returned one, that interval can be skipped.
+ */
 const struct sample *recorded_feed_peek(struct recorded_feed *recorded);
 void recorded_feed_skip(struct recorded_feed *recorded);
 

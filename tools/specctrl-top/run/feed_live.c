@@ -34,7 +34,9 @@ static bool next(struct feed *feed, struct account *account)
 	bool more = live->child ? wait_beside_child(live) : sampling_wait(sampling, -1) == WAKE_DUE;
 
 	sampling_sample(sampling, account);
-	if (live->recorder && !recorder_add(live->recorder, sampling->sample) && !live->child)
+	if (live->recorder &&
+	    !(recorder_add(live->recorder, sampling->sample) && recorder_publish(live->recorder)) &&
+	    !live->child)
 		more = false;
 	if (!more)
 		feed->left = -1;

@@ -3,27 +3,72 @@
 #include "account/account.h"
 #include "lib/fail.h"
 #include "run/feed.h"
-
-static struct sample *read_sample(struct recorded_feed *recorded)
-{
-	struct sample *sample = recording_next(recorded->recording);
-
-	narrow(&recorded->narrowing, sample);
-	return sample;
-}
-
-const struct sample *recorded_feed_peek(struct recorded_feed *recorded)
-{
-	if (!recorded->ahead)
-		recorded->ahead = read_sample(recorded);
-	return recorded->ahead;
-}
+#include "view/words/gap_text.h"
 
 void recorded_feed_skip(struct recorded_feed *recorded)
 {
 	sample_free(recorded->sample);
 	recorded->sample = recorded->ahead;
+	recorded->sample_ns = recorded->ahead_ns;
 	recorded->ahead = NULL;
+}
+
+/* Returns the moment at @offset_ns, by the clock of a sample that is at @sample_ns. */
+static struct moment moment_at(double offset_ns, const struct sample *sample, double sample_ns)
+{
+	return (struct moment){ offset_ns, sample->wall_ns + llround(offset_ns - sample_ns) };
+}
+
+/* Only the part that is in the stretch counts. Gaps with no interval between them are one. */
+static void note_gap(struct recorded_feed *recorded, enum gap_cause cause)
+{
+	double from_ns = fmax(recorded->sample_ns, recorded->stretch.from_ns);
+	double to_ns = fmin(recorded->ahead_ns, recorded->stretch.to_ns);
+	struct gap *gap = &recorded->gap;
+
+	if (stretch_begins_after(&recorded->stretch, recorded->sample_ns, recorded->ahead_ns) ||
+	    stretch_ends_before(&recorded->stretch, recorded->sample_ns, recorded->ahead_ns))
+		return;
+	if (!gap->cause)
+		gap->from = moment_at(from_ns, recorded->sample, recorded->sample_ns);
+	gap->to = moment_at(to_ns, recorded->ahead, recorded->ahead_ns);
+	gap->cause = MAX(gap->cause, cause);
+}
+
+/* Reads on until the two samples in hand make an interval. */
+static bool read_interval(struct recorded_feed *recorded)
+{
+	while (!recorded->ahead) {
+		enum gap_cause cause;
+
+		recorded->ahead = recording_next(recorded->recording);
+		if (!recorded->ahead)
+			return false;
+		recorded->ahead_ns = recording_offset_ns(recorded->recording);
+		narrow(&recorded->narrowing, recorded->ahead);
+		cause = recording_gap(recorded->recording);
+		if (recorded->sample && cause)
+			note_gap(recorded, cause);
+		if (!recorded->sample || cause)
+			recorded_feed_skip(recorded);
+	}
+	return true;
+}
+
+static bool has_interval(struct recorded_feed *recorded)
+{
+	return recorded->sample_ns < recorded->stretch.to_ns && read_interval(recorded) &&
+	       !stretch_ends_before(&recorded->stretch, recorded->sample_ns, recorded->ahead_ns);
+}
+
+const struct sample *recorded_feed_peek(struct recorded_feed *recorded)
+{
+	bool more = has_interval(recorded);
+
+	if (recorded->gap.cause && recorded->tell_gap)
+		recorded->tell_gap(recorded, &recorded->gap);
+	recorded->gap.cause = GAP_NONE;
+	return more ? recorded->ahead : NULL;
 }
 
 static bool next(struct feed *feed, struct account *account)
@@ -37,18 +82,46 @@ static bool next(struct feed *feed, struct account *account)
 	return true;
 }
 
-/* Reads both ends of the next interval. */
-static bool read_ahead(struct recorded_feed *recorded)
+static void warn_of_gap(struct recorded_feed *recorded, const struct gap *gap)
 {
-	sample_free(recorded->sample);
-	sample_free(recorded->ahead);
-	recorded->sample = read_sample(recorded);
-	recorded->ahead = read_sample(recorded);
-	return recorded->sample && recorded->ahead;
+	warning("%s has a gap from %s", recorded->path, gap_text(gap));
+	say_forget();
 }
 
-static void choose_scope(struct recorded_feed *recorded, const char *path,
-			 const struct options *options)
+static void forget_samples(struct recorded_feed *recorded)
+{
+	recorded_feed_skip(recorded);
+	recorded_feed_skip(recorded);
+	recorded->sample_ns = -INFINITY;
+}
+
+/* Returns false if no interval ends after the stretch has begun. */
+static bool go_to_start(struct recorded_feed *recorded)
+{
+	const struct stretch *stretch = &recorded->stretch;
+
+	if (stretch->from_ns > recorded->ahead_ns && recording_can_rewind(recorded->recording)) {
+		recording_seek_before(recorded->recording, stretch->from_ns);
+		forget_samples(recorded);
+		recorded->gap.cause = GAP_NONE;
+	}
+	while (read_interval(recorded) &&
+	       stretch_begins_after(stretch, recorded->sample_ns, recorded->ahead_ns))
+		recorded_feed_skip(recorded);
+	return has_interval(recorded);
+}
+
+static __noreturn void reject_stretch(struct recorded_feed *recorded, uint64_t start_wall_ns)
+{
+	if (recorded->gap.cause)
+		fail(EX_USAGE, "%s has no interval between --from and --to, but a gap from %s",
+		     recorded->path, gap_text(&recorded->gap));
+	while (read_interval(recorded))
+		recorded_feed_skip(recorded);
+	stretch_reject_empty(recorded->path, start_wall_ns, recorded->sample_ns);
+}
+
+static void choose_scope(struct recorded_feed *recorded, const struct options *options)
 {
 	const struct recording_header *header = recording_header(recorded->recording);
 	const struct machine *machine = &recorded->sample->machine;
@@ -66,52 +139,90 @@ static void choose_scope(struct recorded_feed *recorded, const char *path,
 	cpuset_remove(&beyond, &covered);
 	if (!cpuset_empty(&beyond))
 		fail(EX_USAGE, "-c: CPU %d is not in %s, which was recorded with -c %s",
-		     cpuset_first(&beyond), path, cpuset_format(&header->cpus));
+		     cpuset_first(&beyond), recorded->path, cpuset_format(&header->cpus));
 	if (scope->all_cpus)
 		scope->cpus = header->cpus;
 	scope->all_cpus = false;
 }
 
+/* A flight recording may have had no workload in its earlier runs. */
+static void check_contents(const struct recorded_feed *recorded, const struct options *options)
+{
+	if (workload_is_selected(&options->selectors) && !recorded->ahead->workload)
+		fail(EX_USAGE,
+		     "%s was recorded without a workload%s, and so has no threads to choose from; "
+		     "%s",
+		     recorded->path,
+		     recording_header(recorded->recording)->flight ? " at first" : "",
+		     recording_header(recorded->recording)->flight ? "give a later --from" :
+								     "record with --threads");
+	if (options->sleeps && !recorded->ahead->sleeps)
+		fail(EX_USAGE, "%s was recorded without --sleeps, and so has none to show",
+		     recorded->path);
+}
+
 void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 			const struct options *options)
 {
-	*recorded = (struct recorded_feed){ { next, options->count },
-					    recording_open(path),
-					    { &options->selectors } };
-	if (!read_ahead(recorded)) {
+	uint64_t start_wall_ns;
+
+	*recorded = (struct recorded_feed){
+		.feed = { next, options->count },
+		.path = path,
+		.recording = recording_open(path, stretch_needs_rewind(options)),
+		.narrowing = { &options->selectors },
+		.tell_gap = warn_of_gap,
+	};
+	recorded->stretch = stretch_choose(recorded->recording, options);
+	if (!read_interval(recorded)) {
 		recording_close(recorded->recording);
 		fail(EX_DATAERR,
 		     "%s ends before its first interval does; record for at least one interval",
 		     path);
 	}
-	if (workload_is_selected(&options->selectors) && !recorded->ahead->workload)
-		fail(EX_USAGE,
-		     "%s was recorded without a workload, and so has no threads to choose from; "
-		     "record with --threads",
-		     path);
-	if (options->sleeps && !recorded->ahead->sleeps)
-		fail(EX_USAGE, "%s was recorded without --sleeps, and so has none to show", path);
-	choose_scope(recorded, path, options);
+	start_wall_ns = moment_at(0, recorded->sample, recorded->sample_ns).wall_ns;
+	if (!go_to_start(recorded))
+		reject_stretch(recorded, start_wall_ns);
+	recorded->first_position = recording_tell(recorded->recording) - 2;
+	check_contents(recorded, options);
+	choose_scope(recorded, options);
 }
 
-void recorded_feed_close(struct recorded_feed *recorded)
+bool recorded_feed_close(struct recorded_feed *recorded)
 {
-	sample_free(recorded->sample);
-	sample_free(recorded->ahead);
+	forget_samples(recorded);
 	narrowing_free(&recorded->narrowing);
-	recording_close(recorded->recording);
+	return recording_close(recorded->recording);
+}
+
+static bool go_to(struct recorded_feed *recorded, long position)
+{
+	recording_seek(recorded->recording, position);
+	forget_samples(recorded);
+	return has_interval(recorded);
+}
+
+/* Returns a position from which no interval of the stretch begins, and that is near the last. */
+static long find_end(struct recorded_feed *recorded)
+{
+	recording_seek_before(recorded->recording, recorded->stretch.to_ns);
+	forget_samples(recorded);
+	while (has_interval(recorded))
+		recorded_feed_skip(recorded);
+	return recording_tell(recorded->recording) - 1;
 }
 
 long recorded_feed_seek(struct recorded_feed *recorded, long number)
 {
-	struct recording *recording = recorded->recording;
+	long first = recorded->first_position;
 
-	recording_seek(recording, number);
-	if (!read_ahead(recorded)) {
-		recording_seek(recording, recording_tell(recording) - 2);
-		if (!read_ahead(recorded))
-			fail(EX_DATAERR, "the recording has shrunk while it was being read; replay "
-					 "a copy of it");
+	if (!go_to(recorded, first + MIN(number, LONG_MAX - first))) {
+		for (long position = find_end(recorded); !go_to(recorded, --position);)
+			if (position <= first)
+				fail(EX_DATAERR,
+				     "the recording has shrunk while it was being read; "
+				     "replay a copy of it");
 	}
-	return recording_tell(recording) - 2;
+	recorded->gap.cause = GAP_NONE;
+	return recording_tell(recorded->recording) - 2 - first;
 }

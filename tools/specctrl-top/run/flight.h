@@ -1,18 +1,24 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A compact recording that keeps to a size, by forgetting its oldest samples. */
+/*
+ * The flight recorder keeps the newest samples, of this run and of earlier ones, within a size.
+ * Once it has started nothing ends it: a failure is told once, and each sample tries again.
+ */
 #ifndef RUN_FLIGHT_H
 #define RUN_FLIGHT_H
 
-#include "record/recording.h"
+#include "model/flight_health.h"
+#include "model/sample.h"
+#include "record/header.h"
 
 struct flight;
 
-/* An earlier run's recording at @path is kept, with ".old" after its name. */
+/* Fails if another recorder has @path, or if its folder is missing or closed to us. */
 struct flight *flight_open(const char *path, uint64_t most_bytes,
 			   const struct recording_header *header);
-
-/* These two take NULL. The second returns false if a write has failed, which has been reported. */
 void flight_add(struct flight *flight, const struct sample *sample);
+const struct flight_health *flight_health(const struct flight *flight);
+
+/* Returns false if the last sample could not be written. */
 bool flight_close(struct flight *flight);
 
 #endif

@@ -33,10 +33,18 @@ struct time_option {
 	enum {
 		TIME_NOT_GIVEN,
 		TIME_SINCE_START,
+		TIME_BEFORE_END,
 		TIME_SINCE_1970,
-		TIME_OF_DAY,
+		TIME_ON_CALENDAR, /* @ns is since midnight. */
 	} kind;
 	double ns;
+	bool has_fraction; /* of a second */
+	const char *typed;
+
+	/* Each of these is 0 if it was not given. Monday is 1. */
+	int year, month, day, weekday;
+	bool has_zone;
+	long zone; /* seconds east of UTC */
 };
 
 struct options {
@@ -71,6 +79,7 @@ struct options {
 	bool per_cpu;
 	const char *flight;
 	uint64_t flight_bytes; /* 0 if not given */
+	bool no_threads;
 };
 
 #endif

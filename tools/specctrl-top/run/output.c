@@ -2,7 +2,6 @@
 #include "run/output.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/ioctl.h>
@@ -41,17 +40,32 @@ static bool check_error(int error, const char *name)
 
 void output_open(struct output *output, const struct options *options, FILE *usual)
 {
-	int fd = fileno(usual);
+	struct draft draft = { fileno(usual), -1 };
 
 	block_write_signals();
 	if (options->output && text_is(options->output, "-"))
-		fd = STDOUT_FILENO;
+		draft.fd = STDOUT_FILENO;
 	else if (options->output)
-		fd = open(options->output, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-	if (fd < 0)
-		check_error(errno, options->output);
-	*output = (struct output){ options, stream_of(fd) };
+		check_error(draft_open(&draft, options->output), options->output);
+	*output = (struct output){ options, stream_of(draft.fd), .draft = draft };
 	output->file = must(stream_file(&output->stream));
+}
+
+static bool publish(struct output *output)
+{
+	return check_error(draft_publish(&output->draft), output->options->output);
+}
+
+void output_finish(struct output *output)
+{
+	output_flush(output->file, output->options->output);
+	if (!draft_is_pending(&output->draft) || !stream_was_told_to_stop()) {
+		publish(output);
+		return;
+	}
+	warning("interrupted, so %s stays as it was, and this is what there is so far",
+		output->options->output);
+	check_error(draft_copy(&output->draft, STDOUT_FILENO), NULL);
 }
 
 void output_open_queued(struct output *output, const struct options *options, FILE *usual)
@@ -118,17 +132,18 @@ bool output_report(struct output *output, const struct report *report)
 	if (output->queued)
 		return offer_queue(output);
 	fflush(output->file);
-	return check_error(output->stream.error, options->output);
+	return check_error(output->stream.error, options->output) &&
+	       (output->is_one_piece || publish(output));
 }
 
 void output_explain(struct output *output, const struct report *report)
 {
-	if (output->options->format > FORMAT_TABLE) {
+	output->is_one_piece = true;
+	if (output->options->format > FORMAT_TABLE)
 		output_report(output, report);
-		return;
-	}
-	explain_print(report, output->file, output_width(output));
-	output_flush(output->file, output->options->output);
+	else
+		explain_print(report, output->file, output_width(output));
+	output_finish(output);
 }
 
 int output_width(const struct output *output)

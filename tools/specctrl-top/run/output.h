@@ -3,6 +3,7 @@
 #ifndef RUN_OUTPUT_H
 #define RUN_OUTPUT_H
 
+#include "lib/draft.h"
 #include "lib/stream.h"
 #include "run/options.h"
 
@@ -11,6 +12,8 @@ struct output {
 	struct stream stream;
 	FILE *file;
 	long reports;
+	struct draft draft;
+	bool is_one_piece; /* Its reports replace -o FILE at output_finish(), not from the first. */
 
 	/* These hold the reports that output_open_queued() has yet to deliver. */
 	bool queued;
@@ -19,8 +22,11 @@ struct output {
 	long dropped;
 };
 
-/* Opens -o FILE, or else takes @usual. */
+/* Opens -o FILE, or else takes @usual. What FILE holds stays until there is a report for it. */
 void output_open(struct output *output, const struct options *options, FILE *usual);
+
+/* Ends a run's one result. If a signal cut the run short, that result replaces nothing. */
+void output_finish(struct output *output);
 
 /*
  * Opens @usual for reports that must not hold up a recording. They wait in memory for a slow
@@ -29,8 +35,8 @@ void output_open(struct output *output, const struct options *options, FILE *usu
 void output_open_queued(struct output *output, const struct options *options, FILE *usual);
 void output_close_queued(struct output *output);
 
-/* Fails if the output would go to a file that we, or the user's command, are given to read. */
-void output_guard_inputs(const struct options *options);
+/* Fails if the output would replace a recording, or what we or the user's command are to read. */
+void output_guard_inputs(const struct options *options, bool writes_a_recording);
 
 /* These return false once the reader has closed the pipe. Any other error is a failure. */
 bool output_report(struct output *output, const struct report *report);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Refuses an output that is also an input. It compares inodes, which sees through links. */
+/* Refuses an output that is a recording or an input. Comparing inodes sees through links. */
 #include <ftw.h>
 #include <limits.h>
 #include <linux/magic.h>
@@ -10,6 +10,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "record/sniff.h"
 #include "run/output.h"
 
 #define OPEN_FOLDERS 16
@@ -89,7 +90,15 @@ static void guard_program(const struct options *options, const char *name)
 	free(folders);
 }
 
-void output_guard_inputs(const struct options *options)
+/* -o before the name of a recording is an easy slip, and a recording cannot be made again. */
+static void guard_recording(const char *option, const char *path)
+{
+	if (path && file_is_a_recording(path))
+		fail(EX_USAGE, "%s %s would replace a recording; choose another name", option,
+		     path);
+}
+
+void output_guard_inputs(const struct options *options, bool writes_a_recording)
 {
 	for (int i = 0; i < options->nr_operands; i++)
 		refuse_if_output(options, options->operands[i]);
@@ -98,13 +107,17 @@ void output_guard_inputs(const struct options *options)
 		guard_folder(options, options->root);
 	}
 
-	/*
-	 * -o FILE is emptied before the command starts, and the standard output is the command's.
-	 */
-	if (!options->program || !options->output || text_is(options->output, "-"))
+	guard_recording("--prometheus", options->prometheus);
+	if (!options->output || text_is(options->output, "-"))
 		return;
-	guard_program(options, *options->program);
-	refuse_if_output(options, "-");
-	for (char **word = options->program; *word; word++)
-		refuse_if_output(options, *word);
+
+	/* Without -o FILE, the standard output is the command's to use. */
+	if (options->program) {
+		guard_program(options, *options->program);
+		refuse_if_output(options, "-");
+		for (char **word = options->program; *word; word++)
+			refuse_if_output(options, *word);
+	}
+	if (!writes_a_recording)
+		guard_recording("-o", options->output);
 }

@@ -68,6 +68,7 @@ static void start(struct player *player)
 	struct recorded_feed *recorded = ((struct recorded_player *)player)->recorded;
 
 	recorded->feed.left = 0;
+	recorded->tell_gap = NULL;
 	if (recording_can_rewind(recorded->recording)) {
 		player->playback.length = 1 + recorded_feed_seek(recorded, LONG_MAX);
 		recorded_feed_seek(recorded, 0);

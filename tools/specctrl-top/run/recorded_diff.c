@@ -98,6 +98,6 @@ void recorded_diff_print(const struct options *options)
 		html_print_diff(diff, output.file);
 	else
 		diff_print(diff, output.file);
-	output_flush(output.file, options->output);
+	output_finish(&output);
 	diff_free(diff);
 }

@@ -39,8 +39,11 @@ void sampling_check_scope(const struct options *options, const struct machine *m
 
 static struct sample *take_sample(const struct sampling_loop *sampling)
 {
+	const struct sample *last = sampling->sample;
 	struct sample *sample = live_sample(sampling->live);
 
+	sample->run = last ? last->run : sample->wall_ns / NSEC_PER_MSEC;
+	sample->number = last ? last->number + 1 : 1;
 	if (sampling->rounds)
 		sample_round(sample);
 	return sample;

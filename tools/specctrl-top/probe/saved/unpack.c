@@ -5,7 +5,9 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
+#include "lib/decompressor.h"
 #include "lib/fail.h"
 #include "lib/libarchive.h"
 #include "lib/text.h"
@@ -184,30 +186,74 @@ static void read_entries(struct unpacking *u)
 		refuse(u, "it is cut short");
 }
 
-/* Only the filters that libarchive has in itself: for the others it would run a program. */
-static struct archive *new_reader(void)
-{
-	struct archive *archive = must(libarchive(read_new)());
+/* The bytes of a file, or of an archive inside another. */
+struct input {
+	const char *name;
+	FILE *file;
+	struct decompressor *decompressor;
+	char block[CHUNK];
+};
 
-	libarchive(read_support_filter_gzip)(archive);
-	libarchive(read_support_filter_bzip2)(archive);
-	libarchive(read_support_filter_xz)(archive);
-	libarchive(read_support_filter_zstd)(archive);
+static size_t read_input(void *data, char *buffer, size_t size)
+{
+	struct input *input = data;
+	size_t count = fread(buffer, 1, size, input->file);
+
+	if (ferror(input->file))
+		fail(EX_DATAERR, "cannot read %s: %m", input->name);
+	return count;
+}
+
+static la_ssize_t read_block(struct archive *archive, void *data, const void **block)
+{
+	struct input *input = data;
+
+	*block = input->block;
+	return (la_ssize_t)(input->decompressor ?
+				    decompressor_read(input->decompressor, input->block, CHUNK) :
+				    read_input(input, input->block, CHUNK));
+}
+
+static la_int64_t seek_input(struct archive *archive, void *data, la_int64_t offset, int whence)
+{
+	struct input *input = data;
+
+	return fseeko(input->file, offset, whence) ? ARCHIVE_FATAL : ftello(input->file);
+}
+
+/* A zip archive has its list of entries at its end, so a file is read as it is where it can be. */
+static int open_input(struct archive *archive, struct input *input)
+{
+	bool can_seek = !ftello(input->file);
+
 	libarchive(read_support_format_tar)(archive);
 	libarchive(read_support_format_zip)(archive);
 	libarchive(read_support_format_empty)(archive);
 	libarchive(read_support_format_raw)(archive);
-	return archive;
+	input->decompressor = decompressor_new(input->name, read_input, input);
+	if (can_seek && !decompressor_is_needed(input->decompressor)) {
+		decompressor_free(input->decompressor);
+		input->decompressor = NULL;
+		fseeko(input->file, 0, SEEK_SET);
+		libarchive(read_set_seek_callback)(archive, seek_input);
+	}
+	return libarchive(read_open)(archive, input, NULL, read_block, NULL);
 }
 
-static struct tarball *unpack(const char *name, struct archive *archive, int open_status)
+static struct tarball *unpack(const char *name, FILE *file)
 {
-	struct unpacking u = { name, archive, must_calloc(1, sizeof(struct tarball)) };
+	struct unpacking u = { name, must(libarchive(read_new)()),
+			       must_calloc(1, sizeof(struct tarball)) };
+	struct input input = { name, must(file) };
 
-	if (open_status != ARCHIVE_OK)
+	if (open_input(u.archive, &input) != ARCHIVE_OK)
 		refuse(&u, NULL);
 	read_entries(&u);
-	libarchive(read_free)(archive);
+	if (input.decompressor)
+		decompressor_verify(input.decompressor);
+	libarchive(read_free)(u.archive);
+	decompressor_free(input.decompressor);
+	fclose(file);
 	free(u.buffer);
 	tarball_finish(u.tarball);
 	return u.tarball;
@@ -215,21 +261,15 @@ static struct tarball *unpack(const char *name, struct archive *archive, int ope
 
 struct tarball *unpack_file(const char *name, int fd)
 {
-	struct archive *archive = new_reader();
-
-	return unpack(name, archive, libarchive(read_open_fd)(archive, fd, CHUNK));
+	return unpack(name, fdopen(dup(fd), "r"));
 }
 
 struct tarball *unpack_entry(const char *name, const struct tarball_entry *entry)
 {
-	struct archive *archive;
-
 	if (entry->error)
 		fail(EX_DATAERR,
 		     "%s is past the limit of %d MiB for archives inside an archive: unpack the "
 		     "outer one",
 		     name, MAX_INNER_MIB);
-	archive = new_reader();
-	return unpack(name, archive,
-		      libarchive(read_open_memory)(archive, entry->data, entry->size));
+	return unpack(name, fmemopen(entry->data, entry->size, "r"));
 }

@@ -202,7 +202,7 @@ static void print_result(const struct measurement *measurement, struct output *o
 		html_print_measurement(measurement, output->file);
 	else
 		measurement_print(measurement, output->file, output_width(output));
-	output_flush(output->file, output->options->output);
+	output_finish(output);
 }
 
 static enum metric metric_of(const struct options *options)

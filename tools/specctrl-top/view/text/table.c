@@ -8,6 +8,7 @@
 #include "view/text/table.h"
 #include "view/table/cell.h"
 #include "view/report/explain.h"
+#include "view/words/say_time.h"
 #include "view/words/sleeps_text.h"
 #include "view/report/report_text.h"
 #include "view/report/workload_text.h"
@@ -106,9 +107,19 @@ static void print_findings(const struct report *report, FILE *out)
 		fprintf(out, "fix: %s\n", fix);
 }
 
+/* The time is the interval's end. It comes last, so that a line still begins with its verdict. */
+static void print_verdict(const struct report *report, const char *name, const char *text,
+			  FILE *out)
+{
+	uint64_t wall_ns = report->account.wall_ns;
+
+	fprintf(out, "%s: %s [%s.%03d]\n", name, text, say_time("%F %T", wall_ns),
+		(int)(wall_ns / NSEC_PER_MSEC % 1000));
+}
+
 static void print_workload(const struct report *report, FILE *out)
 {
-	fprintf(out, "%s: %s\n", neighbours_name(report->workload->noisy), workload_text(report));
+	print_verdict(report, neighbours_name(report->workload->noisy), workload_text(report), out);
 }
 
 void table_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
@@ -138,7 +149,7 @@ void table_print(const struct report *report, const struct layout *layout, bool 
 
 	if (workload_leads(report))
 		print_workload(report, out);
-	fprintf(out, "%s: %s\n", verdict_name(report->verdict), summary_text(report));
+	print_verdict(report, verdict_name(report->verdict), summary_text(report), out);
 	if (report->workload && !workload_leads(report))
 		print_workload(report, out);
 	if (!layout->summary_only && !layout->quiet)
