@@ -149,3 +149,48 @@ def test_a_holder_that_ran_a_little_is_no_victim(diff):
     before = Recording(max_cstate=1).run(3, {2: BUSY}).run(1, {3: Load(busy=0.3)})
     after = Recording(ibrs_off=True).run(3, {2: BUSY}).run(1, {3: Load(busy=0.3)})
     assert diff(before, after)["summary"] == "CPU 2 ran both times, exposed only the first time."
+
+
+def exposed_by_turns(*shares):
+    """CPU 2 runs throughout, and is exposed for each of these shares of an interval in turn."""
+    recording = Recording()
+    for share in shares:
+        recording.run(1, {2: BUSY, 3: Load(busy=1 - share)})
+    return recording
+
+
+@pytest.mark.parametrize("before, after, reason, figures", [
+    ([0.6] * 4, [0.9] * 4, "more-exposed", "worse: l2fwd on CPU 2: exposure rose from 60% to 90%"),
+    ([0.9] * 4, [0.6] * 4, "less-exposed", "improved: l2fwd on CPU 2: exposure fell from 90% to 60%"),
+    ([0.9] * 4, [0.86] * 4, "still-exposed", "exposed: l2fwd on CPU 2: exposure fell from 90% to 86%"),
+    # The means are 0.5 and 0.6 in both. Their standard errors are 0.004 in one, and 0.15 in the other.
+    ([0.49, 0.51] * 4, [0.59, 0.61] * 4, "more-exposed", "worse: "),
+    ([0.1, 0.9] * 4, [0.2, 1] * 4, "within-variation", "exposed: "),
+    ([0.2, 1] * 4, [0.1, 0.9] * 4, "within-variation", "exposed: "),
+    # One interval shows no variation, so only a large change counts.
+    ([0.5], [0.6], "within-variation", "exposed: "),
+    ([0.5], [0.98], "more-exposed", "worse: "),
+    # Forty intervals are joined into batches, in which these alternations cancel out.
+    ([0.1, 0.9] * 20, [0.2, 1] * 20, "more-exposed", "worse: "),
+])
+def test_a_change_is_judged_against_how_much_the_intervals_vary(diff, before, after, reason,
+                                                                figures):
+    result = diff(exposed_by_turns(*before), exposed_by_turns(*after))
+    assert result["cpus"][2]["reason"] == reason
+    assert result["text"].startswith(figures)
+    assert result["text"].startswith(f"{result['answer']['outcome']}: {result['answer']['text']}.\n")
+
+
+@pytest.mark.parametrize("seconds, reason", [(3, "too-short"), (6, "fixed")])
+def test_a_second_run_must_outlast_the_lulls_of_the_first(diff, seconds, reason):
+    before = Recording()
+    for _ in range(2):
+        before.run(1, {2: BUSY}).run(5, {2: BUSY, 3: DEEP})
+    after = Recording().run(seconds, {2: BUSY, 3: DEEP})
+    assert diff(before, after)["cpus"][2]["reason"] == reason
+
+
+def test_a_minute_that_check_finds_is_no_cure(diff):
+    after = Recording(seconds=60).run(30, {2: BUSY, 3: DEEP}).run(1, {2: BUSY})
+    result = diff(limited({2: BUSY}), after)
+    assert (result["outcome"], result["after"]["verdict"]) == ("improved", "affected")

@@ -7,7 +7,7 @@ import pytest
 
 from recordings import Load, Recording
 from trees import run
-from workloads import C1, C6, GZIP, WORKER, compose, thread
+from workloads import C1, C6, GZIP, WORKER, compose, placed, placements, thread
 
 REBORN = thread(175, "worker-2", 178, process_comm="server")
 LOGGER = thread(812, "logger", 816, process_comm="server")
@@ -118,3 +118,75 @@ def test_a_workload_is_not_compared_with_whole_cpus(diff):
     after = compose({0: Load(1), 1: Load(1), 2: Load(1)}, [(WORKER, 0, "beside", GZIP, 1)])
     result = diff(before, after, warning="whole CPUs are compared")
     assert result["outcome"] == "exposed" and "threads" not in result
+
+
+def waiting(ran, waited, **options):
+    return side((WORKER, 2, "beside", C6, ran), *[(WORKER, 2, "waited", waited)] * bool(waited),
+                **{"mode": "eibrs", "intervals": 2, **options})
+
+
+@pytest.mark.parametrize("before, after, options, outcome, figures", [
+    ((0.2, 0.4), (0.2, 0), {}, "fixed", "fell from 40% to 0%"),
+    ((0.5, 0.5), (1, 0), {"machine": {"guest": "yes"}}, "fixed", "fell from 50% to 0%"),
+    ((0.5, 0.5), (1, 0), {"mode": "unknown"}, "fixed", "fell from 50% to 0%"),
+    ((0.5, 0.5), (0.02, 0.98), {}, "worse", "rose from 50% to 98%"),
+    ((0.08, 0.92), (0.01, 0.99), {}, "worse", "rose from 92% to 99%"),
+    ((0.4, 0.6), (0.6, 0.4), {}, "improved", "fell from 60% to 40%"),
+    ((0.5, 0.5), (0.5, 0.5), {}, "noisy", "stayed at 50%"),
+    ((0.5, 0.5), (0.1, 0), {}, "inconclusive", "fell from 50% to 0%"),
+])
+def test_waiting_is_compared_and_leads(diff, before, after, options, outcome, figures):
+    result = diff(waiting(*before, **options), waiting(*after, **options))
+    assert (result["neighbours"], result["answer"]["outcome"]) == (outcome, outcome)
+    assert result["text"].startswith(f"{outcome}: worker-2 of server: waiting {figures} of the time.")
+
+
+def test_a_guest_is_never_said_to_be_quiet(diff):
+    result = diff(*[waiting(1, 0, machine={"guest": "yes"})] * 2)
+    assert (result["neighbours"], result["answer"]["outcome"]) == ("inconclusive", "inconclusive")
+
+
+def test_it_lists_what_was_changed_for_the_threads(diff):
+    def quota(microseconds):
+        return [{"cgroup": WORKER["cgroup"], "quota_us": microseconds, "period_us": 100000}]
+
+    before = side((WORKER, 2, "beside", GZIP, 1), (LOGGER, 0, "beside", C6, 0.1),
+                  workload=placements(placed(WORKER, "2"), placed(LOGGER, "0"), placed(GZIP, "3"),
+                                      quotas=quota(50000)))
+    after = side((REBORN, 4, "beside", C6, 1), (LOGGER, 0, "beside", C6, 0.1),
+                 workload=placements(placed(REBORN, "4", "4-5"), placed(LOGGER, "0"),
+                                     quotas=quota(0)))
+    assert [(each["id"], each["of"], each["before"], each["after"])
+            for each in diff(before, after)["changes"]] == [
+        ("affinity", "worker-2 of server", "2", "4"), ("cpuset", "worker-2 of server", "0-7", "4-5"),
+        ("affinity", "gzip", "3", None), ("quota", WORKER["cgroup"], "50000 us in 100000", "none")]
+
+
+def stalling(milliseconds, intervals=4, who=WORKER):
+    """It runs alone, but for one stall behind gzip in each interval."""
+    share, ns = milliseconds / 1000, round(milliseconds * 1e6)
+    recording = side((who, 2, "beside", C6, 1 - share), (who, 2, "waited", GZIP, share),
+                     (who, 2, "stalled", share), mode="eibrs", intervals=intervals,
+                     workload={"has_stalls": True})
+    for line in recording.lines[2:]:
+        line["sample"]["workload"]["rows"].update(
+            count=[0, 1, 1], longest_ns=[0, ns, ns], least_us=[0, 0, ns // 1000])
+    return recording
+
+
+@pytest.mark.parametrize("before, after, outcome, figures", [
+    (stalling(30), stalling(0.2), "fixed", "fell from 30 ms to 0.2 ms"),
+    (stalling(30), stalling(12), "improved", "fell from 30 ms to 12 ms"),
+    (stalling(12), stalling(30), "worse", "rose from 12 ms to 30 ms"),
+    (stalling(30), stalling(25), "noisy", "fell from 30 ms to 25 ms"),
+    (stalling(30, intervals=9), stalling(12), "noisy", "fell from 30 ms to 12 ms"),
+])
+def test_stalls_are_compared(diff, before, after, outcome, figures):
+    assert diff(before, after)["text"].startswith(
+        f"{outcome}: worker-2 of server: the longest stall {figures}.")
+
+
+def test_a_new_priority_is_listed(diff):
+    before, after = (stalling(1, who={**WORKER, "policy": policy, "priority": priority})
+                     for policy, priority in [("other", 0), ("fifo", 50)])
+    assert "priority of worker-2 of server other, nice 0 -> fifo 50\n" in diff(before, after)["text"]

@@ -14,6 +14,7 @@ from recordings import SECOND, WALL_NS, Load, Recording
 from reports import lscpu
 from trees import machine, run, write
 from tuned_cases import forced
+from workloads import C6, compose, thread
 
 
 @pytest.fixture(scope="module")
@@ -247,3 +248,17 @@ def test_this_machine_is_drawn_over_time(tmp_path, first, last, status):
 def test_bad_usage(arguments, words):
     result = run(*arguments.split())
     assert result.returncode == os.EX_USAGE and words in result.stderr
+
+
+def test_a_diffs_bars_show_waiting_and_tell_processes_apart(browser, tmp_path):
+    def run_with(waited):
+        rows = [(thread(pid, "worker", process_comm=name), cpu, *row)
+                for pid, name, cpu in [(10, "api", 0), (20, "db", 2)]
+                for row in [("beside", C6, 0.5), ("waited", waited)]]
+        return compose({0: Load(0.5), 2: Load(0.5)}, rows, mode="eibrs", max_cstate=None)
+
+    paths = run_with(0.4).write(tmp_path / "a"), run_with(0.2).write(tmp_path / "b")
+    show(browser, write_page(["diff", *paths], tmp_path / "page.html"))
+    assert texts(browser, "#compared p b") == ["worker of api", "worker of db", "The workload"]
+    assert [box[:2] for box in drawn(browser, ".pair .waited")[:2]] == \
+        [approx([0.5, 0.4], abs=0.005), approx([0.5, 0.2], abs=0.005)]

@@ -371,7 +371,8 @@ static void show(const struct sample *before, const struct sample *after, FILE *
 	account_between(&back, after, before);
 	account_between(&again, before, after);
 	account_add(&back, &again);
-	diff = diff_new(&forth, &scope, &back, &scope);
+	diff = diff_new(&(struct compared_run){ report_new(&forth, &scope) },
+			&(struct compared_run){ report_new(&back, &scope) });
 	table_print(diff->before, &(struct layout){}, true, out);
 	csv_print(diff->before, &(struct layout){}, true, out);
 	diff_print(diff, out);

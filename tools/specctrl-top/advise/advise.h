@@ -16,9 +16,8 @@ struct report *report_in_brief(struct account *account, const struct scope *scop
 struct report *report_with_history(struct account *account, const struct scope *scope,
 				   struct history *history, bool by_minute);
 
-/* Takes over both accounts. */
-struct diff *diff_new(struct account *before, const struct scope *before_scope,
-		      struct account *after, const struct scope *after_scope);
+/* Takes over all their reports. */
+struct diff *diff_new(struct compared_run *before, struct compared_run *after);
 void diff_free(struct diff *diff);
 
 #endif

@@ -12,35 +12,53 @@ static struct side side_of(const struct report *report, int cpu)
 {
 	const struct account *account = &report->account;
 	struct side side = { NO };
+	struct span ran_ns;
 
 	if (!cpuset_has(&report->machine->present, cpu))
 		return side;
-	side = side_from(report, victim_time(report, cpu, FIGURE_RAN),
-			 victim_time(report, cpu, FIGURE_EXPOSED), report->threshold);
+	ran_ns = victim_time(report, cpu, FIGURE_RAN);
+	side = side_from(report, ran_ns, ran_ns, victim_time(report, cpu, FIGURE_EXPOSED),
+			 report->threshold);
 	side.suffers = victim_suffers(report, cpu, FIGURE_EXPOSED);
 	side.measured = account->cpus[cpu].measured_ns == account->ns;
 	return side;
 }
 
+static struct side side_with_variation(const struct compared_run *run, int cpu)
+{
+	struct side side = side_of(run->whole, cpu);
+	struct batch batches[MAX_BATCHES] = {};
+
+	for (int i = 0; side.measured && i < run->nr_batches; i++) {
+		const struct report *batch = run->batches[i];
+
+		batches[i] = (struct batch){ batch->account.ns,
+					     victim_time(batch, cpu, FIGURE_RAN).min,
+					     victim_time(batch, cpu, FIGURE_EXPOSED).min };
+	}
+	side.variation = variation_of(batches, run->nr_batches);
+	return side;
+}
+
 /* The verdict that -c would give for @cpu alone. */
-static bool is_clear(const struct report *report, int cpu)
+static enum verdict verdict_on(const struct report *report, int cpu)
 {
 	struct scope scope = { .threshold = report->threshold };
 	struct account borrowed = report->account;
 	struct report *alone;
-	bool clear;
+	enum verdict verdict;
 
 	cpuset_add(&scope.cpus, cpu);
 	alone = report_new(&borrowed, &scope);
-	clear = alone->verdict == VERDICT_CLEAR;
+	verdict = alone->verdict;
 	alone->account = (struct account){};
 	report_free(alone);
-	return clear;
+	return verdict;
 }
 
-static enum change judge_cpu(const struct diff *diff, int cpu)
+static enum change judge_cpu(const struct diff *diff, struct side before, struct side after,
+			     int cpu)
 {
-	struct side before = side_of(diff->before, cpu), after = side_of(diff->after, cpu);
 	struct doubts doubts = {};
 	enum change change;
 
@@ -53,7 +71,9 @@ static enum change judge_cpu(const struct diff *diff, int cpu)
 		doubts.drift_unread = drift_unread(diff, cpu);
 	}
 	change = judge_change(&before, &after, doubts);
-	return change == CHANGE_FIXED && !is_clear(diff->after, cpu) ? CHANGE_NOT_CLEAR : change;
+	if (change == CHANGE_FIXED && !verdict_allows_fixed(diff, verdict_on(diff->after, cpu)))
+		return CHANGE_NOT_CLEAR;
+	return change;
 }
 
 /* The sibling that held IBRS runs now and then, and is exposed in its turn, but is no victim. */
@@ -75,10 +95,13 @@ static bool was_holder(const struct diff *diff, int cpu)
 static bool is_bystander(const struct diff *diff, int cpu, double worst)
 {
 	return cpuset_has(&diff->before->victims, cpu) &&
-	       side_of(diff->before, cpu).share.max < ALIKE * worst && is_clear(diff->after, cpu);
+	       side_of(diff->before, cpu).share.max < ALIKE * worst &&
+	       side_of(diff->after, cpu).suffers == NO &&
+	       verdict_allows_fixed(diff, verdict_on(diff->after, cpu));
 }
 
-static void judge_cpus(struct diff *diff)
+static void judge_cpus(struct diff *diff, const struct compared_run *before,
+		       const struct compared_run *after)
 {
 	struct cpuset victims = diff->before->victims;
 	double worst = 0;
@@ -87,7 +110,8 @@ static void judge_cpus(struct diff *diff)
 		worst = fmax(worst, side_of(diff->before, cpu).share.min);
 	cpuset_or(&victims, &diff->after->victims);
 	for_each_cpu(cpu, &victims) {
-		enum change change = judge_cpu(diff, cpu);
+		enum change change = judge_cpu(diff, side_with_variation(before, cpu),
+					       side_with_variation(after, cpu), cpu);
 
 		diff->changes[cpu] = change;
 		if (change == CHANGE_UNEXPOSED || was_holder(diff, cpu) ||
@@ -98,25 +122,75 @@ static void judge_cpus(struct diff *diff)
 	}
 }
 
-struct diff *diff_new(struct account *before, const struct scope *before_scope,
-		      struct account *after, const struct scope *after_scope)
+static int find_leading_cpu(const struct diff *diff)
+{
+	double most = -1;
+	int leading = -1;
+
+	for_each_cpu(cpu, &diff->decisive) {
+		double share = side_of(diff->before, cpu).share.min +
+			       side_of(diff->after, cpu).share.min;
+
+		if (outcome_of(diff->changes[cpu]) == diff->outcome && share > most) {
+			leading = cpu;
+			most = share;
+		}
+	}
+	return leading;
+}
+
+static bool was_seen(const struct report *report, enum harm harm)
+{
+	return harm == HARM_EXPOSURE ? report->verdict == VERDICT_AFFECTED :
+				       report->workload->noisy == YES;
+}
+
+/* A harm that neither run is known to have had does not hide the cure of one that was measured. */
+static enum harm find_leading_harm(const struct diff *diff)
+{
+	bool seen[NR_HARMS];
+
+	for (enum harm harm = 0; harm < NR_HARMS; harm++)
+		seen[harm] = was_seen(diff->before, harm) || was_seen(diff->after, harm);
+	if (seen[HARM_EXPOSURE] != seen[HARM_CONTENTION])
+		return seen[HARM_EXPOSURE] ? HARM_EXPOSURE : HARM_CONTENTION;
+	return diff->outcome > diff_outcome(diff, HARM_CONTENTION) ? HARM_EXPOSURE :
+								     HARM_CONTENTION;
+}
+
+static void free_batches(struct compared_run *run)
+{
+	while (run->nr_batches)
+		report_free(run->batches[--run->nr_batches]);
+}
+
+struct diff *diff_new(struct compared_run *before, struct compared_run *after)
 {
 	struct diff *diff = must_calloc(1, sizeof(*diff));
 
-	diff->before = report_new(before, before_scope);
-	diff->after = report_new(after, after_scope);
+	diff->before = before->whole;
+	diff->after = after->whole;
 	diff->shown = diff->before->shown;
 	cpuset_or(&diff->shown, &diff->after->shown);
 	diff->changes = must_calloc(cpuset_last(&diff->shown) + 1, sizeof(*diff->changes));
+
 	if (diff->before->workload && diff->after->workload) {
-		diff->workload = workload_diff_new(diff);
+		diff->workload = workload_diff_new(diff, before, after);
 		diff->outcome = diff->workload->outcomes[HARM_EXPOSURE];
 	} else {
-		judge_cpus(diff);
+		judge_cpus(diff, before, after);
 	}
 	if (diff->outcome == OUTCOME_UNEXPOSED &&
 	    (diff->before->verdict != VERDICT_CLEAR || diff->after->verdict != VERDICT_CLEAR))
 		diff->outcome = OUTCOME_INCONCLUSIVE;
+
+	diff->leading_cpu = find_leading_cpu(diff);
+	if (diff->workload) {
+		diff->leading = find_leading_harm(diff);
+		diff->leading_name = workload_diff_leading_name(diff);
+	}
+	free_batches(before);
+	free_batches(after);
 	return diff;
 }
 

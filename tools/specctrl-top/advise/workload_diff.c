@@ -3,8 +3,7 @@
 
 #include <stdlib.h>
 
-#include "advise/change.h"
-#include "advise/workload.h"
+#include "advise/workload_side.h"
 #include "lib/fail.h"
 
 static int compare_names(const struct actor *a, const struct actor *b)
@@ -12,19 +11,16 @@ static int compare_names(const struct actor *a, const struct actor *b)
 	return group_compare(GROUP_BY_NAME, a, b);
 }
 
-static struct span wanted_ns(const struct thread_group *threads)
+static double wanted_ns(const struct thread_group *threads)
 {
-	struct span ns = threads->sums.ns[FIGURE_RAN];
-
-	span_add(&ns, threads->sums.ns[FIGURE_WAITED]);
-	return ns;
+	return sums_wanted_ns(&threads->sums).max;
 }
 
 static int busiest_first(const void *first, const void *second)
 {
 	const struct name_diff *a = first, *b = second;
-	double a_ns = wanted_ns(&a->before).max + wanted_ns(&a->after).max;
-	double b_ns = wanted_ns(&b->before).max + wanted_ns(&b->after).max;
+	double a_ns = wanted_ns(&a->before) + wanted_ns(&a->after);
+	double b_ns = wanted_ns(&b->before) + wanted_ns(&b->after);
 
 	return (a_ns < b_ns) - (a_ns > b_ns) ?: compare_names(a->name, b->name);
 }
@@ -55,42 +51,6 @@ static void join_by_name(struct workload_diff *workload)
 	qsort(workload->names, workload->nr_names, sizeof(*workload->names), busiest_first);
 }
 
-static struct side exposure_of(const struct report *report, const struct name_diff *name,
-			       const struct thread_group *threads)
-{
-	const struct span *ns = threads->sums.ns;
-	struct side side = side_from(report, ns[FIGURE_RAN], ns[FIGURE_EXPOSED], report->threshold);
-
-	side.suffers = report->workload->suffers[FIGURE_EXPOSED];
-	if (name->name && side.suffers != NO)
-		side.suffers = over_threshold(report, ns[FIGURE_EXPOSED]);
-	return side;
-}
-
-/* Of the time for which they wanted a CPU, the harmed part is that without a core to themselves. */
-static struct side contention_of(const struct report *report, const struct name_diff *name,
-				 const struct thread_group *threads)
-{
-	const struct thread_group together = { name->name, .sums = threads->sums };
-	struct span crowded_ns = threads->sums.ns[FIGURE_SHARED];
-	struct side side;
-
-	span_add(&crowded_ns, threads->sums.ns[FIGURE_WAITED]);
-	side = side_from(report, wanted_ns(threads), crowded_ns, NOISY);
-	side.would_suffer = thread_is_noisy(report,
-					    &(struct thread_group){ .sums = threads->sums }) != NO;
-	side.suffers = report->workload->noisy;
-	if (name->name && side.suffers != NO)
-		side.suffers = thread_is_noisy(report, &together);
-	return side;
-}
-
-static struct side side_of(const struct report *report, const struct name_diff *name,
-			   const struct thread_group *threads, enum harm harm)
-{
-	return (harm == HARM_EXPOSURE ? exposure_of : contention_of)(report, name, threads);
-}
-
 static struct doubts find_doubts(const struct diff *diff, const struct name_diff *name,
 				 const struct side *before)
 {
@@ -113,56 +73,71 @@ static bool is_the_same_workload(const struct workload_diff *workload)
 	for (size_t i = 0; i < workload->nr_names; i++) {
 		const struct name_diff *name = &workload->names[i];
 
-		named_ns += wanted_ns(&name->before).max;
-		matched_ns += wanted_ns(&name->after).max ? wanted_ns(&name->before).max : 0;
+		named_ns += wanted_ns(&name->before);
+		matched_ns += wanted_ns(&name->after) ? wanted_ns(&name->before) : 0;
 	}
 	return matched_ns >= ALIKE * named_ns;
 }
 
-static enum change judge_name(const struct diff *diff, const struct name_diff *name, enum harm harm)
-{
-	struct side before = side_of(diff->before, name, &name->before, harm);
-	struct side after = side_of(diff->after, name, &name->after, harm);
-	enum change change;
+/* One harm, in both runs. */
+struct judging {
+	const struct diff *diff;
+	const struct workload_run *before, *after;
+	enum harm harm;
+};
 
-	if (harm == HARM_CONTENTION) {
+static struct side side_before(const struct judging *judging, const struct name_diff *name)
+{
+	return workload_side(judging->before, name->name, &name->before, judging->harm);
+}
+
+static struct side side_after(const struct judging *judging, const struct name_diff *name)
+{
+	return workload_side(judging->after, name->name, &name->after, judging->harm);
+}
+
+static enum change judge_name(const struct judging *judging, const struct name_diff *name)
+{
+	struct side before = side_before(judging, name), after = side_after(judging, name);
+	const struct diff *diff = judging->diff;
+	enum change change;
+	bool may_be_fixed;
+
+	if (judging->harm == HARM_CONTENTION) {
 		change = judge_change(&before, &after, (struct doubts){});
-		return change == CHANGE_FIXED && diff->after->workload->noisy == UNKNOWN ?
-			       CHANGE_NOT_CLEAR :
-			       change;
+		may_be_fixed = judging->after->noisy != UNKNOWN &&
+			       !(diff->after->workload->noisy == UNKNOWN && became_a_guest(diff));
+	} else {
+		change = judge_change(&before, &after, find_doubts(diff, name, &before));
+		may_be_fixed = verdict_allows_fixed(diff, diff->after->verdict);
 	}
-	change = judge_change(&before, &after, find_doubts(diff, name, &before));
-	return change == CHANGE_FIXED && diff->after->verdict != VERDICT_CLEAR &&
-			       diff->after->verdict != VERDICT_AFFECTED ?
-		       CHANGE_NOT_CLEAR :
-		       change;
+	return change == CHANGE_FIXED && !may_be_fixed ? CHANGE_NOT_CLEAR : change;
 }
 
 /* A helper that suffered a little, and does not any more, must not hide the victims' outcome. */
-static bool is_bystander(const struct diff *diff, const struct name_diff *name, enum harm harm,
-			 double worst)
+static bool is_bystander(const struct judging *judging, const struct name_diff *name, double worst)
 {
-	return side_of(diff->before, name, &name->before, harm).share.max < ALIKE * worst &&
-	       side_of(diff->after, name, &name->after, harm).suffers == NO;
+	return side_before(judging, name).share.max < ALIKE * worst &&
+	       side_after(judging, name).suffers == NO;
 }
 
 /* Returns the outcome that the names alone would give. */
-static enum outcome judge_names(const struct diff *diff, struct workload_diff *workload,
-				enum harm harm)
+static enum outcome judge_names(const struct judging *judging, struct workload_diff *workload)
 {
 	struct name_diff *end = workload->names + workload->nr_names;
 	enum outcome outcome = OUTCOME_UNEXPOSED;
+	enum harm harm = judging->harm;
 	double worst = 0;
 
 	for (const struct name_diff *name = workload->names; name < end; name++)
-		worst = fmax(worst, side_of(diff->before, name, &name->before, harm).share.min);
+		worst = fmax(worst, side_before(judging, name).share.min);
 	for (struct name_diff *name = workload->names; name < end; name++) {
-		enum change change = judge_name(diff, name, harm);
+		enum change change = judge_name(judging, name);
 
 		name->changes[harm] = change;
 		name->decisive[harm] = change != CHANGE_UNEXPOSED &&
 				       (change == CHANGE_FIXED ||
-					!is_bystander(diff, name, harm, worst));
+					!is_bystander(judging, name, worst));
 		if (name->decisive[harm])
 			outcome = MAX(outcome, outcome_of(change));
 	}
@@ -170,34 +145,76 @@ static enum outcome judge_names(const struct diff *diff, struct workload_diff *w
 }
 
 /* The whole has the last word where the harm is spread too thin for any one name to show it. */
-static void judge(const struct diff *diff, struct workload_diff *workload, enum harm harm)
+static void judge(const struct judging *judging, struct workload_diff *workload)
 {
-	enum outcome by_names = judge_names(diff, workload, harm);
+	enum outcome by_names = judge_names(judging, workload);
 	struct name_diff *whole = &workload->whole;
-	enum change change = judge_name(diff, whole, harm);
+	enum change change = judge_name(judging, whole);
+	enum harm harm = judging->harm;
 
 	if ((change == CHANGE_FIXED || change == CHANGE_LESS_EXPOSED) &&
 	    !is_the_same_workload(workload))
 		change = change == CHANGE_FIXED ? CHANGE_NOT_RUNNING : CHANGE_STILL_EXPOSED;
 	whole->changes[harm] = change;
-	whole->decisive[harm] = outcome_of(change) > by_names &&
-				(by_names == OUTCOME_UNEXPOSED ||
-				 side_of(diff->after, whole, &whole->after, harm).suffers != NO);
+	/* Beside a name that improved, the rest dilute the whole, which then shows no change. */
+	whole->decisive[harm] =
+		outcome_of(change) > by_names &&
+		!(by_names == OUTCOME_IMPROVED && outcome_of(change) == OUTCOME_EXPOSED) &&
+		(by_names == OUTCOME_UNEXPOSED || side_after(judging, whole).suffers != NO);
 	workload->outcomes[harm] = whole->decisive[harm] ? outcome_of(change) : by_names;
 }
 
-struct workload_diff *workload_diff_new(const struct diff *diff)
+struct workload_diff *workload_diff_new(const struct diff *diff, const struct compared_run *before,
+					const struct compared_run *after)
 {
 	struct workload_diff *workload = must_calloc(1, sizeof(*workload));
+	bool needs_stalls = diff->before->workload->time->has_stalls;
+	struct workload_run first, second;
 
 	workload->before = report_group(diff->before, GROUP_BY_NAME, GROUP_BY_NAME);
 	workload->after = report_group(diff->after, GROUP_BY_NAME, GROUP_BY_NAME);
 	workload->whole.before = *diff->before->workload->all;
 	workload->whole.after = *diff->after->workload->all;
 	join_by_name(workload);
+
+	workload_run_init(&first, before, GROUP_BY_NAME, needs_stalls);
+	workload_run_init(&second, after, GROUP_BY_NAME, needs_stalls);
 	for (enum harm harm = 0; harm < NR_HARMS; harm++)
-		judge(diff, workload, harm);
+		judge(&(struct judging){ diff, &first, &second, harm }, workload);
+	workload_run_free(&first);
+	workload_run_free(&second);
+
+	if (workload->outcomes[HARM_CONTENTION] == OUTCOME_UNEXPOSED &&
+	    (diff->before->workload->noisy != NO || diff->after->workload->noisy != NO))
+		workload->outcomes[HARM_CONTENTION] = OUTCOME_INCONCLUSIVE;
 	return workload;
+}
+
+static double suffered_ns(const struct thread_group *threads, enum harm harm)
+{
+	return harm == HARM_EXPOSURE ? threads->sums.ns[FIGURE_EXPOSED].min : crowded_ns(threads);
+}
+
+const struct name_diff *workload_diff_leading_name(const struct diff *diff)
+{
+	const struct workload_diff *workload = diff->workload;
+	const struct name_diff *leading = NULL;
+	enum harm harm = diff->leading;
+	double most_ns = -1;
+
+	if (workload->whole.decisive[harm])
+		return &workload->whole;
+	for (size_t i = 0; i < workload->nr_names; i++) {
+		const struct name_diff *name = &workload->names[i];
+		double ns = suffered_ns(&name->before, harm) + suffered_ns(&name->after, harm);
+
+		if (name->decisive[harm] &&
+		    outcome_of(name->changes[harm]) == workload->outcomes[harm] && ns > most_ns) {
+			leading = name;
+			most_ns = ns;
+		}
+	}
+	return leading;
 }
 
 void workload_diff_free(struct workload_diff *workload)

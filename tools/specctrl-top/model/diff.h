@@ -20,11 +20,13 @@ enum change {
 	CHANGE_OUT_OF_SCOPE,
 	CHANGE_MORE_EXPOSED,
 	CHANGE_STILL_EXPOSED,
+	CHANGE_WITHIN_VARIATION,
 	CHANGE_NEWLY_EXPOSED,
 	CHANGE_LESS_EXPOSED,
 	CHANGE_NOT_MEASURED,
 	CHANGE_BOUNDS,
 	CHANGE_NOT_RUNNING,
+	CHANGE_TOO_SHORT,
 	CHANGE_SIBLING_BUSY,
 	CHANGE_DRIFT_UNREAD,
 	CHANGE_NOT_CLEAR,
@@ -44,6 +46,7 @@ static inline enum outcome outcome_of(enum change change)
 	case CHANGE_LESS_EXPOSED:
 		return OUTCOME_IMPROVED;
 	case CHANGE_STILL_EXPOSED:
+	case CHANGE_WITHIN_VARIATION:
 	case CHANGE_NEWLY_EXPOSED:
 		return OUTCOME_EXPOSED;
 	case CHANGE_MORE_EXPOSED:
@@ -56,7 +59,7 @@ static inline enum outcome outcome_of(enum change change)
 /* The two things that may slow a workload. */
 enum harm {
 	HARM_EXPOSURE,
-	HARM_CONTENTION, /* it shares its core, or waits for a CPU */
+	HARM_CONTENTION, /* it shares its core, waits, is interrupted or stalls */
 	NR_HARMS
 };
 
@@ -70,12 +73,32 @@ struct name_diff {
 	bool decisive[NR_HARMS]; /* it decides the outcome */
 };
 
+static inline struct span sums_wanted_ns(const struct sums *sums)
+{
+	struct span ns = sums->ns[FIGURE_RAN];
+
+	span_add(&ns, sums->ns[FIGURE_WAITED]);
+	return ns;
+}
+
 struct workload_diff {
 	struct name_diff whole;
 	struct name_diff *names; /* those that wanted a CPU longest, first */
 	size_t nr_names;
 	enum outcome outcomes[NR_HARMS];
 	struct thread_groups before, after; /* by name; these own what the names point to */
+};
+
+#define MAX_BATCHES 16
+
+/*
+ * One recording: whole, and in batches of neighbouring intervals. One interval is much like the
+ * next, so it takes batches to show how much a figure varies.
+ */
+struct compared_run {
+	struct report *whole;
+	struct report *batches[MAX_BATCHES];
+	int nr_batches;
 };
 
 struct diff {
@@ -87,6 +110,16 @@ struct diff {
 
 	/* Where both runs have a workload, this is judged and no CPU is. Else it is NULL. */
 	struct workload_diff *workload;
+
+	/* Every view leads with this harm, and with the victim that does most to decide it. */
+	enum harm leading;
+	const struct name_diff *leading_name; /* NULL if none does, or there is no workload */
+	int leading_cpu;		      /* likewise -1 */
 };
+
+static inline enum outcome diff_outcome(const struct diff *diff, enum harm harm)
+{
+	return harm == HARM_EXPOSURE ? diff->outcome : diff->workload->outcomes[harm];
+}
 
 #endif

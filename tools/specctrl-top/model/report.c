@@ -62,10 +62,11 @@ struct thread_groups report_group(const struct report *report, enum group_key ke
 const struct thread *report_victim(const struct report *report, int cpu)
 {
 	static const struct thread nobody;
+	const struct cpu_time *time = &report->account.cpus[cpu];
 	const struct actor *top_thread;
 
 	if (!report->workload)
-		return &report->account.cpus[cpu].thread;
+		return time->victim.tid || time->exposed.min ? &time->victim : &time->thread;
 	top_thread = report->workload->cpus[cpu].top_thread;
 	return top_thread ? &top_thread->thread : &nobody;
 }

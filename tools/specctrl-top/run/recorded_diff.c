@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "account/account.h"
 #include "advise/advise.h"
 #include "lib/fail.h"
 #include "lib/text.h"
@@ -10,15 +11,50 @@
 #include "view/text/diff.h"
 #include "view/html/html.h"
 
-static struct scope read_whole(const char *path, const struct options *options,
-			       struct account *whole)
-{
-	struct recorded_feed recorded;
+/* When they run out, neighbouring batches are joined, and each takes twice the intervals. */
+struct batches {
+	struct account list[MAX_BATCHES];
+	long nr_intervals, length;
+};
 
-	recorded_feed_open(&recorded, path, options);
-	feed_sum(&recorded.feed, whole);
-	recorded_feed_close(&recorded);
-	return recorded.scope;
+static void add_to_batch(struct batches *batches, struct account *interval)
+{
+	if (batches->nr_intervals == MAX_BATCHES * batches->length) {
+		for (int i = 0; i < MAX_BATCHES; i++) {
+			struct account batch = batches->list[i];
+
+			batches->list[i] = (struct account){};
+			account_add(&batches->list[i / 2], &batch);
+		}
+		batches->length *= 2;
+	}
+	account_add(&batches->list[batches->nr_intervals++ / batches->length], interval);
+}
+
+/* It is judged as check judges it, so that the two never disagree. This closes the feed. */
+static struct compared_run read_run(struct recorded_feed *recorded, bool with_workload)
+{
+	struct whole_run *whole = whole_run_new(&recorded->scope, recorded->sample,
+						recorded->sample_ns);
+	struct batches batches = { .length = 1 };
+	struct compared_run run = {};
+	struct account interval;
+
+	while (feed_next(&recorded->feed, &interval)) {
+		if (!with_workload) {
+			workload_free(interval.workload);
+			interval.workload = NULL;
+		}
+		whole_run_add(whole, &interval);
+		add_to_batch(&batches, &interval);
+	}
+	recorded_feed_close(recorded);
+
+	run.whole = whole_run_report(whole, true);
+	for_each_entry(batch, batches.list)
+		if (batch->nr_epochs)
+			run.batches[run.nr_batches++] = report_in_brief(batch, &recorded->scope);
+	return run;
 }
 
 static void add_name(struct workload_selectors *selectors, const char *name)
@@ -33,16 +69,10 @@ static void add_name(struct workload_selectors *selectors, const char *name)
  * Ids do not outlast a restart, so in the second recording the names that they had in the first
  * stand for them. Those names point into @before.
  */
-static struct scope read_namesakes(const char *path, const struct options *options,
-				   const struct workload_time *before, struct account *whole)
+static void select_namesakes(struct workload_selectors *named,
+			     const struct workload_selectors *typed,
+			     const struct workload_time *before)
 {
-	const struct workload_selectors *typed = &options->selectors;
-	struct options renamed = *options;
-	struct workload_selectors *named = &renamed.selectors;
-	struct scope scope;
-
-	if (!before || (!typed->nr_pids && !typed->nr_tids))
-		return read_whole(path, options, whole);
 	named->comms = must_calloc(typed->nr_comms + before->times.nr_actors,
 				   sizeof(*named->comms));
 	named->nr_comms = 0;
@@ -58,38 +88,53 @@ static struct scope read_namesakes(const char *path, const struct options *optio
 		named->nr_pids = 0;
 		named->nr_tids = 0;
 	}
-	scope = read_whole(path, &renamed, whole);
-	free(named->comms);
-	return scope;
 }
 
-/* A workload's time cannot be compared with that of whole CPUs. */
-static void drop_workload(struct account *account, const char *path)
+/* A workload may have moved, so each recording keeps its own CPUs. */
+static struct diff *compare_by_ids(const struct options *options)
 {
-	if (!account->workload)
-		return;
-	warning("only %s has a workload, so whole CPUs are compared", path);
-	workload_free(account->workload);
-	account->workload = NULL;
+	struct options renamed = *options;
+	struct compared_run before, after;
+	struct recorded_feed recorded;
+
+	recorded_feed_open(&recorded, options->operands[0], options);
+	before = read_run(&recorded, true);
+	select_namesakes(&renamed.selectors, &options->selectors, before.whole->workload->time);
+	recorded_feed_open(&recorded, options->operands[1], &renamed);
+	recorded.scope.threshold = before.whole->threshold;
+	after = read_run(&recorded, true);
+	free(renamed.selectors.comms);
+	return diff_new(&before, &after);
+}
+
+static struct diff *compare(const struct options *options)
+{
+	struct recorded_feed first, second;
+	struct compared_run before, after;
+	bool with_workload;
+
+	recorded_feed_open(&first, options->operands[0], options);
+	recorded_feed_open(&second, options->operands[1], options);
+	second.scope.threshold = first.scope.threshold;
+	with_workload = first.ahead->workload && second.ahead->workload;
+	/* A workload's time cannot be compared with that of whole CPUs. */
+	if (!with_workload && (first.ahead->workload || second.ahead->workload))
+		warning("only %s has a workload, so whole CPUs are compared",
+			options->operands[!first.ahead->workload]);
+	/* Without a workload, the first recording says who the victims were. */
+	if (!with_workload)
+		second.scope = first.scope;
+
+	before = read_run(&first, with_workload);
+	after = read_run(&second, with_workload);
+	return diff_new(&before, &after);
 }
 
 void recorded_diff_print(const struct options *options)
 {
-	struct account before, after;
+	bool by_ids = options->selectors.nr_pids || options->selectors.nr_tids;
+	struct diff *diff = by_ids ? compare_by_ids(options) : compare(options);
 	struct output output;
-	struct scope scope, after_scope;
-	struct diff *diff;
-
-	scope = read_whole(options->operands[0], options, &before);
-	after_scope = read_namesakes(options->operands[1], options, before.workload, &after);
-	after_scope.threshold = scope.threshold;
-	/* A workload may have moved. Without one, the first recording says who the victims were. */
-	if (!before.workload || !after.workload) {
-		drop_workload(&before, options->operands[0]);
-		drop_workload(&after, options->operands[1]);
-		after_scope = scope;
-	}
-	diff = diff_new(&before, &scope, &after, &after_scope);
 
 	output_open(&output, options, stdout);
 	if (options->format == FORMAT_JSON)

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* The page for diff: the outcome, what was changed, and each victim before and after. */
+#include <stdlib.h>
+
 #include "view/text/diff.h"
 
 #include "view/words/change_text.h"
@@ -9,7 +11,8 @@
 #include "view/html/page.h"
 #include "view/html/sections.h"
 #include "view/words/say_time.h"
-#include "view/words/settings.h"
+#include "view/words/diff_figures.h"
+#include "view/words/diff_settings.h"
 #include "view/text/workload_diff.h"
 
 #define MAX_CPUS 32
@@ -26,52 +29,60 @@ static const struct {
 	[OUTCOME_WORSE] = { TONE_BAD, "The problem is worse in the second run" },
 };
 
+static void put_outcome(const struct diff *diff, enum harm harm, FILE *out)
+{
+	if (harm == HARM_EXPOSURE)
+		html_put(out, "<p><b>IBRS:</b> <span id=\"summary\">%s</span></p>\n",
+			 diff_summary(diff));
+	else if (diff->workload)
+		html_put(out, "<p><b>Neighbours:</b> %s</p>\n", workload_diff_text(diff, harm));
+}
+
 static void put_answer(const struct diff *diff, FILE *out)
 {
-	enum outcome contention = diff->workload ? diff->workload->outcomes[HARM_CONTENTION] :
-						   OUTCOME_UNEXPOSED;
-	enum outcome worst = MAX(diff->outcome, contention);
-	bool is_command = false;
-	const char *fix = explain_first_fix(diff->after, &is_command);
+	enum outcome leading = diff_outcome(diff, diff->leading);
+	const char *figures = say_diff_figures(diff);
 
-	page_begin(out, "on two runs, before and after", outcomes[worst].tone,
-		   outcomes[worst].headline);
+	page_begin(out, "on two runs, before and after", outcomes[leading].tone,
+		   outcomes[leading].headline);
+	if (figures)
+		html_put(out, "<p id=\"lead\">%s.</p>\n", figures);
 	page_badge(out, outcomes[diff->outcome].tone, "IBRS",
 		   outcome_name(diff->outcome, HARM_EXPOSURE));
 	if (diff->workload)
-		page_badge(out, outcomes[contention].tone, "Neighbours",
-			   outcome_name(contention, HARM_CONTENTION));
-	html_paragraph(out, "Each core of a processor runs two CPUs, and either can hold the other "
-			    "back. Work is called exposed while the other CPU keeps a security "
-			    "feature called IBRS on, and shared while that one is busy too.");
+		page_badge(out, outcomes[diff_outcome(diff, HARM_CONTENTION)].tone, "Neighbours",
+			   outcome_name(diff_outcome(diff, HARM_CONTENTION), HARM_CONTENTION));
+
 	fputs("<h2>What was found</h2>\n", out);
-	html_put(out, "<p id=\"summary\">%s</p>\n", diff_summary(diff));
-	html_paragraph(out, diff->workload ? workload_diff_text(diff, HARM_CONTENTION) : NULL);
-	if (fix)
-		fputs("<h2>What is left to do</h2>\n", out);
-	html_row(out, is_command ? PARAGRAPH_COMMAND : PARAGRAPH_TEXT,
-		 is_command ? "As root" : "Fix", fix);
+	put_outcome(diff, diff->leading, out);
+	put_outcome(diff, diff->leading == HARM_EXPOSURE ? HARM_CONTENTION : HARM_EXPOSURE, out);
+	html_row(out, PARAGRAPH_TEXT, "Left", explain_first_fix(diff->after, NULL));
+	fputs("<p class=\"aside\">Each core of a processor runs two CPUs. Work is held up while it "
+	      "waits for a CPU, or while the other one is busy too. It is exposed while the other "
+	      "one keeps a security feature called IBRS on.</p>\n",
+	      out);
 	html_section_end(out);
 }
 
 static void put_changes(const struct diff *diff, FILE *out)
 {
-	struct changed_setting change = {};
+	struct diff_settings settings = diff_settings(diff);
 
 	html_section(out, "changes", "What was changed");
-	if (!next_changed_setting(diff->before, diff->after, &change)) {
-		html_paragraph(out, "No setting changed.");
-	} else {
+	if (settings.count) {
 		html_table(out, (const char *[]){ "Setting", "Before", "After" }, 3);
-		do
+		for (size_t i = 0; i < settings.count; i++)
 			html_table_line(out,
-					(const char *[]){ change.id, change.before ?: "not known",
-							  change.after ?: "not known" },
+					(const char *[]){ say_setting_name(&settings.list[i]),
+							  settings.list[i].before ?: "not known",
+							  settings.list[i].after ?: "not known" },
 					3);
-		while (next_changed_setting(diff->before, diff->after, &change));
 		html_table_end(out);
+	} else {
+		html_paragraph(out, say_no_setting_changed(diff));
 	}
 	html_section_end(out);
+	free(settings.list);
 }
 
 static void put_cpu_in(const struct report *report, const char *label, int cpu, FILE *out)
@@ -109,47 +120,85 @@ static void put_cpus(const struct diff *diff, FILE *out)
 					count - MAX_CPUS));
 }
 
-/* Names match across runs, and their threads may not, so a bar is all of their running time. */
-static void put_namesakes(const struct thread_group *threads, const char *label, FILE *out)
+static const char *say_harms(const struct report *report, const struct thread_group *threads)
 {
 	const struct span *ns = threads->sums.ns;
-	double ran_ns = ns[FIGURE_RAN].max;
-	struct span exposed = { ns[FIGURE_EXPOSED].min / ran_ns, ns[FIGURE_EXPOSED].max / ran_ns };
-	struct span shared = { ns[FIGURE_SHARED].min / ran_ns, ns[FIGURE_SHARED].max / ran_ns };
-	const char *text = ran_ns ? say("%s exposed, %s shared", say_percentage(exposed),
-					say_percentage(shared)) :
-				    "did not run";
+	const struct {
+		enum figure figure;
+		const char *word;
+	} harms[] = {
+		{ FIGURE_WAITED, "waited" },
+		{ FIGURE_SHARED, "shared" },
+		{ FIGURE_INTERRUPTED, "interrupted" },
+		{ FIGURE_EXPOSED, "exposed" },
+	};
+	const char *text = say("ran %s", say_share(report, ns[FIGURE_RAN]));
+
+	for_each_entry(harm, harms)
+		if (ns[harm->figure].min >= LEAST_SHARE * report->account.ns)
+			text = say("%s, %s %s", text, harm->word,
+				   say_share(report, ns[harm->figure]));
+	return text;
+}
+
+/* The bar's full width stands for @scale times the run's time. */
+static void put_namesakes(const struct report *report, const struct thread_group *threads,
+			  double scale, const char *label, FILE *out)
+{
+	struct span x[NR_FIGURES];
+	double ran;
+
+	for (enum figure figure = 0; figure < NR_FIGURES; figure++)
+		x[figure] =
+			(struct span){ threads->sums.ns[figure].min / report->account.ns / scale,
+				       threads->sums.ns[figure].max / report->account.ns / scale };
+	ran = x[FIGURE_RAN].max;
 
 	html_put(out, "<span>%s</span>", label);
-	chart_bar(out, text);
-	chart_segment(out, FILL_DOUBT, exposed.min, 1, NULL);
-	chart_segment(out, FILL_ALONE, exposed.max, 1 - shared.max, NULL);
-	chart_segment(out, FILL_SHARED, 1 - shared.min, 1, NULL);
-	chart_segment(out, FILL_EXPOSED, 0, exposed.min, NULL);
+	chart_bar(out, say_harms(report, threads));
+	chart_segment(out, FILL_DOUBT, x[FIGURE_EXPOSED].min, ran + x[FIGURE_WAITED].max, NULL);
+	chart_segment(out, FILL_ALONE, x[FIGURE_EXPOSED].max,
+		      x[FIGURE_RAN].min - x[FIGURE_SHARED].max, NULL);
+	chart_segment(out, FILL_SHARED, ran - x[FIGURE_SHARED].min, ran, NULL);
+	chart_segment(out, FILL_EXPOSED, 0, x[FIGURE_EXPOSED].min, NULL);
+	chart_segment(out, FILL_INTERRUPT, ran - x[FIGURE_INTERRUPTED].min, ran, NULL);
+	chart_segment(out, FILL_WAITED, ran, ran + x[FIGURE_WAITED].min, NULL);
 	chart_end(out);
-	html_put(out, "<span>%s</span>", text);
+	html_put(out, "<span>%s</span>", say_harms(report, threads));
 }
 
 static void put_workload(const struct diff *diff, FILE *out)
 {
-	const char *cells[NR_NAME_COLUMNS];
+	static const char *const labels[NR_FILLS] = {
+		[FILL_EXPOSED] = "exposed to IBRS",
+		[FILL_SHARED] = "sharing its core",
+		[FILL_INTERRUPT] = "interrupted",
+		[FILL_WAITED] = "waiting for a CPU",
+		[FILL_ALONE] = "running undisturbed",
+		[FILL_DOUBT] = "not known",
+		[FILL_NONE] = "asleep",
+	};
+	const char *cells[MAX_NAME_COLUMNS];
 	const struct name_diff *line = NULL;
 
-	html_paragraph(out,
-		       "Each bar is all the running time of the threads of one name, in one run.");
-	cpu_bar_legend(out);
+	html_paragraph(out, "Each bar is the time of the threads of one name, in one run. The two "
+			    "of a pair have one scale.");
+	chart_legend(out, labels);
 	while ((line = workload_diff_next_line(diff, line))) {
-		html_put(out, "<p><b>%s</b></p>\n<div class=\"pair\">",
-			 line->name ? line->name->thread.comm : "The whole workload");
-		put_namesakes(&line->before, "before", out);
-		put_namesakes(&line->after, "after", out);
+		double scale =
+			fmax(fmax(sums_wanted_ns(&line->before.sums).max / diff->before->account.ns,
+				  sums_wanted_ns(&line->after.sums).max / diff->after->account.ns),
+			     1);
+
+		html_put(out, "<p><b>%s</b></p>\n<div class=\"pair\">", say_diff_name(line));
+		put_namesakes(diff->before, &line->before, scale, "before", out);
+		put_namesakes(diff->after, &line->after, scale, "after", out);
 		fputs("</div>\n", out);
 	}
-	html_table(out, name_headings, NR_NAME_COLUMNS);
-	while ((line = workload_diff_next_line(diff, line))) {
-		workload_diff_cells(diff, line, cells);
-		html_table_line(out, cells, NR_NAME_COLUMNS);
-	}
+
+	html_table(out, cells, workload_diff_cells(diff, NULL, cells));
+	while ((line = workload_diff_next_line(diff, line)))
+		html_table_line(out, cells, workload_diff_cells(diff, line, cells));
 	html_table_end(out);
 }
 

@@ -2,6 +2,7 @@
 #include "view/text/diff.h"
 
 #include <libsmartcols.h>
+#include <stdlib.h>
 
 #include "lib/fail.h"
 #include "lib/json.h"
@@ -9,7 +10,8 @@
 #include "view/data/json.h"
 #include "view/table/cell.h"
 #include "view/words/change_text.h"
-#include "view/words/settings.h"
+#include "view/words/diff_figures.h"
+#include "view/words/diff_settings.h"
 #include "view/report/report_text.h"
 #include "view/report/workload_text.h"
 #include "view/text/workload_diff.h"
@@ -40,15 +42,22 @@ const char *diff_summary(const struct diff *diff)
 	return text ?: "No CPU reached the threshold in either recording.";
 }
 
+const char *diff_outcome_name(const struct diff *diff)
+{
+	return outcome_name(diff_outcome(diff, diff->leading), diff->leading);
+}
+
 static void print_settings(const struct diff *diff, FILE *out)
 {
-	struct changed_setting setting = {};
-	bool any = false;
+	struct diff_settings settings = diff_settings(diff);
 
-	for (; next_changed_setting(diff->before, diff->after, &setting); any = true)
-		fprintf(out, "%-16s %s -> %s\n", setting.id, setting.before ?: "?",
-			setting.after ?: "?");
-	fputs(any ? "\n" : "No setting changed.\n\n", out);
+	for (size_t i = 0; i < settings.count; i++)
+		fprintf(out, "%-16s %s -> %s\n", say_setting_name(&settings.list[i]),
+			settings.list[i].before ?: "?", settings.list[i].after ?: "?");
+	if (!settings.count)
+		fprintf(out, "%s\n", say_no_setting_changed(diff));
+	fputc('\n', out);
+	free(settings.list);
 }
 
 static void format_cell(const struct column *column, const struct report *report, int cpu,
@@ -155,6 +164,10 @@ static void print_outcomes(const struct diff *diff, FILE *out)
 
 void diff_print(const struct diff *diff, FILE *out)
 {
+	const char *figures = say_diff_figures(diff);
+
+	if (figures)
+		fprintf(out, "%s: %s.\n\n", diff_outcome_name(diff), figures);
 	print_settings(diff, out);
 	if (diff->workload)
 		workload_diff_print_table(diff, out);
@@ -167,6 +180,34 @@ void diff_print(const struct diff *diff, FILE *out)
 	say_forget();
 }
 
+static void put_answer(struct json_object *top, const struct diff *diff)
+{
+	struct json_object *object = must(json_object_new_object());
+
+	json_put(object, "topic",
+		 json_text(diff->leading == HARM_EXPOSURE ? "ibrs" : "neighbours"));
+	json_put(object, "outcome", json_text(diff_outcome_name(diff)));
+	json_put(object, "text", json_text(say_diff_figures(diff)));
+	json_put(top, "answer", object);
+}
+
+static void put_settings(struct json_object *top, const struct diff *diff)
+{
+	struct json_object *array = json_put_array(top, "changes");
+	struct diff_settings settings = diff_settings(diff);
+
+	for (size_t i = 0; i < settings.count; i++) {
+		struct json_object *object = json_append_object(array);
+
+		json_put(object, "id", json_text(settings.list[i].id));
+		if (settings.list[i].of)
+			json_put(object, "of", json_text(settings.list[i].of));
+		json_put(object, "before", json_text(settings.list[i].before));
+		json_put(object, "after", json_text(settings.list[i].after));
+	}
+	free(settings.list);
+}
+
 void diff_print_json(const struct diff *diff, FILE *out)
 {
 	struct json_object *top = must(json_object_new_object()), *array;
@@ -175,15 +216,8 @@ void diff_print_json(const struct diff *diff, FILE *out)
 	json_put(top, "outcome", json_text(outcome_name(diff->outcome, HARM_EXPOSURE)));
 	json_put(top, "summary", json_text(diff_summary(diff)));
 
-	array = json_put_array(top, "changes");
-	for (struct changed_setting setting = {};
-	     next_changed_setting(diff->before, diff->after, &setting);) {
-		struct json_object *object = json_append_object(array);
-
-		json_put(object, "id", json_text(setting.id));
-		json_put(object, "before", json_text(setting.before));
-		json_put(object, "after", json_text(setting.after));
-	}
+	put_answer(top, diff);
+	put_settings(top, diff);
 
 	array = json_put_array(top, "cpus");
 	for_each_cpu(cpu, &diff->shown) {

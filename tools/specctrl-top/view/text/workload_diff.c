@@ -2,11 +2,12 @@
 #include "view/text/workload_diff.h"
 
 #include <libsmartcols.h>
+#include <string.h>
 
 #include "lib/fail.h"
-#include "lib/text.h"
 #include "view/table/thread_cell.h"
 #include "view/words/change_text.h"
+#include "view/words/diff_figures.h"
 #include "view/data/json.h"
 #include "view/report/workload_text.h"
 
@@ -14,19 +15,6 @@
 #define BUSIEST_LINES 10
 #define MAX_LINES     40
 #define MAX_NAMED     3 /* in a sentence */
-
-const char *const name_headings[NR_NAME_COLUMNS] = {
-	"Thread", "CPUs", "Ran%", "Waited%", "Shared%", "Exposed%", "Neighbours", "IBRS",
-};
-
-static const char *say_name(const struct name_diff *name)
-{
-	const struct actor *actor = name->name;
-
-	if (!*actor->process_comm || text_is(actor->process_comm, actor->thread.comm))
-		return actor->thread.comm;
-	return say("%s of %s", actor->thread.comm, actor->process_comm);
-}
 
 /* Those that decide the outcome and have changed in this way, or NULL. */
 static const char *say_changed(const struct workload_diff *workload, enum harm harm,
@@ -39,7 +27,7 @@ static const char *say_changed(const struct workload_diff *workload, enum harm h
 		const struct name_diff *name = &workload->names[i];
 
 		if (name->decisive[harm] && name->changes[harm] == change && count++ < MAX_NAMED)
-			text = say_joined(text, ", ", say_name(name));
+			text = say_joined(text, ", ", say_diff_name(name));
 	}
 	if (workload->whole.decisive[harm] && workload->whole.changes[harm] == change)
 		return "The workload";
@@ -56,8 +44,16 @@ const char *workload_diff_text(const struct diff *diff, enum harm harm)
 		if (who)
 			text = say_joined(text, " ", say("%s %s.", who, change_text(change, harm)));
 	}
+	if (text && harm == HARM_CONTENTION && diff_outcome(diff, harm) == OUTCOME_FIXED &&
+	    diff->after->workload->noisy == UNKNOWN && diff->after->machine->guest == YES)
+		return say(
+			"%s That is as far as a guest can see: the host may have neighbours too.",
+			text);
 	if (text)
 		return text;
+	if (harm == HARM_CONTENTION && diff_outcome(diff, harm) == OUTCOME_INCONCLUSIVE)
+		return "No neighbour was seen in either recording, but one may have been out of "
+		       "sight.";
 	if (harm == HARM_CONTENTION)
 		return "The workload had its cores to itself in both recordings.";
 	if (diff->outcome == OUTCOME_INCONCLUSIVE)
@@ -91,41 +87,57 @@ const struct name_diff *workload_diff_next_line(const struct diff *diff,
 	return &workload->whole;
 }
 
-void workload_diff_cells(const struct diff *diff, const struct name_diff *line,
-			 const char *cells[NR_NAME_COLUMNS])
+/* Stalls and interrupts are left out unless both recordings know of them. */
+int workload_diff_cells(const struct diff *diff, const struct name_diff *line,
+			const char *cells[MAX_NAME_COLUMNS])
 {
-	static const char *const figures[] = { "ran", "waited", "shared", "exposed" };
-	static const enum harm harms[] = { HARM_CONTENTION, HARM_EXPOSURE };
-	int column = 0;
+	static const char *const figures[] = { "cpus",	  "ran",	 "waited",	 "shared",
+					       "exposed", "interrupted", "longest_stall" };
+	static const struct {
+		enum harm harm;
+		const char *heading;
+	} harms[] = { { HARM_CONTENTION, "Neighbours" }, { HARM_EXPOSURE, "IBRS" } };
+	bool has_stalls = diff->before->workload->time->has_stalls &&
+			  diff->after->workload->time->has_stalls;
+	int count = 0;
 
-	cells[column++] = line->name ? say_name(line) : "(all)";
-	cells[column++] = say("%s -> %s", say_figure(diff->before, line, &line->before, "cpus"),
-			      say_figure(diff->after, line, &line->after, "cpus"));
-	for_each_entry(figure, figures)
-		cells[column++] = say("%s -> %5s",
-				      say_figure(diff->before, line, &line->before, *figure),
-				      say_figure(diff->after, line, &line->after, *figure));
-	for_each_entry(harm, harms)
-		cells[column++] = outcome_of(line->changes[*harm]) ?
-					  change_id(line->changes[*harm], *harm) :
-					  "-";
+	cells[count++] = !line ? "Thread" : line->name ? say_diff_name(line) : "(all)";
+	for_each_entry(id, figures) {
+		const struct thread_column *column = thread_column_find(*id);
+
+		if (!has_stalls && (column->figure == FIGURE_INTERRUPTED ||
+				    column->figure == FIGURE_LONGEST_STALL))
+			continue;
+		cells[count++] = !line ? column->heading :
+					 say("%s -> %*s",
+					     say_figure(diff->before, line, &line->before, *id),
+					     column->unit == UNIT_SHARE ? 5 : 0,
+					     say_figure(diff->after, line, &line->after, *id));
+	}
+	for_each_entry(each, harms)
+		cells[count++] = !line ? each->heading :
+				 outcome_of(line->changes[each->harm]) ?
+					 change_id(line->changes[each->harm], each->harm) :
+					 "-";
+	return count;
 }
 
 void workload_diff_print_table(const struct diff *diff, FILE *out)
 {
 	struct libscols_table *table = must(scols_new_table());
+	const char *cells[MAX_NAME_COLUMNS];
+	int count = workload_diff_cells(diff, NULL, cells);
 
 	scols_table_set_stream(table, out);
 	scols_table_set_termforce(table, SCOLS_TERMFORCE_NEVER);
-	for_each_entry(heading, name_headings)
-		must(scols_table_new_column(table, *heading, 0,
-					    strchr(*heading, '%') ? SCOLS_FL_RIGHT : 0));
+	for (int i = 0; i < count; i++)
+		must(scols_table_new_column(table, cells[i], 0,
+					    strchr(cells[i], '%') ? SCOLS_FL_RIGHT : 0));
 	for (const struct name_diff *name = NULL; (name = workload_diff_next_line(diff, name));) {
 		struct libscols_line *line = must(scols_table_new_line(table, NULL));
-		const char *cells[NR_NAME_COLUMNS];
 
 		workload_diff_cells(diff, name, cells);
-		for (int i = 0; i < NR_NAME_COLUMNS; i++)
+		for (int i = 0; i < count; i++)
 			scols_line_set_data(line, i, cells[i]);
 	}
 	scols_print_table(table);

@@ -9,15 +9,15 @@
 /* Why the workload has that outcome, in a sentence for each reason. */
 const char *workload_diff_text(const struct diff *diff, enum harm harm);
 
-#define NR_NAME_COLUMNS 8
-
-extern const char *const name_headings[NR_NAME_COLUMNS];
+#define MAX_NAME_COLUMNS 10
 
 /* The lines of the table are the names that matter most, then the whole. NULL follows the last. */
 const struct name_diff *workload_diff_next_line(const struct diff *diff,
 						const struct name_diff *line);
-void workload_diff_cells(const struct diff *diff, const struct name_diff *line,
-			 const char *cells[NR_NAME_COLUMNS]);
+
+/* Returns how many there are. A @line of NULL gives the headings. */
+int workload_diff_cells(const struct diff *diff, const struct name_diff *line,
+			const char *cells[MAX_NAME_COLUMNS]);
 
 void workload_diff_print_table(const struct diff *diff, FILE *out);
 

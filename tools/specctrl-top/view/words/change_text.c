@@ -1,6 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/words/change_text.h"
 
+#define MAY_BE_CHANCE ", and changed by no more than its intervals vary: record for longer"
+#define TOO_SHORT                                                                                \
+	"was unharmed the second time, but had longer lulls than that in the first run: record " \
+	"for longer"
+
 struct change_words {
 	const char *id, *text;
 };
@@ -9,6 +14,8 @@ static const struct change_words of_exposure[NR_CHANGES] = {
 	[CHANGE_MORE_EXPOSED] = { "more-exposed",
 				  "ran both times, with more exposure the second time" },
 	[CHANGE_STILL_EXPOSED] = { "still-exposed", "stayed exposed" },
+	[CHANGE_WITHIN_VARIATION] = { "within-variation", "stayed exposed" MAY_BE_CHANCE },
+	[CHANGE_TOO_SHORT] = { "too-short", TOO_SHORT },
 	[CHANGE_NEWLY_EXPOSED] = { "newly-exposed",
 				   "ran exposed the second time, with nothing like it to compare" },
 	[CHANGE_LESS_EXPOSED] = { "less-exposed",
@@ -31,21 +38,20 @@ static const struct change_words of_exposure[NR_CHANGES] = {
 };
 
 static const struct change_words of_contention[NR_CHANGES] = {
-	[CHANGE_MORE_EXPOSED] = { "more-crowded", "ran both times, and shared a core or waited far "
-						  "more the second time" },
-	[CHANGE_STILL_EXPOSED] = { "still-crowded", "still shared a core or waited" },
-	[CHANGE_NEWLY_EXPOSED] = { "newly-crowded",
-				   "shared a core or waited only the second time" },
-	[CHANGE_LESS_EXPOSED] = { "less-crowded", "ran both times, and shared a core or waited "
-						  "less the second time" },
-	[CHANGE_BOUNDS] = { "bounds", "may have shared a core or waited: record as root, and "
-				      "outside any virtual machine" },
+	[CHANGE_MORE_EXPOSED] = { "more-crowded",
+				  "ran both times, and was held up more the second time" },
+	[CHANGE_STILL_EXPOSED] = { "still-crowded", "was still held up" },
+	[CHANGE_WITHIN_VARIATION] = { "within-variation", "was still held up" MAY_BE_CHANCE },
+	[CHANGE_NEWLY_EXPOSED] = { "newly-crowded", "was held up only the second time" },
+	[CHANGE_LESS_EXPOSED] = { "less-crowded",
+				  "ran both times, and was held up less the second time" },
+	[CHANGE_BOUNDS] = { "bounds", "may have shared a core, waited or stalled: record as root" },
 	[CHANGE_NOT_RUNNING] = { "not-running",
 				 "ran far less the second time: record again under the same load" },
+	[CHANGE_TOO_SHORT] = { "too-short", TOO_SHORT },
 	[CHANGE_NOT_CLEAR] = { "not-clear", "showed no neighbour the second time, but one may have "
 					    "been out of sight" },
-	[CHANGE_FIXED] = { "fixed",
-			   "ran both times, and shared a core or waited only the first time" },
+	[CHANGE_FIXED] = { "fixed", "ran both times, and was held up only the first time" },
 	[CHANGE_UNEXPOSED] = { "quiet", "had a core alone" },
 };
 
