@@ -20,6 +20,25 @@ bool cgroup_is_under(const char *path, const char *ancestor)
 	}
 }
 
+const char *cgroup_typed_path(const char *typed)
+{
+	static const char *const folders[] = {
+		"/unified", "/systemd", "/cpu,cpuacct", "/cpuacct,cpu",
+		"/cpu",	    "/cpuacct", "/cpuset",
+	};
+	const char *path = text_after(typed, CGROUP_MOUNT);
+	size_t digits = strspn(typed, "0123456789");
+
+	if (digits && typed[digits] == ':' && strchr(typed + digits + 1, ':'))
+		return strchr(typed + digits + 1, ':') + 1;
+	if (!path)
+		return typed;
+	for_each_entry(folder, folders)
+		if (cgroup_is_under(path, *folder))
+			return path + strspn(path, "/") + strlen(*folder + 1);
+	return path;
+}
+
 /*
  * systemd puts a unit in a controller's tree only as deep as some setting needs, while libvirt and
  * cgexec make cgroups there that systemd's tree lacks.

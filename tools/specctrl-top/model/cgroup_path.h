@@ -25,6 +25,9 @@ const char *cgroup_most_telling(const char *const paths[NR_HIERARCHIES]);
 /* Whether @path is @ancestor or lies under it, however the slashes were typed. */
 bool cgroup_is_under(const char *path, const char *ancestor);
 
+/* The path within what was typed, which may be a folder or a line of /proc/PID/cgroup. */
+const char *cgroup_typed_path(const char *typed);
+
 /* Whether the kubelet made it, and so puts its settings back. */
 bool cgroup_is_pod(const char *path);
 

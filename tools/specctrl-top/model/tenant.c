@@ -11,6 +11,11 @@
 #define SHORT_ID_LENGTH 12 /* as Docker and Podman show an id */
 #define HEX_DIGITS	"0123456789abcdef"
 
+const char *const tenant_kind_ids[NR_TENANT_KINDS + 1] = {
+	[TENANT_NONE] = "none", [TENANT_POD] = "pod",	[TENANT_CONTAINER] = "container",
+	[TENANT_VM] = "vm",	[TENANT_UNIT] = "unit",
+};
+
 /*
  * A pattern matches the end of the tenant's own cgroup. Its first group is the id, and its second,
  * if it has one, the name. systemd writes a dash within a name as \x2d.
@@ -168,9 +173,14 @@ bool tenant_cgroup_parse(struct tenant_cgroup *found, const char *cgroup)
 	return true;
 }
 
+int tenant_compare(const struct tenant *a, const struct tenant *b)
+{
+	return ORDER(a->kind, b->kind) ?: strcmp(a->name, b->name);
+}
+
 bool tenant_is_same(const struct tenant *a, const struct tenant *b)
 {
-	return a->kind != TENANT_NONE && a->kind == b->kind && text_is(a->name, b->name);
+	return a->kind != TENANT_NONE && !tenant_compare(a, b);
 }
 
 bool tenant_is_shared(const struct tenant *tenant)

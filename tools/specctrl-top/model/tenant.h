@@ -39,6 +39,7 @@ enum tenant_manager {
 
 #define NO_VCPU		  (-1)
 #define CONTAINER_ID_SIZE 65
+#define SHORTEST_ID	  6 /* of the beginnings that stand for a container's id */
 
 /* What the path of a cgroup tells of its tenant, with no file read. */
 struct tenant_cgroup {
@@ -55,6 +56,11 @@ struct tenant_cgroup {
 
 /* Returns false for a layout that is not known, and the kind is then TENANT_NONE. */
 bool tenant_cgroup_parse(struct tenant_cgroup *found, const char *cgroup);
+
+/* As JSON and recordings spell the kinds, up to a NULL. */
+extern const char *const tenant_kind_ids[NR_TENANT_KINDS + 1];
+
+int tenant_compare(const struct tenant *a, const struct tenant *b);
 
 /* Whether both are one tenant. The containers of a pod are, and two that have none are not. */
 bool tenant_is_same(const struct tenant *a, const struct tenant *b);

@@ -110,28 +110,30 @@ static void reserve(struct root *root, size_t size)
 	root->text = must(realloc(root->text, root->capacity));
 }
 
-static ssize_t load_file(struct root *root)
+static ssize_t load_file(struct root *root, ssize_t most)
 {
 	int fd = open_path(root, 0);
 	ssize_t size = 0, got = 0;
-	struct stat status;
+	struct stat status = {};
 
 	if (fd < 0)
 		return -1;
-	if (!root->live && (fstat(fd, &status) || !S_ISREG(status.st_mode))) {
+	/* A live machine's usual files are the kernel's, and need no looking at first. */
+	if ((!root->live || most < MAX_FILE) &&
+	    (fstat(fd, &status) || !S_ISREG(status.st_mode) || status.st_size > most)) {
 		close(fd);
-		errno = EINVAL;
+		errno = S_ISREG(status.st_mode) ? EFBIG : EINVAL;
 		return -1;
 	}
 	do {
 		size += got;
 		reserve(root, size + 65536);
 		got = read(fd, root->text + size, root->capacity - size - 1);
-	} while (got > 0 && size <= MAX_FILE);
+	} while (got > 0 && size <= most);
 	if (got >= 0)
 		errno = EFBIG;
 	close(fd);
-	return got < 0 || size > MAX_FILE ? -1 : size;
+	return got < 0 || size > most ? -1 : size;
 }
 
 static ssize_t load_entry(struct root *root)
@@ -168,22 +170,36 @@ static char *clean(char *text, size_t size)
 	return text_trim(text);
 }
 
-char *root_read(struct root *root, const char *format, ...)
+static char *read_text(struct root *root, ssize_t most)
 {
-	va_list args;
-	ssize_t size;
+	ssize_t size = root->tarball ? load_entry(root) : load_file(root, most);
 	char *text;
 
-	va_start(args, format);
-	vsnprintf(root->path, sizeof(root->path), format, args);
-	va_end(args);
-
-	size = root->tarball ? load_entry(root) : load_file(root);
 	if (size < 0)
 		return NULL;
 	text = clean(root->text, size);
 	errno = ENODATA;
 	return *text ? text : NULL;
+}
+
+char *root_read(struct root *root, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(root->path, sizeof(root->path), format, args);
+	va_end(args);
+	return read_text(root, MAX_FILE);
+}
+
+char *root_read_within(struct root *root, ssize_t most, const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(root->path, sizeof(root->path), format, args);
+	va_end(args);
+	return read_text(root, most);
 }
 
 mode_t root_type(struct root *root, const char *format, ...)

@@ -66,11 +66,6 @@ static const char *const measures[] = {
 	NULL,
 };
 
-static const char *const tenant_words[] = {
-	[TENANT_NONE] = "none", [TENANT_POD] = "pod",	[TENANT_CONTAINER] = "container",
-	[TENANT_VM] = "vm",	[TENANT_UNIT] = "unit", NULL,
-};
-
 /* clang-format off */
 #define OF struct unnamed_time
 static const struct field unnamed_fields[] = {
@@ -95,7 +90,7 @@ static const struct field head_fields[] = {
 #undef OF
 #define OF struct tenant
 static const struct field tenant_fields[] = {
-	CHOICE(kind, tenant_words),
+	CHOICE(kind, tenant_kind_ids),
 	FIELD(name, TEXT),
 	FIELD(container, TEXT),
 	{},

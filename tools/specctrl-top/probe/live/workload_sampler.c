@@ -10,6 +10,7 @@
 #include "probe/live/proc_scan_times.h"
 #include "probe/live/placement_choice.h"
 #include "probe/live/thread_tracer.h"
+#include "probe/tenant_names.h"
 
 /* Beside the tracer, /proc only tells of sleepers and affinities. It gets one part in so many. */
 #define SCAN_DUTY 40
@@ -22,6 +23,7 @@ struct workload_sampler {
 	uint64_t next_scan_ns;
 	uint64_t sampled_ns; /* the time of the last sample */
 	struct placement_choice choice;
+	struct tenant_names names;
 	struct thread_tracer *tracer;
 	enum untraced untraced;
 };
@@ -95,6 +97,7 @@ struct workload_sampler *workload_sampler_new(const struct workload_selectors *s
 
 	/* Ids are those of our own pid namespace, whatever --root says. */
 	sampler->root = root_open(NULL);
+	sampler->names.root = sampler->root;
 	read_selectors(sampler, selectors, command);
 	rules->marks = mark_selected(sampler->root, selectors, command);
 	if (!rules->selection.everything)
@@ -133,6 +136,7 @@ void workload_sampler_stop(struct workload_sampler *sampler)
 		free(*path);
 	proc_scan_free(&sampler->scan);
 	placement_choice_free(&sampler->choice);
+	tenant_names_free(&sampler->names);
 	root_close(sampler->root);
 	free(sampler);
 }
@@ -143,6 +147,20 @@ void workload_sampler_cpus(const struct workload_sampler *sampler, struct cpuset
 	for (size_t i = 0; i < sampler->scan.nr_members; i++)
 		if (sampler->scan.members[i].task.runnable)
 			cpuset_add(cpus, sampler->scan.members[i].task.cpu);
+}
+
+static void name_tenant(struct workload_sampler *sampler, struct actor *actor)
+{
+	if (*actor->cgroup)
+		actor->tenant = tenant_names_find(&sampler->names, actor->cgroup)->tenant;
+}
+
+/* Names come first, so that threads for which there is no room are still counted by tenant. */
+static void name_and_cap(struct workload_sampler *sampler, struct thread_table *table)
+{
+	for (size_t i = 0; i < table->nr_actors; i++)
+		name_tenant(sampler, &table->actors[i]);
+	merge_and_cap(table);
 }
 
 /* A CPU that has been ejected is in no sample, so its time is kept as that of any CPU. */
@@ -186,7 +204,7 @@ static void sample_traced(struct workload_sampler *sampler, const struct kernel_
 	}
 	forget_absent_cpus(&traced, &sample->machine.present);
 	table_append(times, &traced);
-	merge_and_cap(times);
+	name_and_cap(sampler, times);
 	table_free(&traced);
 }
 
@@ -213,7 +231,7 @@ static void sample_untraced(struct workload_sampler *sampler, struct sample *sam
 	unmark_the_dead(sampler, &before);
 	proc_scan_free(&before);
 	sample->workload->throttling_unknown = true;
-	merge_and_cap(&sample->workload->times);
+	name_and_cap(sampler, &sample->workload->times);
 }
 
 void workload_sampler_cut(struct workload_sampler *sampler, struct sample *sample)
@@ -229,6 +247,9 @@ void workload_sampler_cut(struct workload_sampler *sampler, struct sample *sampl
 void workload_sampler_read(struct workload_sampler *sampler, const struct kernel_state *kernel,
 			   struct sample *sample)
 {
+	struct placements *placements = &sample->workload->placements;
+
+	tenant_names_begin(&sampler->names, sample->time_ns);
 	if (sampler->tracer)
 		sample_traced(sampler, kernel, sample);
 	else
@@ -236,4 +257,6 @@ void workload_sampler_read(struct workload_sampler *sampler, const struct kernel
 	sample->workload->nr_threads = sampler->scan.nr_threads;
 	sample->workload->pinned = sampler->scan.pinned;
 	placement_choice_update(&sampler->choice, sampler->root, sample);
+	for (int i = 0; i < placements->count; i++)
+		name_tenant(sampler, &placements->list[i].actor);
 }
