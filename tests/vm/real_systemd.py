@@ -13,14 +13,15 @@ BARE = "[Unit]\nDefaultDependencies=no\n"
 
 
 @contextmanager
-def systemd(guest: Guest, units: dict[str, str]) -> Iterator[Callable[[str], str]]:
+def systemd(guest: Guest, units: dict[str, str],
+            parameters: str = "") -> Iterator[Callable[[str], str]]:
     """Once default.target is reached, gives a function that runs a command among the units."""
     def inside(command: str) -> str:
         return guest.run(f"nsenter -t $(pgrep -ox systemd) -m -p sh -ec {shlex.quote(command)}").out
 
     for name, text in units.items():
         guest.run(f"echo {shlex.quote(text)} | install -D /dev/stdin -m 644 /tmp/units/{name}")
-    with guest.background(BOOT):
+    with guest.background(f"{BOOT} {parameters}"):
         guest.run("until [ -S /proc/$(pgrep -ox systemd)/root/run/systemd/private ]; "
                   "do sleep 0.5; done")
         inside("systemctl start default.target")
