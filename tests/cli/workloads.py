@@ -29,6 +29,8 @@ def by_column(objects: Sequence[Object]) -> Object:
 def actors_by_column(actors: Sequence[Object]) -> Object:
     columns = by_column(actors)
     ids = {key: columns.pop(key) for key in ("pid", "tid", "comm", "ssbd") if key in columns}
+    if "tenant" in columns:
+        columns["tenant"] = by_column([tenant or {} for tenant in columns["tenant"]])
     return {**columns, "thread": ids}
 
 

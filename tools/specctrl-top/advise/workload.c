@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "advise/workload.h"
 
+#include "advise/tenants.h"
 #include "advise/victims.h"
 #include "advise/workload_sums.h"
 #include "model/history.h"
@@ -212,6 +213,7 @@ void judge_workload(struct report *report, struct cpuset *cpus)
 	for_each_entry(figure, exposures)
 		judge_exposure(report, *figure);
 	judge_neighbours(report);
+	judge_tenants(report);
 
 	cpuset_or(&used, &workload->ran_on);
 	cpuset_and(&used, cpus);

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/actor.h"
 
-#include <string.h>
+#include <limits.h>
+#include <stdlib.h>
+
+#include "lib/text.h"
 
 const char *const policy_ids[NR_POLICIES + 1] = {
 	[POLICY_UNKNOWN] = "unknown",	[POLICY_OTHER] = "other",
@@ -9,6 +12,31 @@ const char *const policy_ids[NR_POLICIES + 1] = {
 	[POLICY_BATCH] = "batch",	[POLICY_IDLE] = "idle",
 	[POLICY_DEADLINE] = "deadline", [POLICY_EXT] = "ext",
 };
+
+struct actor actor_rest_of_tenant(const struct actor *actor)
+{
+	struct actor rest = { ACTOR_OTHER, .tenant = actor->tenant };
+
+	*rest.tenant.container = '\0';
+	return rest;
+}
+
+/* libvirt gives each vCPU a cgroup. Elsewhere QEMU's name for the thread tells: "CPU 3/KVM". */
+int actor_vcpu(const struct actor *actor)
+{
+	const char *digits = text_after(actor->thread.comm, "CPU ");
+	struct tenant_cgroup cgroup;
+	char *end;
+	long vcpu;
+
+	if (actor->tenant.kind != TENANT_VM)
+		return NO_VCPU;
+	tenant_cgroup_parse(&cgroup, actor->cgroup);
+	if (cgroup.vcpu != NO_VCPU || !digits)
+		return cgroup.vcpu;
+	vcpu = strtol(digits, &end, 10);
+	return end > digits && *end == '/' && vcpu >= 0 && vcpu <= INT_MAX ? (int)vcpu : NO_VCPU;
+}
 
 bool actor_is(const struct actor *a, const struct actor *b)
 {
@@ -25,6 +53,8 @@ int actor_compare(const struct actor *a, const struct actor *b)
 
 	if (order)
 		return order;
+	if (a->kind == ACTOR_OTHER)
+		return tenant_compare(&a->tenant, &b->tenant);
 	if (a->kind == ACTOR_QUOTA)
 		return strcmp(a->cgroup, b->cgroup);
 	if (actor_is_of(a, TASK_KINDS)) {

@@ -9,7 +9,7 @@
 
 enum actor_kind {
 	ACTOR_UNKNOWN,
-	ACTOR_OTHER, /* threads or interrupts too small or too many to name */
+	ACTOR_OTHER, /* threads or interrupts too small or too many to name; see @tenant */
 	ACTOR_THREAD,
 	ACTOR_GUEST, /* a thread, while it is in guest mode */
 	ACTOR_IRQ,
@@ -75,7 +75,7 @@ struct actor {
 	int parent;	      /* of its process */
 	char process_comm[16];
 	char cgroup[CGROUP_PATH_SIZE]; /* empty if unknown */
-	struct tenant tenant;
+	struct tenant tenant;	       /* ACTOR_OTHER has one if its threads are all of that one */
 	enum policy policy;
 	int priority; /* the real-time priority, or else the nice value */
 	bool exited;
@@ -109,6 +109,12 @@ static inline const char *actor_process_name(const struct actor *actor)
 {
 	return *actor->process_comm ? actor->process_comm : actor->thread.comm;
 }
+
+/* What stands for the threads of @actor's tenant that are not named one by one. */
+struct actor actor_rest_of_tenant(const struct actor *actor);
+
+/* The number of the vCPU that a thread of a virtual machine runs, or NO_VCPU. */
+int actor_vcpu(const struct actor *actor);
 
 /* Whether both are one interrupt, or one thread, in guest mode or out of it. */
 bool actor_is(const struct actor *a, const struct actor *b);

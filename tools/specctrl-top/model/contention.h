@@ -29,17 +29,8 @@ struct contention {
 	const struct quota *quota; /* that holds the worst back, where one was read */
 };
 
-/*
- * Whether @thread is of the workload; where that is all that runs, of the worst thread's process.
- */
-static inline bool contention_is_own(const struct contention *contention,
-				     const struct workload_time *workload,
-				     const struct thread *thread)
-{
-	if (!workload->is_everything)
-		return workload_has_thread(workload, thread->tid);
-	return thread->pid && contention->worst->actor &&
-	       thread->pid == contention->worst->actor->thread.pid;
-}
+/* Whether @thread is the victims' own: of their tenant, and not of another. */
+bool contention_is_own(const struct contention *contention, const struct workload_time *workload,
+		       const struct thread *thread);
 
 #endif

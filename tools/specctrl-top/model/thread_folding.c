@@ -68,13 +68,21 @@ static bool drop_cpus(struct thread_table *table, size_t excess)
 	return nr_roamers;
 }
 
-static bool names_another(const struct thread_table *table, const struct thread_row *row)
+static bool has_any_name(const struct actor *actor)
 {
-	return actor_has_name(table_actor(table, row->other));
+	return actor_has_name(actor) || (actor->kind == ACTOR_OTHER && actor->tenant.kind);
 }
 
+static bool names_another(const struct thread_table *table, const struct thread_row *row)
+{
+	return has_any_name(table_actor(table, row->other));
+}
+
+/* A thread that loses its own name keeps its tenant's, until there is no room for that either. */
 static struct actor nameless(const struct actor *actor)
 {
+	if (actor->kind != ACTOR_OTHER && actor_is_of(actor, THREAD_KINDS) && actor->tenant.kind)
+		return actor_rest_of_tenant(actor);
 	return (struct actor){ actor->kind == ACTOR_FAIR_SERVER ? ACTOR_RT_BUDGET : ACTOR_OTHER };
 }
 
@@ -82,8 +90,7 @@ static struct actor nameless(const struct actor *actor)
 static bool drop_others(struct thread_table *table, size_t excess)
 {
 	double *weights = must_calloc(table->nr_rows, sizeof(*weights));
-	int other = table_add_actor(table, &(struct actor){ ACTOR_OTHER });
-	int budget = table_add_actor(table, &(struct actor){ ACTOR_RT_BUDGET });
+	int *folded = must_calloc(table->nr_actors, sizeof(*folded));
 	size_t named = 0;
 
 	for_each_thread_row(row, table) {
@@ -94,18 +101,27 @@ static bool drop_others(struct thread_table *table, size_t excess)
 	}
 	/* A row that loses its name is saved only if it has another to join. */
 	keep_greatest(weights, table->nr_rows, table->nr_rows - MIN(excess + named / 8, named));
-	for (size_t i = 0; i < table->nr_rows; i++)
-		if (isnan(weights[i]))
-			table->rows[i].other = table->rows[i].state == THREAD_THROTTLED ? budget :
-											  other;
+	for (size_t i = 0; i < table->nr_rows; i++) {
+		int *other = &table->rows[i].other;
+
+		if (!isnan(weights[i]) || !names_another(table, &table->rows[i]))
+			continue;
+		if (!folded[*other]) {
+			struct actor actor = nameless(&table->actors[*other]);
+
+			folded[*other] = table_add_actor(table, &actor);
+		}
+		*other = folded[*other];
+	}
+	free(folded);
 	free(weights);
 	return named;
 }
 
 void table_drop_others(struct thread_table *table)
 {
-	if (table->nr_rows)
-		drop_others(table, table->nr_rows);
+	while (table->nr_rows && drop_others(table, table->nr_rows))
+		;
 }
 
 static struct sums *sum_by_actor(const struct thread_table *table)
@@ -147,7 +163,7 @@ static size_t count_names(const struct thread_table *table)
 	size_t count = 0;
 
 	for (size_t i = 0; i < table->nr_actors; i++)
-		count += actor_has_name(&table->actors[i]);
+		count += has_any_name(&table->actors[i]);
 	return count;
 }
 
@@ -172,7 +188,7 @@ static bool drop_names(struct thread_table *table, size_t most)
 		if (row->other != NO_ACTOR)
 			weights[row->other] += row->ns.max;
 	for (size_t i = 0; i < table->nr_actors; i++)
-		weights[i] += actor_has_name(&table->actors[i]) ?
+		weights[i] += has_any_name(&table->actors[i]) ?
 				      sums[i].ns[FIGURE_RAN].max +
 					      HARM_WEIGHT * sums_lost_ns(&sums[i]) :
 				      INFINITY;
@@ -180,7 +196,7 @@ static bool drop_names(struct thread_table *table, size_t most)
 
 	keep_greatest(weights, table->nr_actors, table->nr_actors - named + most);
 	for (size_t i = 0; i < table->nr_actors; i++) {
-		if (!isnan(weights[i]) || !actor_has_name(&table->actors[i]))
+		if (!isnan(weights[i]) || !has_any_name(&table->actors[i]))
 			continue;
 		if (table->actors[i].kind == ACTOR_THREAD)
 			allow_for(table, &table->actors[i], sums[i].ns);

@@ -46,8 +46,7 @@ int group_compare(enum group_key key, const struct actor *a, const struct actor 
 	case GROUP_BY_TENANT:
 		if (!a->tenant.kind && !b->tenant.kind)
 			return strcmp(a->cgroup, b->cgroup);
-		return ORDER(a->tenant.kind, b->tenant.kind) ?:
-							       strcmp(a->tenant.name, b->tenant.name);
+		return tenant_compare(&a->tenant, &b->tenant);
 	case GROUP_BY_NAME:
 		return strcmp(a->process_comm, b->process_comm) ?:
 			       strcmp(a->thread.comm, b->thread.comm);
@@ -88,11 +87,19 @@ struct ranking {
 	enum group_key key;
 };
 
+/* A tenant is one, whether its threads are in guest mode or not, and named or not. */
+static bool is_of_a_tenant(const struct actor *actor)
+{
+	return actor->kind == ACTOR_OTHER ? actor->tenant.kind : actor_is_of(actor, THREAD_KINDS);
+}
+
 static int compare_keys(const struct ranking *by, int first, int second)
 {
 	const struct actor *actors = by->grouping->table->actors;
 	const struct actor *a = &actors[first], *b = &actors[second];
 
+	if (by->key == GROUP_BY_TENANT && (is_of_a_tenant(a) || is_of_a_tenant(b)))
+		return ORDER(is_of_a_tenant(a), is_of_a_tenant(b)) ?: group_compare(by->key, a, b);
 	if (a->kind != b->kind || !actor_is_of(a, TASK_KINDS))
 		return ORDER(a->kind, b->kind) ?: first - second;
 	return group_compare(by->key, a, b);
@@ -296,7 +303,7 @@ static int by_actor(const void *first, const void *second)
 		       ORDER((uintptr_t)a->actor, (uintptr_t)b->actor);
 }
 
-static int largest_first(const void *first, const void *second)
+int parts_compare(const void *first, const void *second)
 {
 	const struct actor_time *a = first, *b = second;
 
@@ -317,7 +324,7 @@ static void parts_merge(struct actor_times *parts)
 			*++last = parts->list[i];
 	}
 	parts->count = last + 1 - parts->list;
-	qsort(parts->list, parts->count, sizeof(*last), largest_first);
+	qsort(parts->list, parts->count, sizeof(*last), parts_compare);
 }
 
 static int compare_cpus(const void *a, const void *b)
@@ -357,8 +364,11 @@ struct thread_groups group_threads(const struct thread_table *table, struct grou
 	};
 
 	for_each_thread_row(row, table) {
+		const struct actor *who = &table->actors[row->who];
+
 		if (counts(&grouping, row->cpu) == NO ||
-		    table->actors[row->who].kind != ACTOR_THREAD)
+		    !(query.who == GROUP_BY_TENANT ? is_of_a_tenant(who) :
+						     who->kind == ACTOR_THREAD))
 			continue;
 		grouping.counted[row->who] = true;
 		grouping.ran_ns[row->who] += row->state == THREAD_RUNNING ? row->ns.max : 0;
@@ -401,23 +411,4 @@ struct span parts_time(const struct actor_times *parts, unsigned int kinds)
 
 	for_each_part(part, parts) if (actor_is_of(part->actor, kinds)) span_add(&ns, part->ns);
 	return ns;
-}
-
-struct actor_times parts_cut(const struct actor_times *parts, size_t most)
-{
-	static const struct actor others = { ACTOR_OTHER }, budget = { ACTOR_RT_BUDGET };
-	struct actor_times cut = {};
-	size_t named = 0;
-
-	for_each_part(part, parts)
-	{
-		const struct actor *actor = part->actor;
-
-		if (actor_has_name(actor) ? ++named > most :
-					    actor_is_of(actor, BIT(ACTOR_OTHER) | RT_KINDS))
-			actor = actor_is_of(actor, RT_KINDS) ? &budget : &others;
-		parts_add(&cut, actor, part->ns);
-	}
-	parts_merge(&cut);
-	return cut;
 }

@@ -25,6 +25,7 @@ struct group_query {
 struct actor_time {
 	const struct actor *actor;
 	struct span ns;
+	bool is_of_tenant; /* it sums threads of the actor's tenant; see tenant_parts.h */
 };
 
 struct actor_times {
@@ -47,6 +48,7 @@ struct thread_group {
 	int *cpus; /* where it ran, in order; by CPU, that CPU or ANY_CPU */
 	size_t nr_cpus;
 	bool ran_anywhere; /* some of its running time is on no known CPU */
+	bool is_tenant;	   /* and so is called by its tenant's name, and not its thread's */
 	bool is_victim;	   /* this is for whoever judges it to set */
 };
 
@@ -82,7 +84,7 @@ const struct actor_times *group_parts(const struct thread_group *group, enum thr
 /* The time of the parts whose actors are of a mask of @kinds. */
 struct span parts_time(const struct actor_times *parts, unsigned int kinds);
 
-/* Returns a list for the caller to free, in which all but @most names are one ACTOR_OTHER. */
-struct actor_times parts_cut(const struct actor_times *parts, size_t most);
+/* Orders parts, the largest first. */
+int parts_compare(const void *first, const void *second);
 
 #endif

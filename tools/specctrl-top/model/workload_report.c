@@ -22,6 +22,7 @@ void workload_report_free(struct workload_report *workload)
 	thread_groups_free(&workload->whole);
 	thread_groups_free(&workload->threads);
 	thread_groups_free(&workload->processes);
+	thread_groups_free(&workload->tenants);
 	free(workload->cpus);
 	free(workload);
 }

@@ -11,6 +11,15 @@
 
 #define MAX_THREADS_REPORTED 1000
 #define MAX_VICTIMS	     20
+#define MAX_HURTS	     12
+
+/* The time that a tenant spent beside another, or behind it, or behind an interrupt or a budget. */
+struct hurt {
+	const struct thread_group *victim;
+	enum thread_state state;
+	const struct actor *culprit;
+	struct span ns;
+};
 
 struct workload_cpu {
 	struct sums sums; /* a thread that may have run here counts towards the maximum */
@@ -35,6 +44,11 @@ struct workload_report {
 	/* Processes, of which the first @nr_victims are those that lost most, the worst first. */
 	struct thread_groups processes;
 	size_t nr_victims;
+
+	/* The victims first, and then by running time. Empty if no actor has a tenant. */
+	struct thread_groups tenants;
+	struct hurt hurts[MAX_HURTS]; /* the worst first */
+	size_t nr_hurts;
 
 	struct workload_cpu *cpus;
 	struct cpuset ran_on;  /* or may have */

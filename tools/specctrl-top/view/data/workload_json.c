@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
+#include "model/tenant_parts.h"
 #include "view/data/json.h"
 #include "view/report/workload_text.h"
 
@@ -44,19 +45,15 @@ static struct json_object *seconds(uint64_t ns)
 	return json_decimal((double)ns / NSEC_PER_SEC, PLACES);
 }
 
-static struct json_object *tenant_json(const struct tenant *tenant)
+static struct json_object *tenant_json(const struct tenant *tenant, int vcpu)
 {
-	static const char *const kinds[NR_TENANT_KINDS] = {
-		[TENANT_POD] = "pod",
-		[TENANT_CONTAINER] = "container",
-		[TENANT_VM] = "vm",
-		[TENANT_UNIT] = "unit",
-	};
 	struct json_object *object = must(json_object_new_object());
 
-	json_put(object, "kind", json_text(kinds[tenant->kind]));
+	json_put(object, "kind", json_text(tenant_kind_ids[tenant->kind]));
 	json_put(object, "name", json_text(tenant->name));
 	json_put(object, "container", text_or_null(tenant->container));
+	if (vcpu != NO_VCPU)
+		json_put(object, "vcpu", json_count(vcpu));
 	return object;
 }
 
@@ -89,7 +86,8 @@ static struct json_object *value_json(const struct report *report, const struct 
 	case UNIT_TEXT:
 		return json_text(value.text);
 	case UNIT_TENANT:
-		return tenant_json(&group->actor->tenant);
+		return tenant_json(&group->actor->tenant,
+				   group->nr_threads > 1 ? NO_VCPU : actor_vcpu(group->actor));
 	case UNIT_CPUS:
 		return cpus_json(group);
 	default:
@@ -148,6 +146,10 @@ void workload_put_actor(struct json_object *object, const struct report *report,
 	case ACTOR_QUOTA:
 		json_put(object, "cgroup", text_or_null(actor->cgroup));
 		break;
+	case ACTOR_OTHER:
+		if (actor->tenant.kind)
+			json_put(object, "tenant", tenant_json(&actor->tenant, NO_VCPU));
+		break;
 	default:
 		break;
 	}
@@ -159,12 +161,13 @@ static struct json_object *parts_json(const struct report *report,
 {
 	struct json_object *array = must(json_object_new_array());
 	struct actor_times parts = parts_cut(all, MAX_NAMED_PARTS);
+	struct actor spare;
 
 	for_each_part(part, &parts)
 	{
 		struct json_object *object = json_append_object(array);
 
-		workload_put_actor(object, report, part->actor);
+		workload_put_actor(object, report, part_actor(part, &spare));
 		json_put(object, "share", number_json(report, column, part->ns));
 	}
 	free(parts.list);
@@ -264,6 +267,49 @@ static void put_victims(struct json_object *top, const struct report *report)
 	}
 }
 
+/* A group with no tenant goes by its cgroup. */
+static void put_party(struct json_object *object, const struct actor *actor)
+{
+	struct tenant whole = actor_rest_of_tenant(actor).tenant;
+
+	json_put(object, "tenant", whole.kind ? tenant_json(&whole, NO_VCPU) : NULL);
+	json_put(object, "cgroup", whole.kind ? NULL : text_or_null(actor->cgroup));
+}
+
+static void put_tenants(struct json_object *top, const struct report *report)
+{
+	static const char *const states[] = {
+		[THREAD_RUNNING] = "beside",
+		[THREAD_INTERRUPTED] = "interrupts",
+		[THREAD_RUNNABLE] = "behind",
+	};
+	const struct workload_report *workload = report->workload;
+	struct json_object *array = json_put_array(top, "tenants"), *object;
+
+	for (size_t i = 0; i < MIN(workload->tenants.count, MAX_THREADS_REPORTED); i++) {
+		object = json_append_object(array);
+		put_party(object, workload->tenants.list[i].actor);
+		workload_put_columns(object, report, &workload->tenants.list[i], COLUMN_OF_TIME);
+	}
+	array = json_put_array(top, "hurts");
+	for (const struct hurt *hurt = workload->hurts; hurt < workload->hurts + workload->nr_hurts;
+	     hurt++) {
+		struct json_object *culprit = must(json_object_new_object());
+
+		object = json_append_object(array);
+		put_party(object, hurt->victim->actor);
+		json_put(object, "how", json_text(states[hurt->state]));
+		json_put(object, "by", culprit);
+		if (actor_is_of(hurt->culprit, THREAD_KINDS)) {
+			json_put(culprit, "kind", json_text("tenant"));
+			put_party(culprit, hurt->culprit);
+		} else {
+			workload_put_actor(culprit, report, hurt->culprit);
+		}
+		json_put(object, "share", number_json(report, thread_column_find("ran"), hurt->ns));
+	}
+}
+
 void workload_put_json(struct json_object *top, const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
@@ -290,4 +336,5 @@ void workload_put_json(struct json_object *top, const struct report *report)
 	}
 	json_put(top, "stalls", workload->time->has_stalls ? stalls_json(report) : NULL);
 	put_victims(top, report);
+	put_tenants(top, report);
 }

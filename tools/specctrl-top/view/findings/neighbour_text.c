@@ -2,6 +2,7 @@
 #include "view/findings/neighbour_text.h"
 
 #include "view/words/actor_text.h"
+#include "view/words/tenant_text.h"
 
 static const char *say_no_free_core(const struct report *report, const struct finding *finding)
 {
@@ -32,6 +33,7 @@ const char *neighbour_cause_text(const struct report *report, const struct findi
 				 enum cause cause)
 {
 	const char *siblings = say_cpus(&finding->siblings);
+	const struct actor *victim = finding->contention.worst->actor;
 
 	switch (cause) {
 	case CAUSE_IDLE_POLL:
@@ -51,6 +53,9 @@ const char *neighbour_cause_text(const struct report *report, const struct findi
 		return "The idle governor picks POLL for the sleeps that it expects to be "
 		       "shortest.";
 	case CAUSE_OWN_THREAD:
+		if (victim && victim->tenant.kind && !tenant_is_shared(&victim->tenant))
+			return say("The neighbour is of %s too, which is slowing itself.",
+				   say_tenant(&victim->tenant));
 		if (report->workload->time->is_everything)
 			return "The neighbour is a thread of the same process.";
 		return finding->id == FINDING_RUN_QUEUE ?

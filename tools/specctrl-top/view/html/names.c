@@ -69,7 +69,9 @@ static const struct {
 	{ "the date and time", was_running },
 	{ "names and ids of threads, processes and interrupts", was_running },
 	{ "names of the kernel's timer functions", has_sleeps },
-	{ "paths of cgroups, which name services, containers and users", has_workload },
+	{ "names of pods, containers, virtual machines and services, and paths of cgroups, which "
+	  "name users",
+	  has_workload },
 	{ "any tuned profile's name", has_profile },
 	{ "names, ids and services of any processes that limit wake-up latency", has_qos_owners },
 	{ "paths of system files", has_paths },

@@ -5,6 +5,7 @@
 #include "view/words/actor_text.h"
 #include <stdlib.h>
 
+#include "model/tenant_parts.h"
 #include "view/html/chart.h"
 #include "view/html/markup.h"
 #include "view/html/sections.h"
@@ -68,6 +69,7 @@ static void put_bar(const struct report *report, const struct thread_group *thre
 {
 	struct actor_times beside = parts_cut(&thread->beside, MAX_NAMED_PARTS);
 	struct actor_times behind = parts_cut(&thread->behind, MAX_NAMED_PARTS);
+	struct actor spare;
 	double x = 0;
 
 	chart_bar(out, say_times(report, thread));
@@ -76,7 +78,8 @@ static void put_bar(const struct report *report, const struct thread_group *thre
 		struct span share = account_shares(&report->account, part->ns);
 
 		chart_segment(out, fill_of(part->actor), x, x + share.max,
-			      say("beside %s: %s of the time", say_neighbour(report, part->actor),
+			      say("beside %s: %s of the time",
+				  say_neighbour(report, part_actor(part, &spare)),
 				  say_percentage(share)));
 		x += share.max;
 	}
@@ -86,7 +89,8 @@ static void put_bar(const struct report *report, const struct thread_group *thre
 
 		chart_segment(out, FILL_WAITED, x, x + share.min,
 			      say("waiting behind %s: %s of the time",
-				  say_neighbour(report, part->actor), say_percentage(share)));
+				  say_neighbour(report, part_actor(part, &spare)),
+				  say_percentage(share)));
 		x += share.min;
 	}
 	free(beside.list);

@@ -5,6 +5,7 @@
 #include "view/words/sleeps_text.h"
 #include "view/report/history_text.h"
 #include "view/report/workload_text.h"
+#include "view/table/hurt_table.h"
 #include "view/table/thread_table.h"
 
 #define LABEL_WIDTH	  11
@@ -184,6 +185,7 @@ void explain_print(const struct report *report, FILE *out, int width)
 
 	print_verdict(report, &printer.reader);
 	if (report->workload) {
+		hurts_print_table(report, out);
 		threads_print_table(report, out);
 		stalls_print_table(report, out);
 	}

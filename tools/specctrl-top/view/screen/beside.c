@@ -123,7 +123,7 @@ static const char *name_thread(const struct groups *groups, const struct thread_
 	if (groups_key(groups) == GROUP_BY_CGROUP && brief && strlen(name) > 1 &&
 	    strrchr(name, '/'))
 		return strrchr(name, '/') + 1;
-	if (groups_key(groups) == GROUP_BY_CGROUP || brief)
+	if (groups_are_wide(groups) || brief)
 		return name;
 	if (!thread->pid)
 		return say("%s (outside our pid namespace)", name);
@@ -135,6 +135,9 @@ static const char *name_thread(const struct groups *groups, const struct thread_
 const char *beside_name(const struct groups *groups, const struct thread_group *group,
 			const struct actor *actor, bool brief)
 {
+	if (groups_key(groups) == GROUP_BY_TENANT && actor_is_of(actor, THREAD_KINDS) &&
+	    actor->tenant.kind)
+		return name_thread(groups, group, actor, brief);
 	switch (actor->kind) {
 	case ACTOR_THREAD:
 		return name_thread(groups, group, actor, brief);

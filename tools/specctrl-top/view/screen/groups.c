@@ -5,15 +5,19 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "view/words/tenant_text.h"
 
 const struct grouping groupings[NR_GROUPINGS] = {
 	{ GROUP_BY_THREAD, "Thread", "TID", "thread", "threads" },
 	{ GROUP_BY_PROCESS, "Process", "PID", "process", "processes" },
 	{ GROUP_BY_CGROUP, "Cgroup", NULL, "cgroup", "cgroups" },
+	{ GROUP_BY_TENANT, "Tenant", NULL, "tenant", "tenants" },
 };
 
 const char *groups_name(const struct groups *groups, const struct actor *actor)
 {
+	if (groups_key(groups) == GROUP_BY_TENANT)
+		return tenant_group_name(actor);
 	if (groups_key(groups) == GROUP_BY_CGROUP)
 		return *actor->cgroup ? actor->cgroup : "?";
 	return groups_key(groups) == GROUP_BY_PROCESS ? actor_process_name(actor) :
@@ -48,7 +52,7 @@ void groups_change_sort(struct groups *groups, int direction)
 	groups->inverted = !direction && !groups->inverted;
 }
 
-/* An id, or else any part of a thread's name, its process's or its cgroup's. */
+/* An id, or else any part of a thread's name, its process's, its cgroup's or its tenant's. */
 static bool matches(const struct actor *actor, const char *filter)
 {
 	long id;
@@ -56,7 +60,7 @@ static bool matches(const struct actor *actor, const char *filter)
 	if (text_to_long(filter, 10, &id))
 		return id == actor->thread.pid || id == actor->thread.tid;
 	return strcasestr(actor->thread.comm, filter) || strcasestr(actor->process_comm, filter) ||
-	       strcasestr(actor->cgroup, filter);
+	       strcasestr(actor->cgroup, filter) || strcasestr(actor->tenant.name, filter);
 }
 
 struct order {

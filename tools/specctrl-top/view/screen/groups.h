@@ -15,7 +15,7 @@ struct grouping {
 	const char *noun, *plural;
 };
 
-#define NR_GROUPINGS 3
+#define NR_GROUPINGS 4
 
 extern const struct grouping groupings[NR_GROUPINGS];
 
@@ -39,6 +39,12 @@ struct groups {
 static inline enum group_key groups_key(const struct groups *groups)
 {
 	return groupings[groups->grouping].key;
+}
+
+/* Whether a group holds several processes, and so has no id. */
+static inline bool groups_are_wide(const struct groups *groups)
+{
+	return !groupings[groups->grouping].id_heading;
 }
 
 /* Lists them afresh, or with NULL lists none. */

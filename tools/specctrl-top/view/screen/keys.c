@@ -200,7 +200,7 @@ const struct binding bindings[] = {
 	{ .forth = { 't' }, .act = open_threads,
 	  .names = "t", .help = "the threads, and what ran beside each; this starts a tracer" },
 	{ .forth = { 'p' }, .act = change_grouping,
-	  .names = "p", .help = "group the threads by process, by cgroup, or not at all",
+	  .names = "p", .help = "group the threads by process, cgroup or tenant, or not at all",
 	  .hint_key = "p", .hint = "group", .hint_views = BIT(VIEW_THREADS) },
 	{ .forth = { 's' }, .act = toggle_sleeps,
 	  .names = "s", .help = "the selected core's sleeps and wakers; this starts a tracer",

@@ -2,6 +2,7 @@
 /* One thread, or one group, in full: its times, its neighbours, and its findings. */
 #include "lib/utf8.h"
 #include "view/words/actor_text.h"
+#include "view/words/tenant_text.h"
 #include "view/screen/beside.h"
 #include "view/screen/frame.h"
 #include "view/table/thread_cell.h"
@@ -17,7 +18,9 @@ static const char *say_title(const struct groups *groups, const struct actor *ac
 {
 	const char *name = groups_name(groups, actor);
 
-	if (groups_key(groups) == GROUP_BY_CGROUP)
+	if (groups_key(groups) == GROUP_BY_TENANT && actor->tenant.kind)
+		return say("Tenant: %s", say_tenant(&actor->tenant));
+	if (groups_are_wide(groups))
 		return say("Cgroup %s", name);
 	if (groups_key(groups) == GROUP_BY_PROCESS)
 		return say("Process %s (pid %s)", name, say_id(actor->thread.pid));
@@ -69,7 +72,7 @@ static void draw_figures(const struct scene *scene, const struct thread_group *g
 		draw_figure(pen, say_spaced(column->id), say_thread_cell(report, group, column));
 	if (singly && group->actor->thread.ssbd)
 		draw_figure(pen, "SSBD", "on");
-	if (groups_key(&scene->groups) != GROUP_BY_CGROUP && *group->actor->cgroup)
+	if (!groups_are_wide(&scene->groups) && *group->actor->cgroup)
 		draw_figure(pen, "cgroup", group->actor->cgroup);
 	pen_newline(pen);
 }
@@ -97,9 +100,8 @@ static void draw_part(const struct groups *groups, const struct thread_group *gr
 	pen_print(pen,
 		  state == THREAD_RUNNABLE || beside_is_harmful(actor) ? STYLE_PLAIN : STYLE_FAINT,
 		  "%s", beside_name(groups, group, actor, false));
-	if (groups_key(groups) != GROUP_BY_CGROUP && actor_has_name(actor) &&
-	    strlen(actor->cgroup) > 1)
-		pen_print(pen, STYLE_FAINT, " in %s", actor->cgroup);
+	if (!groups_are_wide(groups) && actor_has_name(actor) && strlen(actor->cgroup) > 1)
+		pen_print(pen, STYLE_FAINT, " in %s", say_tenant_of(actor) ?: actor->cgroup);
 	pen_newline(pen);
 }
 
@@ -120,7 +122,7 @@ static void draw_parts(const struct groups *groups, const struct thread_group *g
 	for_each_part(part, parts)
 	{
 		if (part < parts->list + MAX_PARTS && part->ns.max >= least_ns &&
-		    part->actor->kind != ACTOR_OTHER)
+		    (part->actor->kind != ACTOR_OTHER || part->actor->tenant.kind))
 			draw_part(groups, group, part, state, pen);
 		else
 			span_add(&rest.ns, part->ns);

@@ -1,7 +1,10 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/table/thread_cell.h"
 
+#include <stdlib.h>
+
 #include "lib/text.h"
+#include "model/tenant_parts.h"
 #include "view/words/actor_text.h"
 
 #define WIDEST_CPUS 12
@@ -33,18 +36,22 @@ static const char *say_group_cpus(const struct thread_group *group)
 						       say_list(&cpus);
 }
 
-static const char *say_brief_parts(const struct report *report, const struct actor_times *parts,
-				   struct span whole)
+static const char *say_brief_parts(const struct report *report, const struct thread_group *group,
+				   const struct actor_times *all, struct span whole)
 {
+	struct actor_times parts;
 	const char *text = NULL;
+	struct actor spare;
 
 	if (whole.max < LEAST_SHARE * report->account.ns)
 		return "-";
-	for (size_t i = 0; i < MIN(parts->count, MAX_NAMED); i++)
-		if (parts->list[i].ns.max >= LEAST_SHARE * whole.max)
-			text = say_joined(text, ", ",
-					  say("%s %s", say_actor_briefly(parts->list[i].actor),
-					      say_of(parts->list[i].ns, whole)));
+	parts = parts_sum_small(all, group);
+	for_each_part(part, &parts) if (part < parts.list + MAX_NAMED &&
+					part->ns.max >= LEAST_SHARE * whole.max)
+		text = say_joined(text, ", ",
+				  say("%s %s", say_actor_briefly(part_actor(part, &spare)),
+				      say_of(part->ns, whole)));
+	free(parts.list);
 	return text ?: "-";
 }
 
@@ -66,7 +73,7 @@ const char *say_thread_cell(const struct report *report, const struct thread_gro
 	case UNIT_CPUS:
 		return say_group_cpus(group);
 	case UNIT_PARTS:
-		return say_brief_parts(report, value.parts, group->sums.ns[column->figure]);
+		return say_brief_parts(report, group, value.parts, group->sums.ns[column->figure]);
 	default:
 		return value.text;
 	}

@@ -36,7 +36,7 @@ size_t threads_for_people(const struct workload_report *workload,
 	return count;
 }
 
-static struct libscols_table *table_new(FILE *out)
+struct libscols_table *text_table_new(FILE *out)
 {
 	struct libscols_table *table = must(scols_new_table());
 
@@ -45,7 +45,7 @@ static struct libscols_table *table_new(FILE *out)
 	return table;
 }
 
-static void table_finish(struct libscols_table *table, FILE *out)
+void text_table_finish(struct libscols_table *table, FILE *out)
 {
 	if (scols_table_get_nlines(table)) {
 		fputc('\n', out);
@@ -72,7 +72,7 @@ void threads_print_table(const struct report *report, FILE *out)
 	const struct thread_group *threads[MAX_LINES];
 	size_t count = threads_for_people(workload, threads, MAX_LINES), nr_shown = 0;
 	struct span rest_ns = workload->other_ns;
-	struct libscols_table *table = table_new(out);
+	struct libscols_table *table = text_table_new(out);
 	struct libscols_line *line;
 
 	for_each_thread_column(column, COLUMN_OF_ANY)
@@ -101,7 +101,7 @@ void threads_print_table(const struct report *report, FILE *out)
 				scols_line_set_data(line, j, say_percent(report, rest_ns));
 		}
 	}
-	table_finish(table, out);
+	text_table_finish(table, out);
 }
 
 const char *say_stall_parts(const struct report *report, const struct stall *stall)
@@ -122,7 +122,7 @@ void stalls_print_table(const struct report *report, FILE *out)
 	static const char *const headings[] = { "Stalled at", "For", "CPU", "Thread", "Behind" };
 	const struct stall *stalls[MAX_STALLS_REPORTED];
 	int count = workload_stalls(report->workload, stalls);
-	struct libscols_table *table = table_new(out);
+	struct libscols_table *table = text_table_new(out);
 
 	for (int i = 0; i < ARRAY_SIZE(headings); i++)
 		must(scols_table_new_column(table, headings[i], 0,
@@ -142,5 +142,5 @@ void stalls_print_table(const struct report *report, FILE *out)
 		for (int j = 0; j < ARRAY_SIZE(cells); j++)
 			scols_line_set_data(line, j, cells[j]);
 	}
-	table_finish(table, out);
+	text_table_finish(table, out);
 }

@@ -14,6 +14,10 @@
 size_t threads_for_people(const struct workload_report *workload,
 			  const struct thread_group **threads, size_t most);
 
+/* The second prints the table after an empty line, unless it has no lines, and frees it. */
+struct libscols_table *text_table_new(FILE *out);
+void text_table_finish(struct libscols_table *table, FILE *out);
+
 void threads_print_table(const struct report *report, FILE *out);
 
 /* Prints the few longest of the stalls that reach --stall, if there are any. */

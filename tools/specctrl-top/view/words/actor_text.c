@@ -1,7 +1,11 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/words/actor_text.h"
 
+#include <stdlib.h>
+
+#include "model/tenant_parts.h"
 #include "view/words/say_time.h"
+#include "view/words/tenant_text.h"
 
 #define MAX_NAMED 3
 
@@ -22,7 +26,8 @@ static const char *say_process(const struct actor *actor, const char *more)
 	const char *id = actor->thread.pid ? say("pid %d", actor->thread.pid) :
 					     "outside our pid namespace";
 
-	return say("%s (%s)", actor->thread.comm, say_joined(id, ", ", more));
+	return say("%s (%s)", actor->thread.comm,
+		   say_joined(say_joined(id, ", ", say_tenant_of(actor)), ", ", more));
 }
 
 static const char *say_actor_with(const struct actor *actor, const char *more)
@@ -48,6 +53,8 @@ static const char *say_actor_with(const struct actor *actor, const char *more)
 	case ACTOR_IDLE_THREAD:
 		return "entering or leaving idle";
 	case ACTOR_QUOTA:
+		if (say_tenant_of(actor))
+			return say("the quota of %s", say_tenant_of(actor));
 		return *actor->cgroup ? say("the quota of %s", actor->cgroup) : "a cgroup's quota";
 	case ACTOR_RT_BUDGET:
 		return "the real-time budget";
@@ -56,7 +63,8 @@ static const char *say_actor_with(const struct actor *actor, const char *more)
 	case ACTOR_NONE:
 		return "no sibling";
 	case ACTOR_OTHER:
-		return "other";
+		return actor->tenant.kind ? say("threads of %s", say_tenant(&actor->tenant)) :
+					    "other";
 	default:
 		return "unknown";
 	}
@@ -76,6 +84,8 @@ const char *say_actor_briefly(const struct actor *actor)
 		return say("guest %s", actor->thread.comm);
 	case ACTOR_CHILDREN:
 		return say("%s's children", actor->thread.comm);
+	case ACTOR_OTHER:
+		return actor->tenant.kind ? say("%s", actor->tenant.name) : "other";
 	case ACTOR_IRQ:
 		return say("irq %s", actor->name);
 	case ACTOR_IDLE:
@@ -112,6 +122,7 @@ const char *say_neighbour(const struct report *report, const struct actor *actor
 	const char *more = say_joined(say_precedence(actor), ", ", work);
 
 	if (actor->kind != ACTOR_THREAD || report->workload->time->is_everything ||
+	    report->workload->tenants.count > 1 ||
 	    !workload_has_thread(report->workload->time, actor->thread.tid))
 		return say_actor_with(actor, more);
 	return say("the workload's own %s (%s)", actor->thread.comm,
@@ -123,6 +134,8 @@ const char *say_neighbour(const struct report *report, const struct actor *actor
 
 const char *say_subject(const struct thread_group *thread)
 {
+	if (thread->is_tenant)
+		return tenant_group_name(thread->actor);
 	return thread->actor ? say_actor(thread->actor) : "The workload";
 }
 
@@ -131,16 +144,26 @@ const char *say_parts(const struct report *report, const struct thread_group *th
 {
 	double whole_ns =
 		thread->sums.ns[state == THREAD_RUNNABLE ? FIGURE_WAITED : FIGURE_RAN].max;
+	struct actor_times parts = parts_sum_small(group_parts(thread, state), thread);
 	const char *text = NULL;
+	struct actor spare;
 	int named = 0;
 
-	for_each_part(part,
-		      group_parts(thread, state)) if (actor_is_of(part->actor, kinds) &&
-						      part->ns.max >= LEAST_SHARE * whole_ns &&
-						      named++ < MAX_NAMED)
-		text = say_joined(text, ", ",
-				  say("%s %.0f%%", say_neighbour(report, part->actor),
-				      100 * part->ns.max / whole_ns));
+	for_each_part(part, &parts)
+	{
+		const struct actor *actor = part_actor(part, &spare);
+
+		if (thread->is_tenant && actor_is_of(actor, THREAD_KINDS) && actor->tenant.kind) {
+			spare = actor_rest_of_tenant(actor);
+			actor = &spare;
+		}
+		if (actor_is_of(part->actor, kinds) && part->ns.max >= LEAST_SHARE * whole_ns &&
+		    named++ < MAX_NAMED)
+			text = say_joined(text, ", ",
+					  say("%s %.0f%%", say_neighbour(report, actor),
+					      100 * part->ns.max / whole_ns));
+	}
+	free(parts.list);
 	return text;
 }
 
@@ -169,6 +192,8 @@ const char *say_stall_cause(const struct report *report, const struct actor *act
 	case ACTOR_UNKNOWN:
 		return NULL;
 	case ACTOR_OTHER:
+		if (actor->tenant.kind)
+			return say("%s had its CPU", say_actor(actor));
 		return "others had its CPU, too many to name";
 	case ACTOR_IDLE:
 		return "its CPU was idle, or slow to wake";
