@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * The guest sampler. Both tracepoints run with the host's SPEC_CTRL loaded, so the guest's is
- * read from where KVM saved it, by the BTF of kvm-intel or kvm-amd.
+ * read from where KVM saved it, at offsets that the reader has found.
  */
 #include <linux/bpf.h>
 #include <bpf/bpf_core_read.h>
@@ -13,38 +13,7 @@
 
 char LICENSE[] SEC("license") = "GPL";
 
-#pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
-struct kvm_vcpu_arch {
-	_Bool guest_state_protected;
-};
-
-struct kvm_vcpu {
-	int vcpu_id;
-	struct kvm_vcpu_arch arch;
-};
-
-/* KVM insists that each of these two starts with its struct kvm_vcpu. */
-struct vcpu_vmx {
-	__u64 spec_ctrl;
-};
-
-struct vmcb_save_area {
-	__u64 spec_ctrl;
-};
-
-struct vmcb {
-	struct vmcb_save_area save;
-};
-
-struct vcpu_svm {
-	struct vmcb *vmcb;
-	__u64 spec_ctrl;
-};
-
-#pragma clang attribute pop
-
-/* The other vendor's fields do not resolve, which the verifier allows in code that is dead. */
-const volatile int is_svm;
+const volatile struct kvm_layout layout;
 
 struct kvm_reading reading;
 
@@ -64,25 +33,27 @@ static __always_inline __u32 read_bit_0(const void *field)
 	return byte & 1;
 }
 
-/* KVM uses the VMCB's field with V_SPEC_CTRL and its own without, and leaves the other 0. */
-static __always_inline __u32 read_svm(struct vcpu_svm *svm)
+/* SVM uses the VMCB's field with V_SPEC_CTRL and its own without, and leaves the other 0. */
+static __always_inline __u32 read_ibrs(const char *vcpu)
 {
-	struct vmcb *vmcb = BPF_CORE_READ(svm, vmcb);
-	__u32 ibrs = read_bit_0(&svm->spec_ctrl);
+	const char *vmcb;
+	__u32 ibrs;
 
-	if (bpf_core_field_exists(vmcb->save.spec_ctrl))
-		ibrs |= read_bit_0(&vmcb->save.spec_ctrl);
-	return ibrs;
+	if (layout.is_protected != NO_FIELD && read_bit_0(vcpu + layout.is_protected))
+		return GUEST_IBRS_HIDDEN;
+	ibrs = read_bit_0(vcpu + layout.spec_ctrl);
+	if (layout.vmcb_spec_ctrl == NO_FIELD)
+		return ibrs;
+	bpf_probe_read_kernel(&vmcb, sizeof(vmcb), vcpu + layout.vmcb);
+	return ibrs | read_bit_0(vmcb + layout.vmcb_spec_ctrl);
 }
 
-static __always_inline __u32 read_ibrs(struct kvm_vcpu *vcpu)
+static __always_inline __u32 read_u32(const void *field)
 {
-	if (bpf_core_field_exists(vcpu->arch.guest_state_protected) &&
-	    read_bit_0(&vcpu->arch.guest_state_protected))
-		return GUEST_IBRS_HIDDEN;
-	if (is_svm)
-		return read_svm((struct vcpu_svm *)vcpu);
-	return read_bit_0(&((struct vcpu_vmx *)vcpu)->spec_ctrl);
+	__u32 number;
+
+	bpf_probe_read_kernel(&number, sizeof(number), field);
+	return number;
 }
 
 static __always_inline struct kvm_slot *own_slot(void)
@@ -102,8 +73,9 @@ static __always_inline void close_stretch(struct kvm_slot *slot, __u64 now, __u3
 SEC("raw_tp/kvm_entry")
 int on_kvm_entry(struct bpf_raw_tracepoint_args *event)
 {
-	struct kvm_vcpu *vcpu = (struct kvm_vcpu *)event->args[0];
+	const char *vcpu = (const char *)event->args[0];
 	__u32 tid = bpf_get_current_pid_tgid(), ibrs = read_ibrs(vcpu);
+	__u32 irq_exits = read_u32(vcpu + layout.irq_exits);
 	struct kvm_slot *slot = own_slot();
 	__u64 now;
 
@@ -121,15 +93,18 @@ int on_kvm_entry(struct bpf_raw_tracepoint_args *event)
 		/* If a stretch is open its exit was lost, and its end is not known. */
 		kvm_slot_settle(slot, READ_ONCE(reading.time));
 		slot->vcpu = (__u64)vcpu;
-		slot->last_exit_clear = 0;
+		slot->irq_exits = irq_exits;
 		slot->thread.kernel_tid = tid;
 		slot->thread.pid = local_tgid(task);
 		slot->thread.tid = local_id(task);
-		slot->thread.vcpu_id = BPF_CORE_READ(vcpu, vcpu_id);
+		slot->thread.vcpu_id = read_u32(vcpu + layout.vcpu_id);
 	} else if (slot->since) {
 		/* On Linux 6.1, SVM does not report an exit that its fast path handles. */
 		close_stretch(slot, now, ibrs);
 	}
+	if (irq_exits != slot->irq_exits)
+		kvm_slot_interrupted(slot, ibrs);
+	slot->irq_exits = irq_exits;
 	slot->ibrs = ibrs;
 	slot->since = now;
 
@@ -147,7 +122,7 @@ int on_kvm_exit(void *unused)
 
 	if (!slot || !slot->since || slot->thread.kernel_tid != (__u32)bpf_get_current_pid_tgid())
 		return 0;
-	ibrs = read_ibrs((struct kvm_vcpu *)slot->vcpu);
+	ibrs = read_ibrs((const char *)slot->vcpu);
 
 	slot->seq++;
 	barrier();

@@ -4,14 +4,19 @@
  * A stretch is the time from an entry into guest mode until the exit. A guest writes SPEC_CTRL
  * without an exit, so its IBRS is known only at the two ends. The arithmetic is here, free of
  * helpers, so that tests can run it outside the kernel.
+ *
+ * Those ends prove little, since a guest causes most exits from its kernel, where IBRS is set, and
+ * may have been in user mode in between. An interrupt of the host's comes at a moment that the guest
+ * did not choose. So time counts towards the lower bound only between two interrupts that both
+ * found IBRS set, which for a guest that holds it for a share p of the time gives about p * p.
  */
 #ifndef KVM_SLOT_H
 #define KVM_SLOT_H
 
 #include <linux/types.h>
 
-/* A guest's kernel causes exits in bursts, so only one after this long is an unbiased sample. */
-#define LONG_STRETCH_NS 500000
+/* An interrupt speaks for no more of a guest's time than this. A tick comes at least twice in it. */
+#define LONGEST_UNSAMPLED_NS 25000000
 
 /* In the vote for the vCPU to name, time with IBRS counts for this many times as much. */
 #define IBRS_WEIGHT 256
@@ -22,10 +27,18 @@ enum guest_ibrs {
 	GUEST_IBRS_HIDDEN, /* the guest's registers are encrypted */
 };
 
+#define NO_FIELD (-1)
+
+/* These are offsets in the vendor's vCPU, but for the last. */
+struct kvm_layout {
+	int vcpu_id, irq_exits, is_protected, spec_ctrl, vmcb;
+	int vmcb_spec_ctrl;
+};
+
 struct kvm_sums {
 	__u64 exits;
 	__u64 guest_ns;
-	__u64 ibrs_min_ns; /* in stretches that began and ended with IBRS set */
+	__u64 ibrs_min_ns; /* in stretches that began and ended with IBRS set, as above */
 	__u64 ibrs_max_ns; /* in those that ended with it set, or hidden */
 };
 
@@ -46,9 +59,12 @@ struct kvm_vote {
 };
 
 struct kvm_slot {
-	__u32 seq;	       /* odd during an update */
-	__u32 ibrs;	       /* at the entry */
-	__u32 last_exit_clear; /* this vCPU's last long stretch ended with IBRS clear */
+	__u32 seq;	    /* odd during an update */
+	__u32 ibrs;	    /* at the entry */
+	__u32 irq_exits;    /* KVM's count for this vCPU, at the entry */
+	__u32 found_set;    /* by the last interrupt */
+	__u64 unproven_ns;  /* since then, in stretches that began and ended with IBRS set */
+	__u64 unsampled_ns; /* since then, in any stretch */
 	struct kvm_thread thread;
 	__u64 vcpu;  /* its address */
 	__u64 since; /* when the open stretch began, or 0 */
@@ -62,11 +78,22 @@ struct kvm_reading {
 	__u32 round; /* of the vote */
 };
 
-static inline void kvm_slot_book(struct kvm_slot *slot, __u64 ns, int surely, int possibly)
+static inline void kvm_slot_book(struct kvm_slot *slot, __u64 ns, int at_both_ends, int possibly)
 {
 	slot->sums.guest_ns += ns;
-	slot->sums.ibrs_min_ns += surely ? ns : 0;
 	slot->sums.ibrs_max_ns += possibly ? ns : 0;
+	slot->unproven_ns += at_both_ends ? ns : 0;
+	slot->unsampled_ns += ns;
+}
+
+/* An interrupt caused the last exit, which found @ibrs. */
+static inline void kvm_slot_interrupted(struct kvm_slot *slot, __u32 ibrs)
+{
+	if (slot->found_set && ibrs == GUEST_IBRS_SET && slot->unsampled_ns <= LONGEST_UNSAMPLED_NS)
+		slot->sums.ibrs_min_ns += slot->unproven_ns;
+	slot->found_set = ibrs == GUEST_IBRS_SET;
+	slot->unproven_ns = 0;
+	slot->unsampled_ns = 0;
 }
 
 /*
@@ -77,9 +104,8 @@ static inline void kvm_slot_settle(struct kvm_slot *slot, __u64 time)
 {
 	if (!slot->since || time <= slot->since)
 		return;
-	kvm_slot_book(slot, time - slot->since,
-		      slot->ibrs == GUEST_IBRS_SET && !slot->last_exit_clear,
-		      slot->ibrs != GUEST_IBRS_CLEAR);
+	kvm_slot_book(slot, time - slot->since, 0, slot->ibrs != GUEST_IBRS_CLEAR);
+	slot->unproven_ns = 0; /* It would count in the wrong interval. */
 	slot->since = time;
 }
 
@@ -108,7 +134,7 @@ static inline int kvm_slot_vote(struct kvm_slot *slot, __u32 round, __u64 ns, __
 static inline void kvm_slot_exit(struct kvm_slot *slot, __u64 now, __u32 ibrs,
 				 const struct kvm_reading *reading)
 {
-	__u64 began = slot->since, ns;
+	__u64 ns;
 
 	kvm_slot_settle(slot, reading->time < now ? reading->time : now);
 	ns = now - slot->since;
@@ -116,8 +142,6 @@ static inline void kvm_slot_exit(struct kvm_slot *slot, __u64 now, __u32 ibrs,
 		      ibrs != GUEST_IBRS_CLEAR);
 	slot->sums.exits++;
 	slot->since = 0;
-	if (now - began >= LONG_STRETCH_NS)
-		slot->last_exit_clear = ibrs == GUEST_IBRS_CLEAR;
 
 	if (kvm_slot_vote(slot, reading->round, ns, ibrs)) {
 		slot->vote.exits += ibrs != GUEST_IBRS_HIDDEN;

@@ -61,12 +61,14 @@ static void enter(int pid, uint64_t ns, enum guest_ibrs ibrs)
 	slot.since = ns;
 }
 
-/* A stretch in each 10 ms, all with the same IBRS at both ends. */
+/* A tick ends a stretch in each 10 ms, and all have the same IBRS at both ends. */
 static void run(int pid, int from_ms, int to_ms, enum guest_ibrs ibrs)
 {
+	kvm_slot_interrupted(&slot, ibrs);
 	for (int ms = from_ms; ms < to_ms; ms += 10) {
 		enter(pid, MS(ms), ibrs);
 		kvm_slot_exit(&slot, MS(ms + 10), ibrs, &reading);
+		kvm_slot_interrupted(&slot, ibrs);
 	}
 }
 
@@ -187,15 +189,19 @@ static void the_holder_is_named_though_another_ran_more(void **state)
 	assert_int_equal(guest()->vcpu.exits, 10);
 }
 
-static void the_open_stretch_counts(void **state)
+static void a_stretch_that_nothing_interrupts_is_timed_and_proves_nothing(void **state)
 {
-	enter(PID, MS(0) / 2, GUEST_IBRS_SET);
+	run(PID, -20, -10, GUEST_IBRS_SET);
+	enter(PID, MS(-10), GUEST_IBRS_SET);
 	read_slot(before);
+	kvm_slot_exit(&slot, MS(500), GUEST_IBRS_SET, &reading);
+	kvm_slot_interrupted(&slot, GUEST_IBRS_SET);
+	enter(PID, MS(500), GUEST_IBRS_SET);
 	read_slot(after);
-	assert_int_equal(verdict(), VERDICT_AT_RISK);
+	assert_int_equal(verdict(), VERDICT_UNKNOWN);
 	assert_seconds(guest()->ns.min, 1);
-	assert_non_null(
-		strstr(summary_text(report), "pid 4711, which had IBRS set at its last exit"));
+	assert_seconds(guest()->ibrs.min, 0);
+	assert_seconds(guest()->ibrs.max, 1);
 }
 
 static void an_exit_does_not_take_back_what_was_read(void **state)
@@ -210,13 +216,25 @@ static void an_exit_does_not_take_back_what_was_read(void **state)
 	assert_seconds(guest()->ibrs.min, 0.3);
 }
 
-static void a_guest_last_found_in_user_mode_is_not_convicted_unseen(void **state)
+/* It makes a system call that exits in each millisecond, and holds IBRS for 2% of the time. */
+static void a_guest_that_exits_from_its_kernel_is_not_convicted_by_that(void **state)
 {
-	run(PID, -20, -10, GUEST_IBRS_CLEAR);
-	enter(PID, MS(-10), GUEST_IBRS_SET);
 	read_slot(before);
+	for (int ms = 0; ms < 1000; ms++) {
+		enum guest_ibrs at_tick = ms % 200 ? GUEST_IBRS_CLEAR : GUEST_IBRS_SET;
+		uint64_t tick_ns = MS(ms) + NSEC_PER_MSEC / 2;
+
+		enter(PID, MS(ms), GUEST_IBRS_SET);
+		if (!(ms % 4)) {
+			kvm_slot_exit(&slot, tick_ns, at_tick, &reading);
+			kvm_slot_interrupted(&slot, at_tick);
+			enter(PID, tick_ns, at_tick);
+		}
+		kvm_slot_exit(&slot, MS(ms + 1), GUEST_IBRS_SET, &reading);
+	}
 	read_slot(after);
 	assert_int_equal(verdict(), VERDICT_UNKNOWN);
+	assert_true(guest()->ibrs.min <= 0.02 * NSEC_PER_SEC);
 }
 
 static void a_lost_exit_is_no_guest(void **state)
@@ -298,11 +316,13 @@ int main(void)
 			exits_from_a_guests_kernel_do_not_outweigh_its_user_time, start, finish),
 		cmocka_unit_test_setup_teardown(the_holder_is_named_though_another_ran_more, start,
 						finish),
-		cmocka_unit_test_setup_teardown(the_open_stretch_counts, start, finish),
+		cmocka_unit_test_setup_teardown(
+			a_stretch_that_nothing_interrupts_is_timed_and_proves_nothing, start,
+			finish),
 		cmocka_unit_test_setup_teardown(an_exit_does_not_take_back_what_was_read, start,
 						finish),
 		cmocka_unit_test_setup_teardown(
-			a_guest_last_found_in_user_mode_is_not_convicted_unseen, start, finish),
+			a_guest_that_exits_from_its_kernel_is_not_convicted_by_that, start, finish),
 		cmocka_unit_test_setup_teardown(a_lost_exit_is_no_guest, start, finish),
 		cmocka_unit_test_setup_teardown(what_was_not_sampled_is_not_clear, start, finish),
 		cmocka_unit_test_setup_teardown(an_encrypted_guest_is_not_clear, start, finish),

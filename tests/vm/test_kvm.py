@@ -9,7 +9,9 @@ from contextlib import contextmanager
 import pytest
 
 from guest import Guest
+from real_systemd import systemd
 from rig import BUILD
+from test_service import UNITS, install, wait_for
 from tool import CPUS, STEADY, in_pid_namespace
 
 full = pytest.mark.full
@@ -102,6 +104,19 @@ class TestGuests:
         for field in "guest", "guest_ibrs_min", "guest_ibrs_max":
             assert sibling(report)[field] == pytest.approx(held, abs=0.1)
 
+    def test_a_guest_that_holds_ibrs_only_around_its_exits_is_not_convicted(self, host):
+        with kvmguest(host, "1 brief"):
+            _, report = check(host)
+            held = host.ledger(1, 3)[3]["ibrs_on"]
+        assert sibling(report)["guest_ibrs_exits"] > 0.5 > held
+        assert sibling(report)["guest_ibrs_min"] <= held
+
+    def test_the_services_capabilities_are_enough(self, host):
+        with kvmguest(host, "1 spin") as vm:
+            result = host.run("setpriv --bounding-set=-all,+cap_38,+cap_39 "
+                              "specctrl-top check --json -c 2", check=False)
+        assert_named(json.loads(result.out), vm)
+
     @full
     def test_a_vcpu_has_its_pid_in_our_namespace_and_none_outside_it(self, host):
         def run_inside(script):
@@ -163,8 +178,16 @@ def test_a_vcpu_that_never_exits_is_timed_and_left_alone(kernel):
         with host.background("exec specctrl-top --json -i 0.5 -c 2", ready="\n") as top:
             # A share of no exits is unknown.
             report = next_report(top, lambda report: sibling(report)["guest_ibrs_exits"] is None)
-    assert_named(report, vm)
-    assert sibling(report)["guest"] > 0.99 and sibling(report)["guest_ibrs_min"] > 0.99
+    assert (report["verdict"], sibling(report)["guest_pid"]) == ("unknown", vm.pid)
+    assert sibling(report)["guest"] > 0.99 and sibling(report)["guest_ibrs_max"] > 0.99
+    assert sibling(report)["guest_ibrs_min"] == 0
+
+
+@full
+def test_the_service_samples_guests():
+    with kvm_host("6.12") as host, kvmguest(host, "1 spin"), systemd(host, UNITS) as inside:
+        install(inside)
+        wait_for(inside, 'finding{finding="guest-ibrs"} 1')
 
 
 @full

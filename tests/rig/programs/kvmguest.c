@@ -1,8 +1,9 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * kvmguest SPEC_CTRL spin|halt|saved: a KVM guest of one vCPU, number 1, that runs until killed.
+ * kvmguest SPEC_CTRL spin|halt|saved|brief: a KVM guest of one vCPU, number 1, that runs until killed.
  * It writes SPEC_CTRL, then spins, or halts and is woken often enough for KVM to poll. With
- * "saved" it spins, and the value is put in KVM's saved state, as when a guest has migrated.
+ * "saved" it spins, and the value is put in KVM's saved state, as when a guest has migrated. With
+ * "brief" it holds the value only around each exit, as a guest's kernel does, and else 0.
  */
 #include <errno.h>
 #include <fcntl.h>
@@ -27,6 +28,14 @@
 /* In real mode: wrmsr; out %al, $0x80; and a loop. */
 static const unsigned char spin[] = { 0x0f, 0x30, 0xe6, 0x80, 0xeb, 0xfe };
 static const unsigned char halt[] = { 0x0f, 0x30, 0xe6, 0x80, 0xf4, 0xeb, 0xfd };
+static const unsigned char brief[] = {
+	0x0f, 0x30, 0xe6, 0x80, 0x89, 0xc6,		/* wrmsr; out; mov %ax, %si */
+	0x66, 0x31, 0xc0, 0x66, 0x31, 0xd2,		/* 1: xor %eax, %eax; xor %edx, %edx */
+	0x66, 0xb9, 0x48, 0x00, 0x00, 0x00, 0x0f, 0x30, /* mov $0x48, %ecx; wrmsr */
+	0xb9, 0xff, 0xff, 0xe2, 0xfe,			/* mov $0xffff, %cx; loop . */
+	0xb9, 0x48, 0x00, 0x89, 0xf0, 0x0f, 0x30,	/* mov $0x48, %cx; mov %si, %ax; wrmsr */
+	0x0f, 0xa2, 0xeb, 0xe2,				/* cpuid; jmp 1b */
+};
 #define WRMSR_LENGTH 2
 
 static int checked(int result, const char *what)
@@ -102,16 +111,22 @@ int main(int argc, char **argv)
 {
 	const char *action = argc == 3 ? argv[2] : "";
 	int halts = !strcmp(action, "halt"), saved = !strcmp(action, "saved");
+	int briefly = !strcmp(action, "brief");
 	struct kvm_run *run;
 	int kvm, vm, vcpu;
 	long spec_ctrl;
 
-	if (!halts && !saved && strcmp(action, "spin") != 0)
-		errx(EX_USAGE, "usage: kvmguest SPEC_CTRL spin|halt|saved");
+	if (!halts && !saved && !briefly && strcmp(action, "spin") != 0)
+		errx(EX_USAGE, "usage: kvmguest SPEC_CTRL spin|halt|saved|brief");
 	spec_ctrl = whole_argument("SPEC_CTRL", argv[1], 0, 7);
 
 	kvm = checked(open("/dev/kvm", O_RDWR), "/dev/kvm");
-	vm = halts ? create_vm(kvm, halt, sizeof(halt)) : create_vm(kvm, spin, sizeof(spin));
+	if (briefly)
+		vm = create_vm(kvm, brief, sizeof(brief));
+	else if (halts)
+		vm = create_vm(kvm, halt, sizeof(halt));
+	else
+		vm = create_vm(kvm, spin, sizeof(spin));
 	vcpu = create_vcpu(kvm, vm, spec_ctrl, saved);
 	run = mmap(NULL, sizeof(*run), PROT_READ, MAP_SHARED, vcpu, 0);
 	if (run == MAP_FAILED)

@@ -7,6 +7,7 @@
 
 #include "kvm.skel.h"
 #include "lib/fail.h"
+#include "probe/live/kvm_layout.h"
 #include "probe/live/program.h"
 #include "probe/live/refusal.h"
 
@@ -19,15 +20,18 @@ struct kvm_sampler {
 
 static int load(struct kvm_sampler *sampler, struct root *root, bool is_svm)
 {
-	int err;
+	struct kvm_layout layout;
+	int err = kvm_layout_load(&layout, is_svm);
 
+	if (err)
+		return err;
 	sampler->nr_slots = libbpf_num_possible_cpus();
 	if (sampler->nr_slots < 0)
 		return sampler->nr_slots;
 	sampler->bpf = kvm_bpf__open();
 	if (!sampler->bpf)
 		return -errno;
-	sampler->bpf->rodata->is_svm = is_svm;
+	sampler->bpf->rodata->layout = layout;
 	bpf_map__set_max_entries(sampler->bpf->maps.guest_slots, sampler->nr_slots);
 	err = kvm_bpf__load(sampler->bpf);
 	if (!err)
