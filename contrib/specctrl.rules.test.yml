@@ -30,7 +30,7 @@ tests:
           - exp_labels: {instance: steady, verdict: affected, severity: warning}
             exp_annotations:
               summary: Legacy IBRS is slowing busy CPUs on steady.
-              description: &check Run `specctrl-top check` there for the cause and the fixes.
+              description: &check Run `specctrl-top check` there for who was slowed, by what, and the fixes.
           - exp_labels: {instance: recurring, verdict: affected, severity: warning}
             exp_annotations:
               summary: Legacy IBRS is slowing busy CPUs on recurring.
@@ -133,3 +133,81 @@ tests:
               summary: The workload on mended shares its cores for 50% of the time that it runs.
               description: *selectors
       - {eval_time: 30m, alertname: SpecctrlSharedCores, exp_alerts: [*crowded]}
+
+  - name: with a flight recording, an alert gives the command for its own half hour
+    interval: 1m
+    input_series:
+      - {series: 'specctrl_verdict{instance="a", verdict="affected"}', values: 1x40}
+      - {series: 'specctrl_flight_info{instance="a", file="/var/flight"}', values: 1x40}
+      - {series: 'specctrl_workload_ran_min_seconds_total{instance="a"}', values: 0+120x40}
+      - {series: 'specctrl_workload_ran_max_seconds_total{instance="a"}', values: 0+120x40}
+      - {series: 'specctrl_workload_shared_min_seconds_total{instance="a"}', values: 0+60x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="a"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="a"}', values: 15x40}
+      - {series: 'specctrl_flight_all_threads{instance="full"}', values: 1x40}
+      - {series: 'specctrl_workload_ran_min_seconds_total{instance="full"}', values: 0+120x40}
+      - {series: 'specctrl_workload_ran_max_seconds_total{instance="full"}', values: 0+120x40}
+      - {series: 'specctrl_workload_shared_min_seconds_total{instance="full"}', values: 0+60x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="full"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="full"}', values: 15x40}
+    alert_rule_test:
+      - eval_time: 40m
+        alertname: SpecctrlAffected
+        exp_alerts:
+          - exp_labels: {instance: a, verdict: affected, severity: warning}
+            exp_annotations:
+              summary: Legacy IBRS is slowing busy CPUs on a.
+              description: >-
+                Run `specctrl-top check /var/flight --from @600 --to @2400` there for who was slowed,
+                by what, and the fixes.
+      - eval_time: 40m
+        alertname: SpecctrlSharedCores
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations:
+              summary: The workload on a shares its cores for 50% of the time that it runs.
+              description: >-
+                Run `specctrl-top check /var/flight --from @600 --to @2400` there to name the
+                neighbours.
+
+  - name: an exporter that never started, and a recording that loses samples or is too small
+    interval: 1m
+    input_series:
+      - {series: 'node_textfile_scrape_error{instance="never"}', values: 0x70}
+      - {series: 'node_textfile_scrape_error{instance="a"}', values: 0x70}
+      - {series: 'specctrl_flight_recording{instance="a"}', values: 1x70}
+      - {series: 'specctrl_flight_lost_samples_total{instance="a"}', values: 0x9 1x60}
+      - {series: 'specctrl_flight_oldest_timestamp_seconds{instance="a"}', values: 0x70}
+      - {series: 'specctrl_flight_size_bytes{instance="a"}', values: 95x70}
+      - {series: 'specctrl_flight_limit_bytes{instance="a"}', values: 100x70}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="a"}', values: 0+60x70}
+      - {series: 'specctrl_interval_seconds{instance="a"}', values: 15x70}
+      - {series: 'specctrl_flight_oldest_timestamp_seconds{instance="new"}', values: 0x70}
+      - {series: 'specctrl_flight_size_bytes{instance="new"}', values: 5x70}
+      - {series: 'specctrl_flight_limit_bytes{instance="new"}', values: 100x70}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="new"}', values: 0+60x70}
+      - {series: 'specctrl_interval_seconds{instance="new"}', values: 15x70}
+    alert_rule_test:
+      - eval_time: 20m
+        alertname: SpecctrlMissing
+        exp_alerts:
+          - exp_labels: {instance: never, severity: warning}
+            exp_annotations:
+              summary: never has no specctrl metrics, and so records no incident.
+              description: See `systemctl status specctrl-export` there.
+      - {eval_time: 9m, alertname: SpecctrlFlightLosing, exp_alerts: []}
+      - eval_time: 12m
+        alertname: SpecctrlFlightLosing
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations:
+              summary: The flight recording on a has lost samples.
+              description: See `journalctl -u specctrl-export` there for the cause, such as a full disk.
+      - {eval_time: 30m, alertname: SpecctrlFlightLosing, exp_alerts: []}
+      - eval_time: 65m
+        alertname: SpecctrlFlightShort
+        exp_alerts:
+          - exp_labels: {instance: a, severity: info}
+            exp_annotations:
+              summary: The flight recording on a reaches back only 1h 5m 0s.
+              description: Raise --flight-size, or -i, in /etc/default/specctrl-export there.

@@ -17,7 +17,14 @@ groups:
           severity: warning
         annotations:
           summary: Legacy IBRS is slowing busy CPUs on {{ $labels.instance }}.
-          description: Run `specctrl-top check` there for the cause and the fixes.
+          # With a flight recording the command still explains the alert on the next morning.
+          description: &explain >-
+            Run `specctrl-top check
+            {{- with printf "specctrl_flight_info{instance=%q}" $labels.instance | query }}
+            {{ first . | label "file" }}
+            --from @{{ query "time() - 1800" | first | value | printf "%.0f" }}
+            --to @{{ query "time()" | first | value | printf "%.0f" }}
+            {{- end }}` there for who was slowed, by what, and the fixes.
 
       - alert: SpecctrlAtRisk
         expr: >
@@ -28,15 +35,16 @@ groups:
           severity: info
         annotations:
           summary: Legacy IBRS can slow work on {{ $labels.instance }}.
-          description: Run `specctrl-top check` there for the cause and the fixes.
+          description: *explain
 
-      # It needs an export with a workload. One that hardly runs is left alone.
+      # It needs an export with a workload. One that hardly runs is left alone, as is a whole machine.
       - alert: SpecctrlSharedCores
         expr: >
           rate(specctrl_workload_shared_min_seconds_total[10m])
           / rate(specctrl_workload_ran_max_seconds_total[10m]) >= 0.2
           and rate(specctrl_workload_ran_min_seconds_total[10m]) >= 0.05
           and instance:specctrl_fresh:bool == 1
+          unless specctrl_flight_all_threads == 1
         for: 15m
         labels:
           severity: warning
@@ -44,7 +52,14 @@ groups:
           summary: >-
             The workload on {{ $labels.instance }} shares its cores for
             {{ $value | humanizePercentage }} of the time that it runs.
-          description: Run `specctrl-top check` there, with the export's selectors, to name the neighbours.
+          description: >-
+            {{ with printf "specctrl_flight_info{instance=%q}" $labels.instance | query -}}
+            Run `specctrl-top check {{ first . | label "file" }}
+            --from @{{ query "time() - 1800" | first | value | printf "%.0f" }}
+            --to @{{ query "time()" | first | value | printf "%.0f" }}` there
+            {{- else -}}
+            Run `specctrl-top check` there, with the export's selectors,
+            {{- end }} to name the neighbours.
 
       - alert: SpecctrlDrift
         expr: specctrl_drifted_cpus > 0 and ignoring (ibrs) instance:specctrl_fresh:bool == 1
@@ -74,3 +89,42 @@ groups:
         annotations:
           summary: The specctrl metrics of {{ $labels.instance }} are no longer updated.
           description: See `systemctl status specctrl-export` there.
+
+      # Narrow the first selector if only some of your machines are meant to run the service.
+      - alert: SpecctrlMissing
+        expr: >
+          node_textfile_scrape_error
+          unless on (instance) specctrl_last_success_timestamp_seconds
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.instance }} has no specctrl metrics, and so records no incident."
+          description: See `systemctl status specctrl-export` there.
+
+      - alert: SpecctrlFlightLosing
+        expr: >
+          (specctrl_flight_recording == 0
+          or increase(specctrl_flight_lost_samples_total[15m]) > 0
+          or increase(specctrl_flight_vanished_total[15m]) > 0)
+          and instance:specctrl_fresh:bool == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: The flight recording on {{ $labels.instance }} has lost samples.
+          description: See `journalctl -u specctrl-export` there for the cause, such as a full disk.
+
+      # Only one that is full, as a new one has had no time to reach further.
+      - alert: SpecctrlFlightShort
+        expr: >
+          time() - specctrl_flight_oldest_timestamp_seconds < 18 * 3600
+          and specctrl_flight_size_bytes > 0.8 * specctrl_flight_limit_bytes
+          and instance:specctrl_fresh:bool == 1
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: >-
+            The flight recording on {{ $labels.instance }} reaches back only
+            {{ $value | humanizeDuration }}.
+          description: Raise --flight-size, or -i, in /etc/default/specctrl-export there.

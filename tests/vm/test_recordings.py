@@ -2,7 +2,6 @@
 """From an affected machine to a recording, a comparison across its reboot, and an alert."""
 
 import json
-import re
 import subprocess
 
 import pytest
@@ -15,10 +14,7 @@ from rig import BUILD
 from tool import CPUS, STEADY
 
 RECORD = "specctrl-top record -i 1 -n 2 --json -o"
-UNIT = (CONTRIB / "specctrl-export.service").read_text()
-CAPABILITIES = re.search(r"^CapabilityBoundingSet=(.*)", UNIT, re.M)[1].lower().split()
-AS_THE_UNIT = ("setpriv --no-new-privs --bounding-set -all,"
-               + ",".join(name.replace("cap_", "+") for name in CAPABILITIES))
+AS_THE_UNIT = "setpriv --no-new-privs --bounding-set -all,+bpf,+perfmon"
 
 
 def on_host(*arguments):

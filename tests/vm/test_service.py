@@ -13,27 +13,39 @@ pytestmark = pytest.mark.full
 NAME = "specctrl-export"
 METRICS = "/var/lib/prometheus/node-exporter/specctrl.prom"
 FLIGHT = "/var/lib/specctrl/flight"
-OPTIONS = f"-i 2 --cgroup /system.slice/app.service --flight {FLIGHT}"
 UNITS = {
-    "default.target": f"{BARE}Wants=app.service\n",
+    "default.target": BARE,
     "sysinit.target": BARE,
     "app.service": f"{BARE}[Service]\nCPUAffinity=2\nExecStart=/opt/bin/duty 1000 0\n",
     f"{NAME}.service": (CONTRIB / f"{NAME}.service").read_text(),
-    f"{NAME}.service.d/log.conf": "[Service]\nStandardOutput=file:/run/log.txt\n",
+    f"{NAME}.service.d/log.conf": "[Service]\nStandardOutput=append:/run/log.txt\n",
 }
 CAP_PERFMON, CAP_BPF = 38, 39
 
 
-@pytest.fixture(scope="module")
-def inside():
+def wait_for(inside, series, seconds=90):
+    """Until the next metrics, and then until they have a line that begins so."""
+    inside(f"rm -f {METRICS}; for i in $(seq {seconds}); do sleep 1; systemctl is-active {NAME}; "
+           f"! grep -qs '^specctrl_{series}' {METRICS} || exit 0; done; cat {METRICS}; exit 1")
+
+
+def install(inside):
+    """As fleet.rst has it, but for the interval and a small disk of its own."""
+    inside("mount -t tmpfs tmpfs /usr/local/bin; cp $(command -v specctrl-top) /usr/local/bin; "
+           f"mkdir -p $(dirname {METRICS} {FLIGHT}) /etc/default /var/tmp; "
+           f"mount -t tmpfs -o size=2M tmpfs $(dirname {FLIGHT}); "
+           f"echo OPTIONS=-i 1 >/etc/default/{NAME}; systemctl start {NAME}")
+    wait_for(inside, "flight_recording 1")
+
+
+@pytest.fixture(scope="module", params=["6.12", "5.10"])
+def inside(request):
     holder = f"{limit_latency(2)}; echo held; exec sleep inf"
-    with Guest() as guest, guest.module("spec_ctrl_msrs"), \
+    with Guest(kernel=request.param) as guest, guest.module("spec_ctrl_msrs"), \
             guest.background(holder, ready="held"), systemd(guest, UNITS) as inside:
-        inside("mount -t tmpfs tmpfs /usr/local/bin; "
-               "cp $(command -v specctrl-top) /usr/local/bin; "
-               f"mkdir -p $(dirname {METRICS}) /etc/default /var/tmp; "
-               f"echo OPTIONS={OPTIONS} >/etc/default/{NAME}; systemctl start {NAME}; "
-               f"until [ -e {METRICS} ]; do systemctl is-active {NAME}; sleep 1; done; sleep 4")
+        inside("systemctl start app")
+        install(inside)
+        wait_for(inside, "verdict")
         yield inside
 
 
@@ -50,11 +62,11 @@ def test_it_is_confined(inside):
 def test_it_loses_no_source_by_that(inside):
     metrics = read_metrics(inside(f"cat {METRICS}"))
     for series in ('verdict{verdict="affected"}', 'source{source="bpf"}', 'source{source="module"}',
-                   'cause{finding="idle-ibrs",cause="dma-latency"}', "workload_threads"):
+                   'cause{finding="idle-ibrs",cause="dma-latency"}', "flight_all_threads"):
         assert metrics[f"specctrl_{series}"] == 1, series
     # Without the thread tracer these would be only bounds.
     exposed = metrics["specctrl_workload_exposed_min_seconds_total"]
-    assert exposed > 0.9 * metrics["specctrl_workload_ran_max_seconds_total"] > 0
+    assert exposed > 0.9 * metrics["specctrl_workload_exposed_max_seconds_total"] > 0
     assert inside(f"stat -c %a {METRICS} {FLIGHT}").split() == ["644", "600"]
 
 
@@ -65,6 +77,6 @@ def test_a_check_shares_its_tracer_and_reads_its_flight_recording(inside):
 
 
 def test_it_stops_cleanly_and_leaves_nothing_attached(inside):
-    inside(f"systemctl stop {NAME}")
+    inside(f": >/run/log.txt; systemctl stop {NAME}")
     assert inside(f"systemctl show -P Result {NAME}; cat /run/log.txt") == "success\n"
     assert "raw_tracepoint" not in inside("bpftool link")

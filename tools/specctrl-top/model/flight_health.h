@@ -7,6 +7,7 @@
 
 struct flight_health {
 	const char *path; /* It is absolute. */
+	bool all_threads; /* Its workload is all that runs. */
 	bool recording;	  /* The last sample was written. */
 	uint64_t bytes, most_bytes;
 	uint64_t oldest_ns, newest_ns; /* of the samples that it has, since 1970; or 0 */

@@ -48,6 +48,8 @@ void flight_metrics_print(const struct flight_health *health, FILE *out)
 		  "When the oldest sample that it still has was taken." },
 		{ "newest_timestamp_seconds", "gauge", seconds_or_nan(health->newest_ns),
 		  "When the last sample that this run wrote was taken." },
+		{ "all_threads", "gauge", health->all_threads,
+		  "Whether the workload is all that runs, and so is expected to share cores." },
 		{ "size_bytes", "gauge", (double)health->bytes, "The size of all its parts." },
 		{ "limit_bytes", "gauge", (double)health->most_bytes,
 		  "The size that it keeps to." },
