@@ -5,11 +5,12 @@
 #include "account/account.h"
 #include "account/epoch.h"
 #include "account/guest_time.h"
+#include "account/unseen_threads.h"
 #include "lib/fail.h"
 
-static void add_states(struct cpu_time *sum, const struct cpu_time *later)
+static void add_states(struct cpu_time *sum, const struct cpu_time *later, unsigned int states)
 {
-	for (int state = 0; state < NR_STATES; state++) {
+	for_each_state(state, states) {
 		const struct state_time *more = &later->states[state];
 		struct state_time *total = &sum->states[state];
 
@@ -44,7 +45,7 @@ static void vote(struct thread *leader, double *lead_ns, const struct thread *th
 	*lead_ns = fabs(*lead_ns);
 }
 
-static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
+static void add_cpu(struct cpu_time *sum, const struct cpu_time *later, unsigned int states)
 {
 	sum->measured_ns += later->measured_ns;
 	sum->untraced |= later->untraced;
@@ -58,7 +59,7 @@ static void add_cpu(struct cpu_time *sum, const struct cpu_time *later)
 	span_add(&sum->beside_busy, later->beside_busy);
 	for (int activity = 0; activity < NR_ACTIVITIES; activity++)
 		span_add(&sum->held_beside[activity], later->held_beside[activity]);
-	add_states(sum, later);
+	add_states(sum, later, states);
 	guest_time_add(&sum->guest, &later->guest);
 	vote(&sum->thread, &sum->thread_lead_ns, &later->thread, later->thread_lead_ns);
 	vote(&sum->victim, &sum->victim_lead_ns, &later->victim, later->victim_lead_ns);
@@ -88,17 +89,19 @@ static void add_cpus(struct account *sum, const struct account *later)
 {
 	bool same_states = machine_same_states(&account_now(sum)->machine,
 					       &account_now(later)->machine);
+	unsigned int states = BIT(STATE_DEFAULT) | (BIT(account_now(later)->machine.nr_states) - 1);
 
 	make_room(sum, later->nr_cpus);
 	for (int cpu = 0; cpu < later->nr_cpus; cpu++) {
 		if (!same_states)
 			forget_states(&sum->cpus[cpu], sum->ns);
-		add_cpu(&sum->cpus[cpu], &later->cpus[cpu]);
+		add_cpu(&sum->cpus[cpu], &later->cpus[cpu], states);
 	}
 }
 
 void account_add_copy(struct account *sum, const struct account *later)
 {
+	account_add_workload(sum, later);
 	if (sum->nr_epochs) {
 		add_cpus(sum, later);
 	} else {
@@ -108,7 +111,6 @@ void account_add_copy(struct account *sum, const struct account *later)
 	for (size_t i = 0; i < later->nr_epochs; i++)
 		epoch_append(sum, later->epochs[i]);
 
-	workload_add(&sum->workload, later->workload);
 	sleeps_add(&sum->sleeps, later->sleeps);
 	sum->ns += later->ns;
 	sum->wall_ns = later->wall_ns;
@@ -118,6 +120,11 @@ void account_add_copy(struct account *sum, const struct account *later)
 
 void account_add(struct account *sum, struct account *later)
 {
+	if (!sum->nr_epochs) {
+		*sum = *later;
+		*later = (struct account){};
+		return;
+	}
 	account_add_copy(sum, later);
 	account_free(later);
 }

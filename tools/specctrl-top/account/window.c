@@ -26,26 +26,35 @@ static double ns_without_oldest(const struct window *window)
 	return window->new_sum.ns + (window->nr_old > 1 ? window->old[window->nr_old - 2].ns : 0);
 }
 
+/* The oldest is needed for nothing but this, so the rest is added to it and it need not be copied. */
+static void sum_afresh(struct window *window)
+{
+	account_free(&window->sum);
+	if (window->nr_old) {
+		window->sum = window->old[window->nr_old - 1];
+		window->old[window->nr_old - 1] = (struct account){};
+	}
+	if (window->nr_new)
+		account_add_copy(&window->sum, &window->new_sum);
+}
+
 void window_add(struct window *window, const struct account *account, double least_ns)
 {
+	bool dropped = false;
+
 	window->new = must(reallocarray(window->new, window->nr_new + 1, sizeof(*account)));
 	account_copy(&window->new[window->nr_new++], account);
 	account_add_copy(&window->new_sum, account);
 
-	while (ns_without_oldest(window) >= least_ns) {
+	for (; ns_without_oldest(window) >= least_ns; dropped = true) {
 		if (!window->nr_old)
 			turn_over(window);
 		account_free(&window->old[--window->nr_old]);
 	}
-}
-
-void window_sum(const struct window *window, struct account *sum)
-{
-	*sum = (struct account){};
-	if (window->nr_old)
-		account_copy(sum, &window->old[window->nr_old - 1]);
-	if (window->nr_new)
-		account_add_copy(sum, &window->new_sum);
+	if (dropped)
+		sum_afresh(window);
+	else
+		account_add_copy(&window->sum, account);
 }
 
 void window_free(struct window *window)
@@ -55,6 +64,7 @@ void window_free(struct window *window)
 	while (window->nr_new)
 		account_free(&window->new[--window->nr_new]);
 	account_free(&window->new_sum);
+	account_free(&window->sum);
 	free(window->old);
 	free(window->new);
 }

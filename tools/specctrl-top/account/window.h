@@ -9,8 +9,10 @@
 #include "model/account.h"
 
 struct window {
-	struct account
-		*old; /* each is the sum of itself and all newer ones here; the oldest is last */
+	struct account sum; /* of all that it holds */
+
+	/* Each is the sum of itself and all newer ones here. The oldest is last, and is in @sum. */
+	struct account *old;
 	size_t nr_old;
 	struct account *new; /* the oldest is first */
 	size_t nr_new;
@@ -20,7 +22,6 @@ struct window {
 /* Copies @account in, and drops the oldest for as long as @least_ns would be left. */
 void window_add(struct window *window, const struct account *account, double least_ns);
 
-void window_sum(const struct window *window, struct account *sum);
 void window_free(struct window *window);
 
 #endif

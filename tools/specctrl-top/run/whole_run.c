@@ -39,13 +39,11 @@ struct whole_run *whole_run_new(const struct scope *scope, const struct sample *
 
 static void judge_minute(struct whole_run *run, bool at_end)
 {
-	struct report *report;
-	struct account minute;
+	struct report *report = report_in_brief(&run->minute.sum, &run->scope);
 
-	window_sum(&run->minute, &minute);
-	report = report_in_brief(&minute, &run->scope);
 	timeline_add_minute(&run->timeline, report,
 			    at_end || report->account.ns >= SHORTEST_MINUTE_NS);
+	report->account = (struct account){}; /* It is still the window's. */
 	report_free(report);
 }
 
@@ -80,11 +78,19 @@ static void end_step(struct whole_run *run)
 	run->last_step = step;
 }
 
-void whole_run_add(struct whole_run *run, const struct account *interval)
+void whole_run_take(struct whole_run *run, struct account *interval)
 {
-	account_add_copy(&run->step, interval);
+	account_add(&run->step, interval);
 	if (run->step.ns >= SHORTEST_STEP_NS)
 		end_step(run);
+}
+
+void whole_run_add(struct whole_run *run, const struct account *interval)
+{
+	struct account copy;
+
+	account_copy(&copy, interval);
+	whole_run_take(run, &copy);
 }
 
 struct report *whole_run_report(struct whole_run *run, bool by_minute)

@@ -12,6 +12,9 @@ struct whole_run *whole_run_new(const struct scope *scope, const struct sample *
 				double offset_ns);
 void whole_run_add(struct whole_run *run, const struct account *interval);
 
+/* The same, but it takes over @interval, which saves a copy. */
+void whole_run_take(struct whole_run *run, struct account *interval);
+
 /*
  * Frees @run, which must have had an interval. With @by_minute it is affected if any minute of it
  * is, and otherwise only if the whole is.
