@@ -5,7 +5,8 @@ import argparse
 import sys
 from typing import Callable
 
-from bench import Table, day, disturbance, instructions, nanoseconds, scale, syscalls, threads
+from bench import (Table, day, disturbance, instructions, memory, nanoseconds, scale, syscalls,
+                   threads)
 from bench.tools import TOOLS
 from rig import RigError
 
@@ -13,6 +14,7 @@ SECTIONS: dict[str, Callable[[list[str]], Table]] = {
     "instructions": instructions.measure,
     "disturbance": disturbance.measure,
     "service": lambda tools: disturbance.measure_service(),
+    "memory": lambda tools: memory.measure(),
     "syscalls": lambda tools: syscalls.measure(),
     "scale": lambda tools: scale.measure(),
     "day": lambda tools: day.measure(),

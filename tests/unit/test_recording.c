@@ -62,7 +62,8 @@ static void assert_struck_out(const char *name, const char *bytes, size_t size)
 static void the_fields_cover_their_structs(void **state)
 {
 	assert_carried(recording_header, header_fields);
-	assert_carried(machine, machine_fields, it.nr_cpus = 0, it.cpus = NULL);
+	assert_carried(machine, machine_fields, it.nr_cpus = 0, it.cpus = NULL,
+		       memset(&it.saved, 0, sizeof(it.saved)));
 	assert_carried(cpu, cpu_fields);
 	assert_carried(sample, sample_fields, memset(&it.machine, 0, sizeof(it.machine)),
 		       it.cpus = NULL, it.workload = NULL, it.sleeps = NULL);
@@ -140,6 +141,12 @@ static void every_value_comes_back(void **state)
 	}
 }
 
+static bool read_cpus(struct sample *sample, const char *data, size_t size, struct damage *damage)
+{
+	return columns_read(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus),
+			    &(struct cursor){ data, data + size }, damage);
+}
+
 static void every_column_comes_back(void **state)
 {
 	struct machine machine;
@@ -156,15 +163,15 @@ static void every_column_comes_back(void **state)
 			visit(cpu_sample_fields, (char *)&base->cpus[cpu], fill);
 			visit(cpu_sample_fields, (char *)&sample->cpus[cpu], fill);
 		}
-		columns_write(sample, base, out);
+		columns_write(cpu_sample_fields, ROWS(sample->cpus, 4), base->cpus, out);
 		fclose(out);
-		if (!columns_read(base, data, size, &damage))
+		if (!read_cpus(base, data, size, &damage))
 			fail_msg("%s %s", damage.where, damage.what);
 		assert_memory_equal(base->cpus, sample->cpus, 4 * sizeof(*base->cpus));
 
 		/* The sanitizers watch these, and what is accepted must be in its range. */
 		data[random() % size] = (char)random();
-		if (columns_read(base, data, random() % size, &damage))
+		if (read_cpus(base, data, random() % size, &damage))
 			assert_in_range(base->cpus[0].state + 1, 0, STATE_RUNNING + 1);
 		free(data);
 		sample_free(base);
@@ -184,10 +191,10 @@ static void a_column_that_is_unknown_is_passed_over_and_one_out_of_range_is_not(
 	fixture_machine(&machine, 2, 2);
 	sample = sample_new(&machine);
 	/* From STATE_UNKNOWN, which is -1, they rise by 1 + 3 and by 1 + 11. */
-	assert_true(columns_read(sample, data, sizeof(data) - 1, &damage));
+	assert_true(read_cpus(sample, data, sizeof(data) - 1, &damage));
 	assert_int_equal(sample->cpus[0].state, 3);
 	assert_int_equal(sample->cpus[1].state, STATE_RUNNING);
-	assert_false(columns_read(sample, data, sizeof(data) - 1, &damage));
+	assert_false(read_cpus(sample, data, sizeof(data) - 1, &damage));
 	assert_string_equal(damage.where, "state");
 	sample_free(sample);
 	machine_free(&machine);

@@ -6,31 +6,35 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "record/numbers.h"
 
-/* A column's tag has its width in bytes, and these. */
-#define TAG_WIDTH   0x0f
-#define TAG_ROUNDED 0x10
-#define TAG_TEXT    0x20
+#define TAG_TEXT 0x20
 
-#define SAME_TEXT "\1"
+#define SAME_AS_BASE  "\1"
+#define SAME_AS_ABOVE "\2"
 
 /* This bounds the work that one frame can ask for. */
 #define MAX_COLUMNS 1024
 
-/* One number or text of a struct cpu_sample, however deep in it. */
+/* One number or text of a struct, however deep in it. */
 struct column {
 	char name[48];
 	const struct field *field;
 	size_t offset;
 };
 
-static struct column *columns;
-static size_t nr_columns;
+struct columns {
+	const struct field *fields;
+	struct column *list;
+	size_t count;
+};
 
-#define for_each_column(column) \
-	for (const struct column *column = list_columns(); column < columns + nr_columns; column++)
+#define for_each_column(column, columns)                    \
+	for (const struct column *column = (columns)->list; \
+	     column < (columns)->list + (columns)->count; column++)
 
-static void add_columns(const struct field *fields, const char *prefix, size_t offset)
+static void add_columns(struct columns *columns, const struct field *fields, const char *prefix,
+			size_t offset)
 {
 	for (const struct field *field = fields; field->name; field++) {
 		struct column column = { .field = field, .offset = offset + field->offset };
@@ -39,104 +43,95 @@ static void add_columns(const struct field *fields, const char *prefix, size_t o
 		text_add(column.name, "", "%s%s", prefix, field->name);
 		if (field->type == FIELD_STRUCT) {
 			snprintf(inner, sizeof(inner), "%s.", column.name);
-			add_columns(field->members, inner, column.offset);
+			add_columns(columns, field->members, inner, column.offset);
 		} else if (field->type == FIELD_ARRAY) {
 			for (size_t at = 0; at < field->size; at += field->element_size) {
 				snprintf(inner, sizeof(inner), "%s.%zu.", column.name,
 					 at / field->element_size);
-				add_columns(field->members, inner, column.offset + at);
+				add_columns(columns, field->members, inner, column.offset + at);
 			}
 		} else {
-			columns = must_grow(columns, nr_columns, sizeof(column));
-			columns[nr_columns++] = column;
+			columns->list = must_grow(columns->list, columns->count, sizeof(column));
+			columns->list[columns->count++] = column;
 		}
 	}
 }
 
-static const struct column *list_columns(void)
+/* Every frame has the same few tables, so their columns are listed once. */
+static const struct columns *columns_of(const struct field *fields)
 {
-	if (!columns)
-		add_columns(cpu_sample_fields, "", 0);
-	return columns;
+	static struct columns *known;
+	static size_t nr_known;
+
+	for (size_t i = 0; i < nr_known; i++)
+		if (known[i].fields == fields)
+			return &known[i];
+	known = must_grow(known, nr_known, sizeof(*known));
+	known[nr_known] = (struct columns){ fields };
+	add_columns(&known[nr_known], fields, "", 0);
+	return &known[nr_known++];
 }
 
-static char *member(const struct sample *sample, int cpu, const struct column *column)
+static void write_name(const struct column *column, FILE *out)
 {
-	return (char *)&sample->cpus[cpu] + column->offset;
+	fwrite(column->name, strlen(column->name) + 1, 1, out);
 }
 
-static bool differs(const struct column *column, const struct sample *a, const struct sample *b)
+static void write_texts(const struct column *column, struct rows texts, struct rows base, FILE *out)
 {
-	for (int cpu = 0; cpu < a->machine.nr_cpus; cpu++)
-		if (memcmp(member(a, cpu, column), member(b, cpu, column), column->field->size) !=
-		    0)
-			return true;
-	return false;
-}
+	int same = 0;
 
-static void write_texts(const struct column *column, const struct sample *sample,
-			const struct sample *base, FILE *out)
-{
+	while (same < texts.count && text_is(row(texts, same), row(base, same)))
+		same++;
+	if (same == texts.count)
+		return;
+	write_name(column, out);
 	fputc(TAG_TEXT, out);
-	for (int cpu = 0; cpu < sample->machine.nr_cpus; cpu++) {
-		const char *text = member(sample, cpu, column);
+	for (int i = 0; i < texts.count; i++) {
+		const char *text = row(texts, i);
 
-		fputs(text_is(text, member(base, cpu, column)) ? SAME_TEXT : text, out);
-		fputc('\0', out);
+		if (text_is(text, row(base, i)))
+			text = SAME_AS_BASE;
+		else if (i && text_is(text, row(texts, i - 1)))
+			text = SAME_AS_ABOVE;
+		fwrite_unlocked(text, strlen(text) + 1, 1, out);
 	}
 }
 
-/* Bytes of equal weight go together, since the high ones are much alike and so compress well. */
-static void write_numbers(const struct column *column, const struct sample *sample,
-			  const struct sample *base, FILE *out)
+static void write_numbers(const struct column *column, struct rows members, struct rows base,
+			  uint64_t *rises, FILE *out)
 {
-	int count = sample->machine.nr_cpus, width = 0;
-	uint64_t *rises = must_calloc(count, sizeof(*rises)), unit = ROUNDED_NS, bits = 0;
-	int64_t least = INT64_MAX;
+	uint64_t bits = 0;
 
-	for (int cpu = 0; cpu < count; cpu++) {
-		rises[cpu] = (uint64_t)field_load(column->field, member(sample, cpu, column)) -
-			     (uint64_t)field_load(column->field, member(base, cpu, column));
-		least = MIN(least, (int64_t)rises[cpu]);
+	for (int i = 0; i < members.count; i++) {
+		rises[i] = (uint64_t)field_load(column->field, row(members, i)) -
+			   (uint64_t)field_load(column->field, row(base, i));
+		bits |= rises[i];
 	}
-	for (int cpu = 0; cpu < count; cpu++) {
-		rises[cpu] -= (uint64_t)least;
-		unit = rises[cpu] % unit ? 1 : unit;
-	}
-	for (int cpu = 0; cpu < count; cpu++) {
-		rises[cpu] /= unit;
-		bits |= rises[cpu];
-	}
-	for (; bits; bits >>= 8)
-		width++;
+	if (!bits)
+		return;
+	write_name(column, out);
+	numbers_write(rises, members.count, out);
+}
 
-	fputc(width | (unit > 1 ? TAG_ROUNDED : 0), out);
-	fwrite(&least, sizeof(least), 1, out);
-	for (int byte = 0; byte < width; byte++)
-		for (int cpu = 0; cpu < count; cpu++)
-			fputc_unlocked((uint8_t)(rises[cpu] >> 8 * byte), out);
+void columns_write(const struct field *fields, struct rows rows, const void *base, FILE *out)
+{
+	const struct columns *columns = columns_of(fields);
+	uint64_t *rises = must_calloc(rows.count, sizeof(*rises));
+
+	for_each_column(column, columns) {
+		struct rows members = rows_at(rows, column->offset), earlier = members;
+
+		earlier.first = (char *)base + column->offset;
+		if (column->field->type == FIELD_TEXT)
+			write_texts(column, members, earlier, out);
+		else
+			write_numbers(column, members, earlier, rises, out);
+	}
 	free(rises);
 }
 
-void columns_write(const struct sample *sample, const struct sample *base, FILE *out)
-{
-	for_each_column(column) {
-		if (!differs(column, sample, base))
-			continue;
-		fwrite(column->name, strlen(column->name) + 1, 1, out);
-		if (column->field->type == FIELD_TEXT)
-			write_texts(column, sample, base, out);
-		else
-			write_numbers(column, sample, base, out);
-	}
-}
-
-struct cursor {
-	const char *at, *end;
-};
-
-/* These return NULL if the data ends first. */
-static const void *take(struct cursor *cursor, size_t size)
+const void *cursor_take(struct cursor *cursor, size_t size)
 {
 	if (size > (size_t)(cursor->end - cursor->at))
 		return NULL;
@@ -144,80 +139,103 @@ static const void *take(struct cursor *cursor, size_t size)
 	return cursor->at - size;
 }
 
-static const char *take_text(struct cursor *cursor)
+const char *cursor_take_text(struct cursor *cursor)
 {
-	return take(cursor, strnlen(cursor->at, cursor->end - cursor->at) + 1);
+	return cursor_take(cursor, strnlen(cursor->at, cursor->end - cursor->at) + 1);
 }
 
-/* In both of these @column is NULL for one that a later release has added. */
-static bool read_texts(const struct column *column, struct sample *sample, struct cursor *cursor,
+/* In both of these @field is NULL for a column that a later release has added. */
+static bool read_texts(const struct field *field, struct rows texts, struct cursor *cursor,
 		       struct damage *damage)
 {
-	for (int cpu = 0; cpu < sample->machine.nr_cpus; cpu++) {
-		const char *text = take_text(cursor);
+	for (int i = 0; i < texts.count; i++) {
+		const char *text = cursor_take_text(cursor);
 
 		if (!text)
 			return damaged(damage, "ends too soon");
-		if (!column || text_is(text, SAME_TEXT))
+		if (!field || text_is(text, SAME_AS_BASE))
 			continue;
-		memset(member(sample, cpu, column), 0, column->field->size);
-		text_copy(member(sample, cpu, column), column->field->size, text);
+		if (i && text_is(text, SAME_AS_ABOVE)) {
+			memcpy(row(texts, i), row(texts, i - 1), field->size);
+			continue;
+		}
+		memset(row(texts, i), 0, field->size);
+		text_copy(row(texts, i), field->size, text);
 	}
 	return true;
 }
 
-static bool read_numbers(const struct column *column, struct sample *sample, int tag,
-			 struct cursor *cursor, struct damage *damage)
-{
-	size_t count = sample->machine.nr_cpus, width = tag & TAG_WIDTH;
-	uint64_t least, unit = tag & TAG_ROUNDED ? ROUNDED_NS : 1;
-	const uint8_t *bytes = take(cursor, sizeof(least) + width * count);
-
-	if (!bytes)
-		return damaged(damage, "ends too soon");
-	memcpy(&least, bytes, sizeof(least));
-	bytes += sizeof(least);
-
-	for (size_t cpu = 0; column && cpu < count; cpu++) {
-		char *place = member(sample, (int)cpu, column);
-		uint64_t number = 0;
-
-		for (size_t byte = width; byte--;)
-			number = number << 8 | bytes[byte * count + cpu];
-		number = number * unit + least + (uint64_t)field_load(column->field, place);
-		if (!field_allows(column->field, (int64_t)number))
-			return damaged(damage, "is out of range on CPU %zu", cpu);
-		field_store(column->field, place, (int64_t)number);
-	}
-	return true;
-}
-
-static bool read_column(const char *name, struct sample *sample, struct cursor *cursor,
+static bool add_numbers(const struct field *field, struct rows members, const uint64_t *rises,
 			struct damage *damage)
 {
-	const uint8_t *tag = take(cursor, 1);
-	const struct column *known = NULL;
+	const struct field own = *field; /* The compiler then knows that no store changes it. */
+	const struct range range = field_range(field);
 
-	for_each_column(column)
-		if (*column->name == *name && text_is(column->name, name))
-			known = column;
-	if (!tag || (*tag != TAG_TEXT && (*tag & ~TAG_ROUNDED) > (int)sizeof(uint64_t)) ||
-	    (known && (*tag == TAG_TEXT) != (known->field->type == FIELD_TEXT)))
-		return damaged(damage, "has an impossible tag");
-	return *tag == TAG_TEXT ? read_texts(known, sample, cursor, damage) :
-				  read_numbers(known, sample, *tag, cursor, damage);
+	for (int i = 0; i < members.count; i++) {
+		uint64_t number = rises[i] + (uint64_t)field_load(&own, row(members, i));
+
+		if (number - (uint64_t)range.least > range.width)
+			return damaged(damage, "is out of range in row %d", i);
+		field_store(&own, row(members, i), (int64_t)number);
+	}
+	return true;
 }
 
-bool columns_read(struct sample *sample, const char *data, size_t size, struct damage *damage)
+static bool read_numbers(const struct field *field, struct rows members, int tag,
+			 struct cursor *cursor, struct damage *damage)
 {
-	struct cursor cursor = { data, data + size };
+	const uint8_t *bytes = cursor_take(cursor, numbers_size(tag, members.count));
+	uint64_t *rises;
+	bool good;
 
-	for (size_t count = 0; cursor.at < cursor.end; count++) {
-		const char *name = take_text(&cursor);
+	if (!bytes || !field)
+		return bytes || damaged(damage, "ends too soon");
+	rises = must(reallocarray(NULL, MAX(members.count, 1), sizeof(*rises)));
+	numbers_read(rises, members.count, tag, bytes);
+	good = add_numbers(field, members, rises, damage);
+	free(rises);
+	return good;
+}
+
+static bool read_column(const struct column *known, struct rows rows, struct cursor *cursor,
+			struct damage *damage)
+{
+	const struct field *field = known ? known->field : NULL;
+	const uint8_t *tag = cursor_take(cursor, 1);
+
+	if (!tag || (*tag != TAG_TEXT && !numbers_size(*tag, rows.count)) ||
+	    (field && (*tag == TAG_TEXT) != (field->type == FIELD_TEXT)))
+		return damaged(damage, "has an impossible tag");
+	rows = rows_at(rows, known ? known->offset : 0);
+	return *tag == TAG_TEXT ? read_texts(field, rows, cursor, damage) :
+				  read_numbers(field, rows, *tag, cursor, damage);
+}
+
+/* Columns are written in the order of the table, so the search goes on from the last. */
+static const struct column *find_column(const struct columns *columns, const char *name, size_t *at)
+{
+	for (size_t tries = 0; tries < columns->count; tries++) {
+		const struct column *column = &columns->list[(*at)++ % columns->count];
+
+		if (text_is(column->name, name))
+			return column;
+	}
+	return NULL;
+}
+
+bool columns_read(const struct field *fields, struct rows rows, struct cursor *cursor,
+		  struct damage *damage)
+{
+	const struct columns *columns = columns_of(fields);
+
+	for (size_t count = 0, at = 0; cursor->at < cursor->end; count++) {
+		const char *name = cursor_take_text(cursor);
 
 		if (!name || count == MAX_COLUMNS)
 			return damaged(damage, "has too many columns, or one with no name");
-		if (!read_column(name, sample, &cursor, damage))
+		if (!*name)
+			break;
+		if (!read_column(find_column(columns, name, &at), rows, cursor, damage))
 			return damaged_in(damage, name);
 	}
 	return true;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
-#include "record/columns.h"
+#include "record/tables.h"
 
 static void forget_last(struct reader *reader)
 {
@@ -113,18 +113,21 @@ static struct sample *base_of(struct reader *reader, struct json_object *object)
 static struct sample *next(struct reader *reader)
 {
 	const struct frame *frame = &reader->frame;
-	struct json_object *object;
+	struct json_object *object, *body;
 	struct sample *sample;
 	struct damage damage;
-	const char *columns;
+	struct cursor rest;
 
 	if (!take_frame(reader, false))
 		return NULL;
-	object = parse_line(reader, &columns);
+	rest.end = frame->content + frame->size;
+	object = parse_line(reader, &rest.at);
+	body = json_object_object_get(object, "sample");
 	sample = base_of(reader, object);
-	if (!columns_read(sample, columns, frame->content + frame->size - columns, &damage) ||
-	    !parse_rest_of_sample(sample, reader->last, json_object_object_get(object, "sample"),
-				  &damage))
+	if (!columns_read(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus), &rest,
+			  &damage) ||
+	    !tables_move_in(json_object_object_get(body, "workload"), &rest, &damage) ||
+	    !parse_rest_of_sample(sample, reader->last, body, &damage))
 		objects_reject_damage(&reader->objects, "sample", &damage);
 	json_object_put(object);
 
@@ -132,8 +135,8 @@ static struct sample *next(struct reader *reader)
 	if (frame->format == 2)
 		sample->number = frame->place.line;
 	sample_free(reader->last);
-	reader->last = sample;
-	return sample_copy(sample);
+	reader->last = sample_copy_counters(sample);
+	return sample;
 }
 
 static bool skim(struct reader *reader, struct bookmark *bookmark, struct stamp *stamp)

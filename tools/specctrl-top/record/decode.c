@@ -48,20 +48,19 @@ static uint64_t most_of(const struct field *field)
 	return field->most ? (uint64_t)field->most : UINT64_MAX >> spare_bits;
 }
 
-bool field_allows(const struct field *field, int64_t number)
+struct range field_range(const struct field *field)
 {
+	uint64_t choices = 0;
+
 	switch (field->type) {
-	case FIELD_UNSIGNED:
-		return (uint64_t)number <= most_of(field);
 	case FIELD_BOOLEAN:
-		return (uint64_t)number <= 1;
+		return (struct range){ 0, 1 };
 	case FIELD_CHOICE:
-		for (int i = 0; field->choices[i]; i++)
-			if (number == i)
-				return true;
-		return false;
+		while (field->choices[choices])
+			choices++;
+		return (struct range){ 0, choices - 1 };
 	default:
-		return number >= field->least && number <= (int64_t)most_of(field);
+		return (struct range){ field->least, most_of(field) - (uint64_t)field->least };
 	}
 }
 

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
-#include "record/columns.h"
 #include "record/frames.h"
 #include "record/sleeps.h"
+#include "record/tables.h"
 #include "record/workload.h"
 
 /* A seek has to read from the last key frame on, and damage costs all up to the next. */
@@ -80,16 +80,16 @@ static bool note_machine(struct encoder *encoder, const struct machine *machine)
 	return !same;
 }
 
-static struct json_object *sample_object(const struct sample *sample, bool with_cpus)
+static struct json_object *sample_object(const struct sample *sample, bool packed)
 {
 	struct json_object *body = fields_write(sample_fields, ROWS(sample, 1));
 
-	if (with_cpus)
+	if (!packed)
 		json_put(body, "cpus",
 			 fields_write(cpu_sample_fields,
 				      ROWS(sample->cpus, sample->machine.nr_cpus)));
 	if (sample->workload)
-		json_put(body, "workload", workload_write(sample->workload));
+		json_put(body, "workload", workload_write(sample->workload, packed));
 	if (sample->sleeps)
 		json_put(body, "sleeps", sleeps_write(sample->sleeps));
 	return object_with("sample", body);
@@ -99,7 +99,7 @@ static void put_lines(struct encoder *encoder, const struct sample *sample, FILE
 {
 	if (note_machine(encoder, &sample->machine))
 		json_print_line(object_with("machine", json_object_get(encoder->machine)), out);
-	json_print_line(sample_object(sample, true), out);
+	json_print_line(sample_object(sample, false), out);
 }
 
 static bool needs_key_frame(struct encoder *encoder, const struct sample *sample)
@@ -109,9 +109,27 @@ static bool needs_key_frame(struct encoder *encoder, const struct sample *sample
 	       sample->time_ns - encoder->last->time_ns >= KEY_FRAME_EVERY_NS;
 }
 
+/* The tables come last, but have to be out of @object before that is written. */
+static void put_content(struct json_object *object, const struct sample *sample,
+			const struct sample *base, FILE *out)
+{
+	struct json_object *body = json_object_object_get(object, "sample");
+	char *tables;
+	size_t size;
+	FILE *file = must(open_memstream(&tables, &size));
+
+	tables_move_out(json_object_object_get(body, "workload"), file);
+	close_memory(file);
+	json_print_line(object, out);
+	columns_write(cpu_sample_fields, ROWS(sample->cpus, sample->machine.nr_cpus), base->cpus,
+		      out);
+	fwrite(tables, size, 1, out);
+	free(tables);
+}
+
 static void put_frame(struct encoder *encoder, const struct sample *sample, FILE *out)
 {
-	struct json_object *object = sample_object(sample, false);
+	struct json_object *object = sample_object(sample, true);
 	bool is_key = needs_key_frame(encoder, sample);
 	char *content;
 	size_t size;
@@ -126,8 +144,7 @@ static void put_frame(struct encoder *encoder, const struct sample *sample, FILE
 		encoder->last->time_ns = sample->time_ns;
 		encoder->since_key = 0;
 	}
-	json_print_line(object, file);
-	columns_write(sample, encoder->last, file);
+	put_content(object, sample, encoder->last, file);
 	close_memory(file);
 	frame_write(&encoder->frames, is_key, content, size, out);
 	free(content);

@@ -81,7 +81,13 @@ static inline bool field_store(const struct field *field, void *member, int64_t 
 	return true;
 }
 
-bool field_allows(const struct field *field, int64_t number);
+/* The values that such a field may have. */
+struct range {
+	int64_t least;
+	uint64_t width;
+};
+
+struct range field_range(const struct field *field);
 
 /* This says why a line cannot be read. */
 struct damage {

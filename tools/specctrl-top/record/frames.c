@@ -15,6 +15,9 @@
 /* The names of a few thousand threads must still be in reach when the next frame has them too. */
 #define WINDOW_LOG 20
 
+/* Each block has statistics of its own, and one column is unlike the next. */
+#define BLOCK_SIZE 4096
+
 /* A search for a frame reads this much at a time. */
 #define SEARCH_SIZE 4096
 
@@ -52,16 +55,19 @@ static size_t pack(struct frame_writer *writer, bool is_key, ZSTD_inBuffer in, Z
 	}
 	if (is_key)
 		ZSTD_CCtx_reset(writer->context, ZSTD_reset_session_only);
-	left = ZSTD_compressStream2(writer->context, &out, &in, ZSTD_e_flush);
-	if (left)
-		fail(EX_OSERR, "cannot compress a sample: %s", ZSTD_getErrorName(left));
+	for (size_t size = in.size; in.pos < size;) {
+		in.size = MIN(in.pos + BLOCK_SIZE, size);
+		left = ZSTD_compressStream2(writer->context, &out, &in, ZSTD_e_flush);
+		if (left)
+			fail(EX_OSERR, "cannot compress a sample: %s", ZSTD_getErrorName(left));
+	}
 	return out.pos;
 }
 
 void frame_write(struct frame_writer *writer, bool is_key, const char *content, size_t size,
 		 FILE *out)
 {
-	size_t room = ZSTD_compressBound(size);
+	size_t room = ZSTD_compressBound(BLOCK_SIZE) * (size / BLOCK_SIZE + 1);
 	char *packed = must(malloc(room));
 	struct head head;
 

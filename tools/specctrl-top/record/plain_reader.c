@@ -108,7 +108,11 @@ static bool advance(struct reader *reader, struct stamp *stamp)
 
 static struct sample *next(struct reader *reader)
 {
-	return advance(reader, NULL) ? sample_copy(reader->last) : NULL;
+	struct sample *sample = advance(reader, NULL) ? reader->last : NULL;
+
+	if (sample)
+		reader->last = sample_copy_counters(sample);
+	return sample;
 }
 
 static void forget_last(struct reader *reader)

@@ -38,6 +38,16 @@ struct reader {
 	struct place machine_place;
 };
 
+/* The next sample is read against these, and has no use for the threads or the sleeps. */
+static inline struct sample *sample_copy_counters(const struct sample *sample)
+{
+	struct sample counters = *sample;
+
+	counters.workload = NULL;
+	counters.sleeps = NULL;
+	return sample_copy(&counters);
+}
+
 struct reader_ops {
 	/* Returns the next sample for the caller to free, or NULL at the end. */
 	struct sample *(*next)(struct reader *reader);

@@ -6,6 +6,7 @@
 
 #include "lib/fail.h"
 #include "record/field_macros.h"
+#include "record/tables.h"
 
 #define MAX_NS	   (INT64_MAX / 2)
 #define MAX_ACTORS 16384
@@ -189,7 +190,7 @@ static struct stored_row store_row(const struct thread_row *row)
 	};
 }
 
-void thread_table_write(const struct thread_table *table, struct json_object *object)
+void thread_table_write(const struct thread_table *table, struct json_object *object, bool packed)
 {
 	struct head head = { (int)table->nr_actors, (int)table->nr_rows, (int)table->stalls.count,
 			     table->allowed,	    table->unnamed,	 table->unnamed_born };
@@ -204,10 +205,10 @@ void thread_table_write(const struct thread_table *table, struct json_object *ob
 
 	for_each_thread_row(row, table)
 		rows[row - table->rows] = store_row(row);
-	fields_write_table(actor_fields, ROWS(table->actors, head.nr_actors), object, "actors");
-	fields_write_table(row_fields, ROWS(rows, head.nr_rows), object, "rows");
-	fields_write_table(stall_fields, ROWS(table->stalls.list, head.nr_stalls), object,
-			   "stalls");
+	table_write(actor_fields, ROWS(table->actors, head.nr_actors), object, "actors", packed);
+	table_write(row_fields, ROWS(rows, head.nr_rows), object, "rows", packed);
+	table_write(stall_fields, ROWS(table->stalls.list, head.nr_stalls), object, "stalls",
+		    packed);
 	free(rows);
 }
 
@@ -295,8 +296,7 @@ static void add_row(const struct table_reader *reader, const struct stored_row *
 static bool read_rows(const struct table_reader *reader, int count, struct json_object *object)
 {
 	struct stored_row *rows = must_calloc(count, sizeof(*rows));
-	bool good = fields_read_table(row_fields, ROWS(rows, count), object, "rows",
-				      reader->damage);
+	bool good = table_read(row_fields, ROWS(rows, count), object, "rows", reader->damage);
 
 	for (int i = 0; good && i < count; i++) {
 		good = check_row(reader, &rows[i]) || damaged_in(reader->damage, "rows");
@@ -325,8 +325,7 @@ static bool check_strip(const struct table_reader *reader, const struct stall *s
 static bool read_stalls(const struct table_reader *reader, int count, struct json_object *object)
 {
 	struct stall *stalls = must_calloc(count, sizeof(*stalls));
-	bool good = fields_read_table(stall_fields, ROWS(stalls, count), object, "stalls",
-				      reader->damage);
+	bool good = table_read(stall_fields, ROWS(stalls, count), object, "stalls", reader->damage);
 
 	for (const struct stall *stall = stalls; good && stall < stalls + count; stall++) {
 		good = (check_thread(reader, stall->who, stall->cpu) &&
@@ -345,8 +344,8 @@ static bool read_actors(const struct table_reader *reader, struct json_object *o
 
 	for (int i = 0; i <= reader->nr_actors; i++)
 		table_add_actor(table, &(struct actor){ ACTOR_QUOTA });
-	return fields_read_table(actor_fields, ROWS(table->actors, reader->nr_actors), object,
-				 "actors", reader->damage);
+	return table_read(actor_fields, ROWS(table->actors, reader->nr_actors), object, "actors",
+			  reader->damage);
 }
 
 bool thread_table_read(struct thread_table *table, const struct cpuset *present,

@@ -8,7 +8,7 @@
 extern const struct field actor_fields[];
 
 /* These put the table's members in @object, and take them from there. */
-void thread_table_write(const struct thread_table *table, struct json_object *object);
+void thread_table_write(const struct thread_table *table, struct json_object *object, bool packed);
 bool thread_table_read(struct thread_table *table, const struct cpuset *present,
 		       struct json_object *object, struct damage *damage);
 

@@ -33,11 +33,11 @@ static const struct field workload_fields[] = {
 
 /* clang-format on */
 
-struct json_object *workload_write(const struct workload_time *workload)
+struct json_object *workload_write(const struct workload_time *workload, bool packed)
 {
 	struct json_object *object = fields_write(workload_fields, ROWS(workload, 1));
 
-	thread_table_write(&workload->times, object);
+	thread_table_write(&workload->times, object, packed);
 	if (workload->placements.count)
 		json_put(object, "placements", placements_write(&workload->placements));
 	return object;

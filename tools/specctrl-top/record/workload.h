@@ -8,7 +8,8 @@
 /* The words for enum untraced, up to a NULL. */
 extern const char *const untraced_reasons[];
 
-struct json_object *workload_write(const struct workload_time *workload);
+/* record/tables.h says what @packed means. */
+struct json_object *workload_write(const struct workload_time *workload, bool packed);
 
 /* Leaves @sample with no workload if @object is NULL. */
 bool workload_read(struct sample *sample, struct json_object *object, struct damage *damage);

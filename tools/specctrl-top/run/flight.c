@@ -18,6 +18,7 @@
 #include "lib/stream.h"
 #include "record/encoder.h"
 #include "record/sniff.h"
+#include "record/thinning.h"
 #include "run/flight_parts.h"
 
 #define USUAL_PARTS 16
@@ -32,6 +33,7 @@ struct flight {
 	struct recording_header header;
 	uint64_t part_bytes;
 	struct older_parts older;
+	struct thinning thinning;
 
 	/* These are of the newest part. */
 	int fd;
@@ -139,13 +141,16 @@ static void make_room(struct flight *flight, uint64_t needed)
 static int append(struct flight *flight, const struct sample *sample)
 {
 	struct stream stream = { flight->fd };
+	struct sample *thinner = thinning_apply(&flight->thinning, sample);
 	size_t size;
-	char *bytes = encoder_encode(flight->encoder, sample, !flight->samples, &size);
+	char *bytes = encoder_encode(flight->encoder, thinner ?: sample, !flight->samples, &size);
 
+	sample_free(thinner);
 	make_room(flight, flight->bytes + size);
 	if (stream_write(&stream, bytes, size)) {
 		flight->bytes += size;
 		flight->samples++;
+		thinning_note_size(&flight->thinning, size);
 		flight->start_ns = flight->start_ns ?: sample->wall_ns;
 	} else {
 		encoder_restart(flight->encoder);
@@ -176,6 +181,7 @@ void flight_add(struct flight *flight, const struct sample *sample)
 			(unsigned long long)(health->lost_samples - flight->lost_before));
 	flight->error = err;
 
+	health->all_threads = sample->workload && sample->workload->is_everything;
 	health->recording = !err;
 	health->bytes = flight->older.bytes + flight->bytes;
 	health->oldest_ns = flight->older.start_ns ?: flight->start_ns;
@@ -217,6 +223,7 @@ struct flight *flight_open(const char *path, uint64_t most_bytes,
 	flight->header.flight = true;
 	flight->part_bytes = MAX(most_bytes / USUAL_PARTS,
 				 MIN(most_bytes / FEWEST_PARTS, SMALL_PART));
+	flight->thinning = thinning_new(most_bytes, header->interval_ns);
 	flight->older.path = flight->path;
 	flight->health = (struct flight_health){ flight->path, .most_bytes = most_bytes };
 
