@@ -3,7 +3,7 @@
 #ifndef SLEEP_KEY_H
 #define SLEEP_KEY_H
 
-#include "thread_books.h"
+#include "thread_key.h"
 
 #define NR_SLEEP_EDGES 32
 

@@ -196,9 +196,5 @@ int init_reader(void *unused)
 SEC("raw_tp")
 int name_function(struct bpf_raw_tracepoint_args *call)
 {
-	static const char format[] = "%ps";
-	__u64 address = call->args[0];
-
-	bpf_snprintf(function_name, sizeof(function_name), format, &address, sizeof(address));
-	return 0;
+	return print_function_name(function_name, sizeof(function_name), call->args[0]);
 }

@@ -12,6 +12,12 @@
 
 #define MAX_CGROUP_DEPTH 32
 
+/* As in linux/sched.h and linux/sched/prio.h. */
+#define PF_KTHREAD   0x00200000
+#define TASK_DEAD    0x80
+#define MAX_RT_PRIO  100
+#define DEFAULT_PRIO 120
+
 /* Bits of a task's atomic_flags, as in linux/sched.h. */
 #define PFA_SPEC_SSB_DISABLE	   3
 #define PFA_SPEC_SSB_FORCE_DISABLE 4
@@ -35,22 +41,14 @@ struct css_set {
 	struct cgroup *dfl_cgrp;
 };
 
-struct cfs_rq {
-	__u64 throttled_clock_self_time; /* Linux 6.6 */
-	__u64 throttled_clock_pelt_time;
-	__u64 throttled_clock_task_time; /* its name until Linux 5.19 */
-	int throttle_count;
-};
-
-struct sched_entity {
-	struct cfs_rq *cfs_rq;
-};
-
 struct task_struct {
 	unsigned int __state;
 	int on_cpu;
 	int wake_cpu;
-	struct sched_entity se;
+	int on_rq;
+	unsigned int flags;
+	int prio, static_prio;
+	unsigned int rt_priority, policy;
 	unsigned long atomic_flags;
 	int pid;
 	int tgid;
@@ -134,11 +132,17 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 {
 	struct task_struct *leader = BPF_CORE_READ(task, group_leader);
 	struct cgroup *cgroup = BPF_CORE_READ(task, cgroups, dfl_cgrp);
-	__u32 kernel_tid = KEY_ID(BPF_CORE_READ(task, pid));
+	__u32 kernel_tid = BPF_CORE_READ(task, pid);
 	__u64 flags = BPF_CORE_READ(task, atomic_flags);
 
 	name->ssbd = flags >> PFA_SPEC_SSB_DISABLE & 1;
 	name->ssbd_forced = flags >> PFA_SPEC_SSB_FORCE_DISABLE & 1;
+	name->is_kthread = !!(BPF_CORE_READ(task, flags) & PF_KTHREAD);
+	name->is_realtime = BPF_CORE_READ(task, prio) < MAX_RT_PRIO;
+	name->policy = BPF_CORE_READ(task, policy);
+	name->rt_priority = BPF_CORE_READ(task, rt_priority);
+	name->nice = BPF_CORE_READ(task, static_prio) - DEFAULT_PRIO;
+	name->kernel_tid = kernel_tid;
 	name->pid = local_id(leader);
 	name->tid = local_id(task);
 	name->parent = local_id(BPF_CORE_READ(leader, real_parent, group_leader));
@@ -156,29 +160,24 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	else
 		bpf_core_read_str(&name->process_comm, sizeof(name->process_comm), &leader->comm);
 
-	name->key = thread_key(kernel_tid, name->born);
-	if (is_selected(name, cgroup))
-		name->key |= KEY_SELECTED;
+	name->selected = is_selected(name, cgroup);
+}
+
+static __always_inline int print_function_name(char *name, __u32 size, __u64 address)
+{
+	static const char format[] = "%ps";
+
+	bpf_snprintf(name, size, format, &address, sizeof(address));
+	return 0;
 }
 
 /* @read is how a field is read: directly where the verifier knows the type, which costs less. */
 #define DIRECT_READ(pointer, field) ((pointer)->field)
 
-#define task_is_runnable(read, task)                          \
+/* It is 0 for a task that is runnable. */
+#define task_state(read, task)                                \
 	(bpf_core_field_exists(struct task_struct, __state) ? \
-		 !read(task, __state) :                       \
-		 !read((struct task_struct___until_5_14 *)(task), state))
-
-#define cfs_rq_has(field) bpf_core_field_exists(struct cfs_rq, field)
-
-#define has_throttle_clock()                                                               \
-	(cfs_rq_has(throttled_clock_self_time) || cfs_rq_has(throttled_clock_pelt_time) || \
-	 cfs_rq_has(throttled_clock_task_time))
-
-/* How long a run queue has been held back by its own cgroup's cpu.max, or an ancestor's. */
-#define throttle_clock(read, cfs_rq)                                                       \
-	(cfs_rq_has(throttled_clock_self_time) ? read(cfs_rq, throttled_clock_self_time) : \
-	 cfs_rq_has(throttled_clock_pelt_time) ? read(cfs_rq, throttled_clock_pelt_time) : \
-						 read(cfs_rq, throttled_clock_task_time))
+		 read(task, __state) :                        \
+		 read((struct task_struct___until_5_14 *)(task), state))
 
 #endif

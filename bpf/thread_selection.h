@@ -3,7 +3,7 @@
 #ifndef THREAD_SELECTION_H
 #define THREAD_SELECTION_H
 
-#include "thread_books.h"
+#include "thread_key.h"
 
 #define MAX_SELECTED_NAMES 32 /* of threads, and of cgroups */
 
@@ -18,7 +18,7 @@ struct thread_selection {
 /* A byte for each id of the reader's pid namespace. A fork sets the child's afresh. */
 #define MARK_PROCESS   1 /* inherited */
 #define MARK_THREAD    2
-#define NR_MARKS       (1 << KEY_ID_BITS)
+#define NR_MARKS       (1 << PID_BITS)
 #define MARKS_PER_LINE 64
 
 struct mark_line {
@@ -26,10 +26,9 @@ struct mark_line {
 };
 
 struct thread_answer {
-	struct thread_name name;
-	__u32 cpu;
+	__u64 boot_ns;	    /* at the start of the interval */
+	__u64 throttled_ns; /* of its wait, or all of that if it is throttled now */
 	__u32 waiting;
-	__u32 throttled;
 };
 
 #endif

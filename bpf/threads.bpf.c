@@ -1,19 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * The thread tracer: who ran beside what, and who waited. Like the idle tracer it knows nothing
- * of IBRS. It needs the kernel's BTF, but none of its variables.
+ * The thread tracer: who ran beside what, and who waited behind whom. Like the idle tracer it knows
+ * nothing of IBRS. It needs the kernel's BTF, but none of its variables.
  */
-#include "thread_name.bpf.h"
-#include "thread_slot.h"
+#include "thread_entry.bpf.h"
+#include "throttle.bpf.h"
 
 char LICENSE[] SEC("license") = "GPL";
 
-#define IDLE_THREAD KEY(KEY_THREAD, 0)
+struct work_struct {
+	void *func;
+} __attribute__((preserve_access_index));
 
-__u64 cut;
-__u64 lost_waits;
+const volatile __u32 nr_cpus;
+
+struct thread_tracer_state tracer;
 __u32 knows_throttling;
 struct thread_answer answer;
+char function_name[64];
 
 #define MAPPED_ARRAY(name, value_type, count)           \
 	struct {                                        \
@@ -24,10 +28,10 @@ struct thread_answer answer;
 		__uint(value_size, sizeof(value_type)); \
 	} name SEC(".maps")
 
-/* The loader sizes the first two: a slot and two books for each possible CPU. */
-MAPPED_ARRAY(slots, struct thread_slot, 1);
-MAPPED_ARRAY(all_books, struct thread_books, 2);
-MAPPED_ARRAY(waits, struct thread_wait, NR_WAITS);
+/* The loader sizes the first. */
+MAPPED_ARRAY(cpus, struct traced_cpu, 1);
+MAPPED_ARRAY(all_details, struct thread_details, NR_THREADS);
+MAPPED_ARRAY(spills, struct spill, 2);
 
 /* The kernel inlines a lookup in an array. */
 static __always_inline void *element(void *array, __u32 index)
@@ -35,212 +39,164 @@ static __always_inline void *element(void *array, __u32 index)
 	return bpf_map_lookup_elem(array, &index);
 }
 
-static __always_inline struct thread_books *books_of(__u32 cpu, __u64 after_cut)
+static __always_inline struct traced_cpu *traced_cpu(__u32 cpu)
 {
-	return element(&all_books, cpu * 2 + CUT_BOOKS(after_cut));
+	return element(&cpus, cpu);
 }
 
-struct event {
-	struct thread_slot *slot;
-	__u32 cpu;
-	__u64 now;
-};
-
-/*
- * An interrupt that comes in the middle of another event is passed over, both its entry and its
- * exit, so its time goes to what it interrupted.
- */
-static __always_inline int event_begin(struct event *event)
+static __always_inline struct thread_details *details_of(__u32 thread)
 {
-	event->cpu = bpf_get_smp_processor_id();
-	event->slot = element(&slots, event->cpu);
-	if (!event->slot || !event->slot->watched || event->slot->seq & 1)
+	return element(&all_details, THREAD_INDEX(thread));
+}
+
+static __always_inline struct spill *spill_of(__u64 interval_start)
+{
+	return element(&spills, STATS_OF(interval_start));
+}
+
+static __always_inline struct traced_cpu *watched_cpu(__u32 number)
+{
+	struct traced_cpu *cpu = traced_cpu(number);
+
+	return cpu && cpu->watched ? cpu : NULL;
+}
+
+static __always_inline int begin_here(struct event *event)
+{
+	__u32 number = bpf_get_smp_processor_id();
+	struct traced_cpu *cpu = watched_cpu(number);
+
+	if (!cpu || !event_begin(event, cpu, number))
 		return 0;
-	event->slot->seq++;
-	barrier();
 	event->now = bpf_ktime_get_ns();
 	return 1;
 }
 
-/* From now on the CPU runs @thread. */
-static __always_inline int event_end(const struct event *event, __u32 thread)
-{
-	struct thread_slot *slot = event->slot, *sibling = element(&slots, slot->sibling);
-	struct thread_books *books;
-	struct stretch stretch;
+/* Sets one of the things that may cover the running thread. */
+#define set_context(layer, key)                                                 \
+	({                                                                      \
+		struct event event;                                             \
+		if (begin_here(&event)) {                                       \
+			event.cpu->layer = (key);                               \
+			context_changes(&event, event.cpu->now.context.thread); \
+			event_end(&event);                                      \
+		}                                                               \
+		0;                                                              \
+	})
 
-	if (sibling) {
-		books = books_of(event->cpu, slot_change(slot, sibling, event->cpu, thread,
-							 event->now, &cut, &stretch));
-		if (books)
-			books_add_stretch(books, &stretch);
-	}
-	barrier();
-	slot->seq++;
+static __always_inline int may_begin_wait(struct traced_thread *thread)
+{
+	/* A thread that was preempted on its way to sleep may be woken while it waits. */
+	if (thread->selected_until != FOREVER || thread->wait.since)
+		return 0;
+	if (thread->task)
+		return 1;
+	__sync_fetch_and_add(&tracer.lost_waits, 1);
 	return 0;
 }
 
-/* Sets one of the things that may cover the running thread. */
-#define set_context(layer, key)                                          \
-	({                                                               \
-		struct event event;                                      \
-		if (event_begin(&event)) {                               \
-			event.slot->layer = (key);                       \
-			event_end(&event, event.slot->now.doing.thread); \
-		}                                                        \
-		0;                                                       \
+#define note_throttle_clock(read, wait, queue)                          \
+	({                                                              \
+		struct cfs_rq *__queue = (queue);                       \
+		(wait)->cfs_rq = (__u64)__queue;                        \
+		(wait)->throttle_clock = throttle_clock(read, __queue); \
 	})
 
-/*
- * Returns the key of the task that is to run, whose name is read once in an interval and again
- * when @stamp changes or is empty. @sums is left where its waits belong.
- */
-static __always_inline __u32 name_thread(const struct event *event, struct task_struct *task,
-					 __u32 key, struct stamp stamp, const char *new_comm,
-					 struct wait_sums **sums)
+static __always_inline __u64 throttled_since(const struct wait *wait)
 {
-	struct thread_books *books;
-	struct named_thread *thread;
-	struct thread_name unkept;
+	struct cfs_rq *cfs_rq = (void *)wait->cfs_rq;
 
-	/* The reader must see that we are in an event before we choose the books. */
-	__sync_fetch_and_add(&event->slot->fence, 1);
-	books = books_of(event->cpu, READ_ONCE(cut));
-	event->slot->task = (__u64)task;
-	*sums = NULL;
-	if (!books || !KEY_ID(key))
-		return IDLE_THREAD;
+	return has_throttle_clock() ?
+		       ns_between(wait->throttle_clock, throttle_clock(BPF_CORE_READ, cfs_rq)) :
+		       0;
+}
 
-	books->used = 1;
-	thread = books_find(books, key);
-	if (!thread) {
-		read_name(&unkept, task, new_comm);
-		*sums = &books->unnamed_waits;
-		return unkept.key | KEY_UNNAMED;
+/* The same for a task that is in hand, which costs less unless it has changed its cgroup. */
+static __always_inline __u64 throttled_ns(const struct wait *wait, struct task_struct *task)
+{
+	struct cfs_rq *cfs_rq;
+
+	if (!has_throttle_clock())
+		return 0;
+	cfs_rq = task_cfs_rq(DIRECT_READ, task);
+	if ((__u64)cfs_rq != wait->cfs_rq)
+		return throttled_since(wait);
+	return throttle_clock(DIRECT_READ, cfs_rq) - wait->throttle_clock;
+}
+
+static __always_inline void switch_out(const struct event *event, struct task_struct *prev,
+				       __u32 key, int preempted)
+{
+	struct traced_thread *thread = thread_of(key);
+	__u64 state = task_state(DIRECT_READ, prev);
+
+	thread->wait.since = 0;
+	if ((preempted || !state) && may_begin_wait(thread) &&
+	    !(key & KEY_REALTIME && has_yielded_its_period((void *)prev))) {
+		if (has_throttle_clock())
+			note_throttle_clock(DIRECT_READ, &thread->wait,
+					    task_cfs_rq(DIRECT_READ, prev));
+		wait_begin(thread, event->number, event->now, 0);
 	}
-	if (!stamp.css_set || thread->stamp.comm != stamp.comm ||
-	    thread->stamp.css_set != stamp.css_set) {
-		read_name(&thread->name, task, new_comm);
-		thread->stamp = stamp;
-		thread->named_at = event->now;
-	}
-	*sums = &thread->waits;
-	return thread->name.key;
-}
-
-static __always_inline struct thread_wait *wait_of(__u32 kernel_tid)
-{
-	return element(&waits, kernel_tid % NR_WAITS);
-}
-
-static __always_inline void wait_begin(struct task_struct *task, __u64 now)
-{
-	__u32 kernel_tid = task->pid;
-	struct thread_wait *wait = wait_of(kernel_tid);
-
-	/* A thread that was preempted on its way to sleep may be woken while it waits. */
-	if (!wait || wait->kernel_tid == kernel_tid)
-		return;
-	if (wait->kernel_tid)
-		__sync_fetch_and_add(&lost_waits, 1);
-	WRITE_ONCE(wait->kernel_tid, 0);
-	barrier();
-	wait->since = now;
-	wait->task = (__u64)task;
-	wait->booked_throttled_ns = 0;
-	if (has_throttle_clock()) {
-		struct cfs_rq *cfs_rq = task->se.cfs_rq;
-
-		wait->cfs_rq = (__u64)cfs_rq;
-		wait->throttle_clock = throttle_clock(DIRECT_READ, cfs_rq);
-	}
-	barrier();
-	WRITE_ONCE(wait->kernel_tid, kernel_tid);
-}
-
-/* Frees the task's entry and returns it, if there is one. */
-static __always_inline struct thread_wait *wait_forget(struct task_struct *task)
-{
-	__u32 kernel_tid = task->pid;
-	struct thread_wait *wait = wait_of(kernel_tid);
-
-	if (!wait || wait->kernel_tid != kernel_tid)
-		return NULL;
-	WRITE_ONCE(wait->kernel_tid, 0);
-	return wait;
-}
-
-static __always_inline void wait_end(struct task_struct *task, struct wait_sums *sums, __u64 now)
-{
-	struct thread_wait *wait = wait_forget(task);
-	__u64 clock = 0;
-
-	if (!wait || !sums)
-		return;
-	if (has_throttle_clock()) {
-		struct cfs_rq *cfs_rq = task->se.cfs_rq, *began_on = (void *)wait->cfs_rq;
-
-		clock = throttle_clock(DIRECT_READ, cfs_rq);
-		if ((__u64)cfs_rq != (__u64)began_on)
-			clock = throttle_clock(BPF_CORE_READ, began_on);
-	}
-	wait_book(sums, wait, now, clock);
-}
-
-static __always_inline struct stamp stamp_of(struct task_struct *task)
-{
-	const __u64 *comm = (const __u64 *)task->comm;
-
-	return (struct stamp){ comm[0] * 31 + comm[1], (__u64)task->cgroups };
+	thread_leaves(event, key);
+	if (state == TASK_DEAD)
+		thread_exits(key, address_of(prev), event->now);
 }
 
 SEC("tp_btf/sched_switch")
 int on_switch(__u64 *args)
 {
 	struct task_struct *prev = (void *)args[1], *next = (void *)args[2];
-	struct wait_sums *sums;
+	struct traced_thread *thread = thread_of(IDLE_INDEX);
 	struct event event;
-	__u32 key;
+	struct turn last;
 
-	if (!event_begin(&event)) {
-		wait_forget(next);
+	if (!begin_here(&event))
 		return 0;
-	}
-	if (prev->pid && ((__u8)args[0] || task_is_runnable(DIRECT_READ, prev)))
-		wait_begin(prev, event.now);
-	key = name_thread(&event, next, thread_key(KEY_ID(next->pid), next->start_boottime),
-			  stamp_of(next), NULL, &sums);
-	if (key & KEY_SELECTED)
-		wait_end(next, sums, event.now);
-	else
-		wait_forget(next);
-
-	/* Under PREEMPT_RT a thread can be switched out of a softirq, or a handler. */
-	event.slot->mode = 0;
-	event.slot->softirq = 0;
-	event.slot->hardirq = 0;
-	return event_end(&event, key);
+	if (next->pid)
+		thread = find_thread(next, name_cookie(next), event.now);
+	last = thread_switches(&event, thread->key);
+	switch_out(&event, prev, last.context.thread, (__u8)args[0]);
+	if (thread->wait.since)
+		wait_end(&event, thread, last, throttled_ns(&thread->wait, next));
+	return event_end(&event);
 }
 
-static __always_inline int wait_begin_if_watched(struct task_struct *task)
+/* A real-time thread that is woken has yet to preempt what runs, unless its budget forbids that. */
+static __always_inline void join_queue(struct traced_thread *thread, struct task_struct *task,
+				       struct traced_cpu *cpu, __u32 number, __u64 now)
 {
-	struct thread_slot *slot = element(&slots, task->wake_cpu);
+	wait_begin(thread, number, now, wait_joins(cpu));
+	if (thread->key & KEY_REALTIME && rt_budget_is_spent((void *)task))
+		thread->wait.woken_behind = 0;
+}
 
-	if (slot && slot->watched && !BPF_CORE_READ_BITFIELD(task, on_cpu))
-		wait_begin(task, bpf_ktime_get_ns());
+static __always_inline int wake(struct task_struct *task)
+{
+	struct traced_cpu *cpu = watched_cpu(task->wake_cpu);
+	struct traced_thread *thread;
+
+	if (!cpu || BPF_CORE_READ_BITFIELD(task, on_cpu))
+		return 0;
+	thread = find_thread(task, ANY_COOKIE, 0);
+	if (!may_begin_wait(thread))
+		return 0;
+	if (has_throttle_clock())
+		note_throttle_clock(DIRECT_READ, &thread->wait, task_cfs_rq(DIRECT_READ, task));
+	join_queue(thread, task, cpu, task->wake_cpu, bpf_ktime_get_ns());
 	return 0;
 }
 
 SEC("tp_btf/sched_wakeup")
 int on_wakeup(__u64 *args)
 {
-	return wait_begin_if_watched((void *)args[0]);
+	return wake((void *)args[0]);
 }
 
 SEC("tp_btf/sched_wakeup_new")
 int on_first_wakeup(__u64 *args)
 {
-	return wait_begin_if_watched((void *)args[0]);
+	return wake((void *)args[0]);
 }
 
 /* Run once over all tasks, as one that is starved when we attach would never be heard of. */
@@ -249,7 +205,47 @@ int find_waiting(struct bpf_iter__task *visit)
 {
 	struct task_struct *task = visit->task;
 
-	return task && task_is_runnable(DIRECT_READ, task) ? wait_begin_if_watched(task) : 0;
+	return task && !task_state(DIRECT_READ, task) ? wake(task) : 0;
+}
+
+/* The CPU that moves a thread books its wait so far, whether or not that CPU is watched. */
+static __always_inline void move_wait(struct traced_thread *thread, __u32 to, __u64 now)
+{
+	__u32 number = bpf_get_smp_processor_id();
+	struct traced_cpu *cpu = traced_cpu(number);
+	struct event event = { .interval_start = tracer.interval_start };
+	int may_write = cpu && event_begin(&event, cpu, number);
+
+	if (may_write) {
+		fence(cpu);
+		join_interval(&event);
+	}
+	wait_migrate(may_write ? number : NO_WRITER, thread, to,
+		     later_of(now, event.interval_start), event.interval_start,
+		     throttled_since(&thread->wait));
+	if (may_write)
+		event_end(&event);
+}
+
+/* A thread that is being woken is not yet on a run queue, and its wake-up will tell of it. */
+SEC("tp_btf/sched_migrate_task")
+int on_migration(__u64 *args)
+{
+	struct task_struct *task = (void *)args[0];
+	struct traced_cpu *to = watched_cpu(args[1]);
+	struct traced_thread *thread;
+
+	if (!BPF_CORE_READ_BITFIELD(task, on_rq) || (!to && !watched_cpu(task->wake_cpu)))
+		return 0;
+	thread = find_thread(task, ANY_COOKIE, 0);
+	if (thread->wait.since)
+		move_wait(thread, args[1], bpf_ktime_get_ns());
+	else if (to && !task_state(DIRECT_READ, task) && may_begin_wait(thread))
+		join_queue(thread, task, to, args[1], bpf_ktime_get_ns());
+	if (has_throttle_clock())
+		note_throttle_clock(BPF_CORE_READ, &thread->wait,
+				    cfs_rq_on(task_cfs_rq(BPF_CORE_READ, task), args[1]));
+	return 0;
 }
 
 SEC("raw_tp/sched_process_fork")
@@ -264,25 +260,65 @@ int on_fork(struct bpf_raw_tracepoint_args *call)
 	return 0;
 }
 
+/* Returns 1 if the CPU was in the middle of an event. */
 static __always_inline int name_running_thread(const char *new_comm)
 {
 	struct task_struct *task = (void *)bpf_get_current_task();
-	__u32 key = thread_key(KEY_ID(BPF_CORE_READ(task, pid)),
-			       BPF_CORE_READ(task, start_boottime));
-	struct wait_sums *sums;
+	__u32 tid = BPF_CORE_READ(task, pid), index = IDLE_INDEX;
 	struct event event;
 
-	if (!event_begin(&event))
+	if (!begin_here(&event))
 		return 1;
-	return event_end(&event, name_thread(&event, task, key, (struct stamp){}, new_comm, &sums));
+	if (tid)
+		index = find_thread_slowly(tid, (__u64)task, STALE_COOKIE, event.now);
+	if (new_comm && index >= NR_RESERVED_THREADS)
+		read_thread(index, (__u64)task, (__u64)new_comm, event.now);
+	context_changes(&event, thread_of(index)->key);
+	return event_end(&event);
 }
 
-/* An exec comes this way too. Another thread's new name is found at its next switch, or sample. */
+/* An exec comes this way too. The task does not have its new name yet. */
 SEC("raw_tp/task_rename")
 int on_rename(struct bpf_raw_tracepoint_args *call)
 {
-	if (call->args[0] == bpf_get_current_task())
+	struct task_struct *task = (void *)call->args[0];
+	__u32 index;
+
+	if ((__u64)task == bpf_get_current_task()) {
 		name_running_thread((const char *)call->args[1]);
+		return 0;
+	}
+	index = look_up_thread(BPF_CORE_READ(task, pid), (__u64)task);
+	if (index)
+		read_thread(index, (__u64)task, call->args[1], bpf_ktime_get_ns());
+	return 0;
+}
+
+GLOBAL int read_running_thread_of(__u32 number, __u64 leader, __u64 now)
+{
+	struct traced_cpu *cpu = watched_cpu(number);
+	struct task_struct *task;
+	__u32 key;
+
+	if (!cpu)
+		return 0;
+	key = READ_ONCE(cpu->now.context.thread);
+	task = (void *)READ_ONCE(thread_of(key)->task);
+	if (task && (__u64)BPF_CORE_READ(task, group_leader) == leader)
+		read_thread(key, (__u64)task, 0, now);
+	return 0;
+}
+
+/* The process's threads that are not running are found to have moved when they next run. */
+SEC("raw_tp")
+int on_cgroup_attach(struct bpf_raw_tracepoint_args *call)
+{
+	struct task_struct *leader = BPF_CORE_READ((struct task_struct *)call->args[2],
+						   group_leader);
+	__u64 now = bpf_ktime_get_ns();
+
+	for (__u32 number = 0; number < nr_cpus; number++)
+		read_running_thread_of(number, (__u64)leader, now);
 	return 0;
 }
 
@@ -293,14 +329,14 @@ int record_current_task(void *unused)
 	return name_running_thread(NULL);
 }
 
-static __always_inline __u32 idle_key(const struct thread_slot *slot, __u32 state)
+static __always_inline __u32 idle_key(const struct traced_cpu *cpu, __u32 state)
 {
 	void *idle_state;
 
 	/* While cpuidle is paused, the default idle routine reports itself as state 1 too. */
-	if (state == 1 && slot->idle_state_field &&
+	if (state == 1 && cpu->idle_state_field &&
 	    !bpf_probe_read_kernel(&idle_state, sizeof(idle_state),
-				   (void *)slot->idle_state_field) &&
+				   (void *)cpu->idle_state_field) &&
 	    !idle_state)
 		state = STATE_DEFAULT;
 	return state < NR_STATES ? KEY(KEY_IDLE, state) : 0;
@@ -309,7 +345,7 @@ static __always_inline __u32 idle_key(const struct thread_slot *slot, __u32 stat
 SEC("raw_tp/cpu_idle")
 int on_cpu_idle(struct bpf_raw_tracepoint_args *call)
 {
-	return set_context(mode, idle_key(event.slot, call->args[0]));
+	return set_context(mode, idle_key(event.cpu, call->args[0]));
 }
 
 /* The rest are attached by the reader, some to several tracepoints. */
@@ -346,7 +382,7 @@ int on_softirq_exit(void *unused)
 SEC("raw_tp")
 int on_guest(void *unused)
 {
-	return set_context(mode, KEY(KEY_GUEST, event.slot->now.doing.thread & (ROW_OWN - 1)));
+	return set_context(mode, KEY_AS(KEY_GUEST, event.cpu->now.context.thread));
 }
 
 SEC("raw_tp")
@@ -355,25 +391,83 @@ int on_guest_exit(void *unused)
 	return set_context(mode, 0);
 }
 
-/* Never attached. The reader runs it first of all, as itself. */
+static __always_inline struct thread_details *running_details(void)
+{
+	struct traced_cpu *cpu = watched_cpu(bpf_get_smp_processor_id());
+
+	return cpu ? details_of(cpu->now.context.thread) : NULL;
+}
+
+SEC("raw_tp/workqueue_execute_start")
+int on_work(struct bpf_raw_tracepoint_args *call)
+{
+	struct thread_details *details = running_details();
+
+	if (details) {
+		details->work_since = bpf_ktime_get_ns();
+		details->work = (__u64)BPF_CORE_READ((struct work_struct *)call->args[0], func);
+	}
+	return 0;
+}
+
+SEC("raw_tp/workqueue_execute_end")
+int on_work_end(void *unused)
+{
+	struct thread_details *details = running_details();
+	__u64 ns;
+
+	if (!details || !details->work)
+		return 0;
+	ns = bpf_ktime_get_ns() - details->work_since;
+	if (ns > details->longest_work_ns) {
+		details->longest_work = details->work;
+		details->longest_work_ns = ns;
+	}
+	details->work = 0;
+	return 0;
+}
+
+/* The rest are never attached. The reader runs this one first of all, as itself. */
 SEC("raw_tp")
 int init_reader(void *unused)
 {
 	learn_pid_namespace();
+	attached_at = bpf_ktime_get_boot_ns();
 	knows_throttling = has_throttle_clock();
+	tracer.has_fair_server = has_fair_server();
 	return 0;
 }
 
-/* Never attached. Tells the reader of the task at the address in the first argument. */
+/* The reader could be preempted between reading the clock and storing it, and this cannot. */
+SEC("raw_tp")
+int start_interval(void *unused)
+{
+	answer.boot_ns = bpf_ktime_get_boot_ns();
+	WRITE_ONCE(tracer.interval_start,
+		   bpf_ktime_get_ns() / 2 * 2 + !STATS_OF(tracer.interval_start));
+	return 0;
+}
+
+/* Reads afresh the thread whose index is the first argument, and tells the reader how it stands. */
 SEC("raw_tp")
 int describe(struct bpf_raw_tracepoint_args *call)
 {
-	struct task_struct *task = (void *)call->args[0];
+	struct traced_thread *thread = thread_of(call->args[0]);
+	struct task_struct *task = (void *)READ_ONCE(thread->task);
+	struct cfs_rq *cfs_rq = (void *)thread->wait.cfs_rq;
 
-	read_name(&answer.name, task, NULL);
-	answer.cpu = BPF_CORE_READ(task, wake_cpu);
-	answer.waiting = task_is_runnable(BPF_CORE_READ, task) &&
-			 !BPF_CORE_READ_BITFIELD_PROBED(task, on_cpu);
-	answer.throttled = has_throttle_clock() && BPF_CORE_READ(task, se.cfs_rq, throttle_count);
+	answer.waiting = task && read_thread(call->args[0], (__u64)task, 0, bpf_ktime_get_ns()) &&
+			 (!task_state(BPF_CORE_READ, task) ||
+			  BPF_CORE_READ_BITFIELD_PROBED(task, on_rq));
+	answer.throttled_ns = throttled_since(&thread->wait);
+	if (has_throttle_clock() && BPF_CORE_READ(cfs_rq, throttle_count))
+		answer.throttled_ns = FOREVER;
 	return 0;
+}
+
+/* This is loaded only from Linux 5.13. It names the function at the first argument. */
+SEC("raw_tp")
+int name_function(struct bpf_raw_tracepoint_args *call)
+{
+	return print_function_name(function_name, sizeof(function_name), call->args[0]);
 }

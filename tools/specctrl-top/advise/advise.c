@@ -57,7 +57,7 @@ static struct report *start_report(struct account *account, const struct scope *
 	report->idle = &account_now(account)->idle;
 	report->threshold = scope->threshold;
 	report->threshold_ns = round(scope->threshold * account->ns);
-	report->stall_ns = scope->stall_ns ?: DEFAULT_STALL_NS;
+	report->stall_ns = scope_stall_ns(scope);
 	report->history = history;
 	report->by_minute = by_minute;
 	choose_cpus(report, scope);

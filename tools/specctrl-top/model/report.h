@@ -106,6 +106,11 @@ struct scope {
 	double stall_ns; /* from which a stall is noisy; 0 for the default */
 };
 
+static inline double scope_stall_ns(const struct scope *scope)
+{
+	return scope->stall_ns ?: DEFAULT_STALL_NS;
+}
+
 struct report {
 	struct account account;
 	const struct machine *machine; /* as it is at the end */

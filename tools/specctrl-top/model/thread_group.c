@@ -290,8 +290,10 @@ static void add_stalls(struct grouping *grouping)
 		if (!group || counts(grouping, stall->cpu) != YES)
 			continue;
 		group->worst_stall = group->worst_stall ?: stall;
-		if (stall->goes_on && (double)stall->ns >= grouping->query.stall_ns)
-			span_add(&group->stall_count, span_exactly(1));
+		if (!stall->goes_on || (double)stall->ns < grouping->query.stall_ns)
+			continue;
+		span_add(&group->stall_count, span_exactly(1));
+		group->stalled_ns += (double)stall->ns;
 	}
 }
 

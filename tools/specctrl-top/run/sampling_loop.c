@@ -58,10 +58,12 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 
 	sampling->root = root;
 	sampling->interval_ns = options->interval_ns;
+	sampling->stall_ns = (uint64_t)scope_stall_ns(&options->scope);
 	sampling->rounds = options->compact;
 	sampling->signal_fd = -1;
 	if (workload_is_selected(&options->selectors)) {
-		sampler = workload_sampler_new(&options->selectors, sampling->command.pid, machine);
+		sampler = workload_sampler_new(&options->selectors, sampling->command.pid, machine,
+					       sampling->stall_ns);
 		workload_sampler_cpus(sampler, &avoided);
 	}
 	cpuset_or(&avoided, victims);
@@ -124,8 +126,9 @@ void sampling_follow_all(struct sampling_loop *sampling, bool on)
 {
 	static const struct workload_selectors all = { .threads = true };
 
-	live_follow(sampling->live,
-		    on ? workload_sampler_new(&all, 0, &sampling->sample->machine) : NULL);
+	live_follow(sampling->live, on ? workload_sampler_new(&all, 0, &sampling->sample->machine,
+							      sampling->stall_ns) :
+					 NULL);
 }
 
 /* From now on, @signals end sampling_wait() and not the program. */

@@ -15,6 +15,7 @@ struct sampling_loop {
 	struct sample *sample; /* This is the latest one. */
 	uint64_t interval_ns;
 	uint64_t due_ns;
+	uint64_t stall_ns;
 	bool rounds; /* so that the reports are those that a compact recording will give */
 
 	struct child command; /* sampling_start() forks it for -- COMMAND; else its pid is 0. */

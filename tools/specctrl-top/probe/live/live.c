@@ -171,7 +171,7 @@ static void read_counters(struct live *live, struct sample *sample)
 		counters_sample_states(sample, live->root);
 	counters_sample_ticks(sample, live->root);
 	if (live->workload)
-		workload_sampler_cut(live->workload, sample);
+		workload_sampler_end_interval(live->workload, sample);
 	if (live->sleeps)
 		sleep_tracer_sample(live->sleeps, sample);
 

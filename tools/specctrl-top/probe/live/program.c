@@ -60,6 +60,22 @@ int program_use_ids_of(const struct bpf_program *init_reader, struct root *root)
 	return root_own_pid(root) == getpid() ? program_run(init_reader, 0) : 0;
 }
 
+bool program_can_name_functions(void)
+{
+	return libbpf_probe_bpf_helper(BPF_PROG_TYPE_RAW_TRACEPOINT, BPF_FUNC_snprintf, NULL) > 0;
+}
+
+/* The kernel prints an address where it has no symbol, and that is not for us to pass on. */
+void program_name_function(const struct bpf_program *program, const char *printed, uint64_t address,
+			   char *name, size_t size)
+{
+	if (!bpf_program__autoload(program) || program_run(program, address) ||
+	    text_after(printed, "0x"))
+		return;
+	text_copy(name, size, printed);
+	name[strcspn(name, " .")] = '\0';
+}
+
 void program_fail(const char *action)
 {
 	fail(EX_OSERR,
@@ -101,7 +117,7 @@ static int64_t read_time_namespace(void)
 	return offset;
 }
 
-uint64_t program_now(void)
+uint64_t program_time_to_ours(uint64_t ns)
 {
 	static int64_t offset;
 	static bool known;
@@ -109,7 +125,12 @@ uint64_t program_now(void)
 	if (!known)
 		offset = read_time_namespace();
 	known = true;
-	return clock_now() - offset;
+	return ns + offset;
+}
+
+uint64_t program_now(void)
+{
+	return clock_now() - program_time_to_ours(0);
 }
 
 int program_sibling(const struct machine *machine, int cpu)

@@ -26,6 +26,13 @@ int program_run_on(const struct bpf_program *program, int cpu);
 /* Has a program give ids as @root's /proc does: those of our pid namespace, or of the first. */
 int program_use_ids_of(const struct bpf_program *init_reader, struct root *root);
 
+/* That takes bpf_snprintf(), of Linux 5.13. */
+bool program_can_name_functions(void);
+
+/* Runs a program that leaves a function's name in @printed. Without one, @name is left alone. */
+void program_name_function(const struct bpf_program *program, const char *printed, uint64_t address,
+			   char *name, size_t size);
+
 /* Ends the tool, when bpf() has refused what it allowed before. */
 __noreturn void program_fail(const char *action);
 
@@ -40,6 +47,7 @@ enum untraced program_why_not(int err);
 
 /* The clock that the programs read. */
 uint64_t program_now(void);
+uint64_t program_time_to_ours(uint64_t ns);
 
 /* The programs know of one sibling. A CPU that has none, or several, is given itself. */
 int program_sibling(const struct machine *machine, int cpu);

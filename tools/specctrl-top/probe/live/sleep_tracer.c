@@ -54,9 +54,7 @@ static int load(struct sleep_tracer *tracer)
 	bpf_map__set_max_entries(bpf->maps.even_sums, tracer->most_rows);
 	bpf_map__set_max_entries(bpf->maps.odd_sums, tracer->most_rows);
 	bpf_map__set_max_entries(bpf->maps.mark_lines, 1);
-	bpf_program__set_autoload(bpf->progs.name_function,
-				  libbpf_probe_bpf_helper(BPF_PROG_TYPE_RAW_TRACEPOINT,
-							  BPF_FUNC_snprintf, NULL) > 0);
+	bpf_program__set_autoload(bpf->progs.name_function, program_can_name_functions());
 	err = sleeps_bpf__load(bpf);
 	if (err)
 		return err;
@@ -117,19 +115,6 @@ void sleep_tracer_stop(struct sleep_tracer *tracer)
 	free(tracer);
 }
 
-/* The kernel prints an address where it has no symbol, and that is not for us to pass on. */
-static void name_timer(const struct sleep_tracer *tracer, uint64_t function, struct waker *waker)
-{
-	const struct sleeps_bpf *bpf = tracer->bpf;
-
-	if (!bpf_program__autoload(bpf->progs.name_function) ||
-	    program_run(bpf->progs.name_function, function) ||
-	    text_after(bpf->bss->function_name, "0x"))
-		return;
-	text_set(waker->name, bpf->bss->function_name);
-	waker->name[strcspn(waker->name, " .")] = '\0';
-}
-
 static struct waker name_source(const struct sleep_tracer *tracer, const struct sleep_key *key)
 {
 	struct waker waker = { WAKER_IRQ, .irq = NO_IRQ };
@@ -144,7 +129,9 @@ static struct waker name_source(const struct sleep_tracer *tracer, const struct 
 		break;
 	case WAKE_BY_TIMER:
 		waker.kind = WAKER_TIMER;
-		name_timer(tracer, key->id, &waker);
+		program_name_function(tracer->bpf->progs.name_function,
+				      tracer->bpf->bss->function_name, key->id, waker.name,
+				      sizeof(waker.name));
 		break;
 	default:
 		waker.kind = WAKER_UNKNOWN;

@@ -10,13 +10,6 @@
 #include "model/sample.h"
 #include "probe/live/interrupts.h"
 
-/* Both kinds of node start with their key. */
-struct known_name {
-	uint32_t key;
-	struct thread_name name;
-	uint64_t time;
-};
-
 struct known_actor {
 	uint32_t key;
 	int index;
@@ -35,85 +28,63 @@ static int compare_keys(const void *first, const void *second)
 	return (a > b) - (a < b);
 }
 
-static void *find(void *const *tree, uint32_t key)
-{
-	void **node = tfind(&key, tree, compare_keys);
-
-	return node ? *node : NULL;
-}
-
-static void *insert(void **tree, uint32_t key, size_t size)
-{
-	uint32_t *node = must_calloc(1, size);
-
-	*node = key;
-	must(tsearch(node, tree, compare_keys));
-	return node;
-}
-
-void keys_begin(struct thread_keys *keys, struct thread_table *times)
+void keys_begin(struct thread_keys *keys, struct thread_table *table)
 {
 	tdestroy(keys->actors, free);
-	tdestroy(keys->older_names, free);
-	keys->older_names = keys->names;
-	keys->names = NULL;
 	keys->actors = NULL;
-	keys->times = times;
+	keys->table = table;
 	keys->cgroups.fresh = false;
 }
 
 void keys_free(struct thread_keys *keys)
 {
 	tdestroy(keys->actors, free);
-	tdestroy(keys->older_names, free);
-	tdestroy(keys->names, free);
 	cgroups_free(&keys->cgroups);
 }
 
-void keys_learn(struct thread_keys *keys, const struct thread_name *name, uint64_t time)
+static uint64_t ticks_of(uint64_t ns)
 {
-	struct known_name *known = find(&keys->names, KEY_WHO(name->key));
-
-	if (!known)
-		known = insert(&keys->names, KEY_WHO(name->key), sizeof(*known));
-	/* A thread gives up its ids in our namespace before it has quite ended. */
-	if (time >= known->time && (name->tid || !known->name.tid)) {
-		known->name = *name;
-		known->time = time;
-	}
+	return ns / (NSEC_PER_SEC / USER_HZ);
 }
 
-static const struct known_name *name_of(const struct thread_keys *keys, uint32_t key)
+/* A kworker goes by the longest work that it has had since the last sample. */
+static void name_work(struct thread_keys *keys, struct thread_details *details, struct actor *actor)
 {
-	return find(&keys->names, KEY_WHO(key)) ?: find(&keys->older_names, KEY_WHO(key));
-}
+	uint64_t work = details->work;
 
-void keys_keep(struct thread_keys *keys, uint32_t key)
-{
-	const struct known_name *known = name_of(keys, key);
-
-	if (known)
-		keys_learn(keys, &known->name, known->time);
+	if (!work || details->work_since + details->longest_work_ns > keys->state->interval_start)
+		work = details->longest_work;
+	details->longest_work_ns = 0;
+	if (work)
+		keys->name_function(keys, work, actor->name, sizeof(actor->name));
 }
 
 static void name_thread(struct thread_keys *keys, uint32_t key, struct actor *actor)
 {
-	const struct known_name *known = name_of(keys, key);
+	struct thread_details *details = &keys->details[THREAD_INDEX(key)];
+	const struct thread_name *name = &details->name;
 
-	if (!KEY_ID(key)) {
-		actor->kind = ACTOR_IDLE_THREAD;
-	} else if (known) {
-		actor->kind = KEY_KIND(key) == KEY_GUEST ? ACTOR_GUEST : ACTOR_THREAD;
-		actor->thread.pid = (int)known->name.pid;
-		actor->thread.tid = (int)known->name.tid;
-		if (known->name.ssbd)
-			actor->thread.ssbd = known->name.ssbd_forced ? CONTROL_FORCED :
-								       CONTROL_PRCTL;
-		actor->born = known->name.born / (NSEC_PER_SEC / USER_HZ);
-		actor->parent = (int)known->name.parent;
-		text_copy(actor->thread.comm, sizeof(union comm), known->name.comm.text);
-		text_copy(actor->process_comm, sizeof(union comm), known->name.process_comm.text);
-		text_set(actor->cgroup, cgroups_path(&keys->cgroups, known->name.cgroup));
+	actor->kind = KEY_KIND(key) == KEY_GUEST       ? ACTOR_GUEST :
+		      KEY_KIND(key) == KEY_FAIR_SERVER ? ACTOR_FAIR_SERVER :
+							 ACTOR_THREAD;
+	actor->thread.pid = (int)name->pid;
+	actor->thread.tid = (int)name->tid;
+	if (name->ssbd)
+		actor->thread.ssbd = name->ssbd_forced ? CONTROL_FORCED : CONTROL_PRCTL;
+	actor->born = ticks_of(name->born);
+	actor->parent = (int)name->parent;
+	actor_set_policy(actor, name->policy, name->rt_priority, name->nice);
+	text_copy(actor->thread.comm, sizeof(union comm), name->comm.text);
+	text_copy(actor->process_comm, sizeof(union comm), name->process_comm.text);
+	text_set(actor->cgroup, cgroups_path(&keys->cgroups, name->cgroup));
+	if (actor->kind == ACTOR_THREAD)
+		name_work(keys, details, actor);
+
+	actor->exited = READ_ONCE(details->exited_at);
+	if (actor->exited && details->spawner) {
+		actor->spawner = (struct spawner){ (int)details->spawner,
+						   ticks_of(details->spawner_born) };
+		text_set(actor->spawner.comm, details->spawner_comm.text);
 	}
 }
 
@@ -138,27 +109,49 @@ static void name_interrupt(struct thread_keys *keys, uint32_t key, struct actor 
 		text_add(actor->name, "", "vector/%d", id);
 }
 
+static struct actor actor_for(struct thread_keys *keys, uint32_t key)
+{
+	struct actor actor = { ACTOR_OTHER };
+
+	switch (KEY_KIND(key)) {
+	case KEY_IDLE:
+		return (struct actor){ ACTOR_IDLE, .state = KEY_ID(key) };
+	case KEY_QUOTA:
+		return (struct actor){ ACTOR_QUOTA };
+	case KEY_RT_BUDGET:
+		return (struct actor){ ACTOR_RT_BUDGET };
+	case KEY_THREAD:
+	case KEY_GUEST:
+	case KEY_FAIR_SERVER:
+		if (key == IDLE_THREAD)
+			actor.kind = ACTOR_IDLE_THREAD;
+		else if (THREAD_INDEX(key) >= NR_RESERVED_THREADS &&
+			 KEY_ID(keys->state->threads[THREAD_INDEX(key)].key) == KEY_ID(key))
+			name_thread(keys, key, &actor);
+		else if (KEY_KIND(key) == KEY_FAIR_SERVER)
+			actor.kind = ACTOR_RT_BUDGET;
+		return actor;
+	default:
+		name_interrupt(keys, key, &actor);
+		return actor;
+	}
+}
+
 int keys_actor(struct thread_keys *keys, uint32_t key)
 {
-	struct known_actor *known;
+	struct known_actor **found, *known;
 	struct actor actor;
 
-	key = key & KEY_UNNAMED ? KEY_OTHER_BUSY : key & ~KEY_SELECTED;
-	known = find(&keys->actors, key);
-	if (known)
-		return known->index;
+	if (KEY_KIND(key) == KEY_NONE || KEY_KIND(key) == KEY_LENGTH)
+		return NO_ACTOR;
+	key = KEY_AS(KEY_KIND(key), key);
+	found = tfind(&key, &keys->actors, compare_keys);
+	if (found)
+		return (*found)->index;
 
-	actor = (struct actor){ ACTOR_OTHER };
-	if (KEY_KIND(key) == KEY_NONE)
-		actor.kind = ACTOR_UNKNOWN;
-	else if (KEY_KIND(key) == KEY_IDLE)
-		actor = (struct actor){ ACTOR_IDLE, .state = KEY_ID(key) };
-	else if (KEY_KIND(key) >= KEY_IRQ)
-		name_interrupt(keys, key, &actor);
-	else if (KEY_KIND(key) != KEY_OTHER)
-		name_thread(keys, key, &actor);
-
-	known = insert(&keys->actors, key, sizeof(*known));
-	known->index = table_add_actor(keys->times, &actor);
+	actor = actor_for(keys, key);
+	known = must_calloc(1, sizeof(*known));
+	*known = (struct known_actor){ key, table_add_actor(keys->table, &actor) };
+	must(tsearch(known, &keys->actors, compare_keys));
 	return known->index;
 }

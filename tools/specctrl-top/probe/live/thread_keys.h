@@ -5,28 +5,26 @@
 
 #include "model/thread_table.h"
 #include "probe/live/cgroups.h"
-#include "thread_books.h"
+#include "thread_data.h"
 
 struct thread_keys {
-	struct cgroups cgroups;
-	struct thread_table *times;
+	/* The tracer's memory. */
+	struct thread_tracer_state *state;
+	struct thread_details *details;
 
-	/* Trees. A thread is named when it comes on a CPU, which may be in the interval before. */
-	void *names, *older_names;
-	void *actors;
+	/* Copies the name of a kernel function, or leaves @name empty. */
+	void (*name_function)(struct thread_keys *keys, uint64_t address, char *name, size_t size);
+
+	struct cgroups cgroups;
+	struct thread_table *table;
+	void *actors; /* a tree, by key */
 };
 
-/* Starts an interval, whose actors go into @times. */
-void keys_begin(struct thread_keys *keys, struct thread_table *times);
+/* Starts an interval, whose actors go into @table. */
+void keys_begin(struct thread_keys *keys, struct thread_table *table);
 void keys_free(struct thread_keys *keys);
 
-/* The latest of a thread's names is the one that counts. */
-void keys_learn(struct thread_keys *keys, const struct thread_name *name, uint64_t time);
-
-/* Keeps the name of a thread that is still running for the next interval. */
-void keys_keep(struct thread_keys *keys, uint32_t key);
-
-/* The index of what @key stands for. A thread whose name was not learnt is ACTOR_OTHER. */
+/* The index of what @key stands for. A thread whose entry has gone to another is ACTOR_OTHER. */
 int keys_actor(struct thread_keys *keys, uint32_t key);
 
 #endif

@@ -6,182 +6,207 @@
 #include <string.h>
 
 #include "lib/fail.h"
+#include "model/sample.h"
+#include "model/thread_folding.h"
+#include "probe/live/open_times.h"
 #include "probe/live/program.h"
+#include "probe/live/stall_reader.h"
+
+/* Names are worth keeping for a long stall's sake, so entries are taken back only past this many. */
+#define CROWDED_THREADS (NR_THREADS / 8)
 
 #define for_each_watched(cpu, reader)                     \
 	for (int cpu = 0; cpu < (reader)->nr_cpus; cpu++) \
-		if ((reader)->slots[cpu].watched)
+		if ((reader)->cpus[cpu].watched)
 
-/* Once this has returned, the CPU writes no more in the books from before the cut. */
-static struct slot_moment moment_at_cut(const struct thread_slot *slot, uint64_t cut)
+static int compare_lengths(const void *a, const void *b)
 {
-	struct slot_moment moment = {};
+	return ORDER(*(const __u64 *)a, *(const __u64 *)b);
+}
+
+void thread_reader_init(struct thread_reader *reader, uint64_t stall_ns)
+{
+	static const int round_ms[] = { 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 10000 };
+	struct thread_tracer_state *state = reader->keys.state;
+
+	_Static_assert(ARRAY_SIZE(round_ms) + 2 == NR_STALL_CLASSES, "with 0 and the user's");
+	for (int i = 0; i < ARRAY_SIZE(round_ms); i++)
+		state->stall_lengths_ns[2 + i] = round_ms[i] * NSEC_PER_MSEC;
+	state->stall_lengths_ns[1] = MAX(stall_ns / NSEC_PER_USEC, 1) * NSEC_PER_USEC;
+	qsort(state->stall_lengths_ns, NR_STALL_CLASSES, sizeof(__u64), compare_lengths);
+
+	for (uint32_t index = 0; index < NR_RESERVED_THREADS; index++)
+		state->threads[index] = (struct traced_thread){ .key = KEY(KEY_THREAD, index),
+								.claims = 1 };
+	state->threads[UNNAMED_SELECTED_INDEX].selected_until = FOREVER;
+	for (int cpu = 0; cpu < reader->nr_cpus; cpu++) {
+		reader->cpus[cpu].sibling = cpu;
+		reader->cpus[cpu].now.context.thread = IDLE_THREAD;
+	}
+}
+
+/* Once this has returned, the CPU writes no more in the sums of the interval that has ended. */
+static void take_snapshot(struct cpu_snapshot *snapshot, const struct traced_cpu *cpu, uint64_t end)
+{
+	uint64_t overwritten;
 
 	for (int tries = 0; program_retry_read(tries); tries++) {
-		uint32_t seq = READ_ONCE(slot->seq);
-		bool moved_on = READ_ONCE(slot->cut) == cut;
+		uint32_t seq = READ_ONCE(cpu->seq);
+		bool moved_on = READ_ONCE(cpu->interval_start) == end;
 
 		atomic_thread_fence(memory_order_acquire);
-		moment = moved_on ? slot->at_cut : slot->now;
+		snapshot->moment = moved_on ? cpu->at_start : cpu->now;
 		atomic_thread_fence(memory_order_acquire);
-		if (!(seq & 1) && seq == READ_ONCE(slot->seq))
+		if (moved_on || (!(seq & 1) && seq == READ_ONCE(cpu->seq)))
 			break;
 	}
-	moment.doing = doing_by_alias(moment.doing, slot->alias);
-	return moment;
+	memcpy(snapshot->turns, cpu->turns, sizeof(snapshot->turns));
+	atomic_thread_fence(memory_order_acquire);
+	overwritten = READ_ONCE(cpu->now.nr_turns) + 1 - snapshot->moment.nr_turns;
+	for (uint64_t i = 0; i < MIN(overwritten, NR_TURNS); i++)
+		snapshot->turns[(snapshot->moment.nr_turns + i) % NR_TURNS].ns = 0;
 }
 
-static struct thread_books *books_of(const struct thread_reader *reader, int cpu, uint64_t cut)
+static struct cpu_stats *stats_of(const struct closing *closing, int cpu)
 {
-	return &reader->books[2 * cpu + CUT_BOOKS(cut)];
+	return &closing->reader->cpus[cpu].stats[STATS_OF(closing->from)];
 }
 
-/* The first event after the cut books only what follows it. */
-static void book_open_stretches(struct thread_reader *reader, const struct slot_moment *moments,
-				uint64_t from, uint64_t to)
+static void read_stats(const struct closing *closing, const struct cpu_stats *stats)
 {
-	for_each_watched(cpu, reader) {
-		int sibling = (int)reader->slots[cpu].sibling;
-		uint64_t since = later_of(later_of(moments[cpu].since, moments[sibling].since),
-					  from);
-		struct stretch stretch = { moments[cpu].doing, .ns = to - since };
+	struct thread_keys *keys = &closing->reader->keys;
 
-		if (sibling != cpu)
-			stretch.sibling = moments[sibling].doing;
-		if (cpu <= sibling && since < to)
-			books_add_stretch(books_of(reader, cpu, from), &stretch);
+	for_each_entry(row, stats->rows)
+		read_row(keys, row);
+	for_each_entry(stall, stats->stalls)
+		if (stall->ns)
+			read_stall(keys, stall, false);
+}
+
+/* Returns whether some threads' rows lost even their names. */
+static bool read_spill(const struct closing *closing)
+{
+	struct thread_reader *reader = closing->reader;
+	struct spill *spill = &reader->spills[STATS_OF(closing->from)];
+	bool overflowed = spill->overflowed;
+
+	if (!spill->nr_rows)
+		return false;
+	for_each_entry(row, spill->rows)
+		read_row(&reader->keys, row);
+	for_each_entry(rows, spill->unnamed)
+		for_each_entry(row, *rows)
+			read_row(&reader->keys, row);
+	for_each_watched(cpu, reader)
+		cpuset_add(&reader->keys.table->allowed, cpu);
+	memset(spill, 0, sizeof(*spill));
+	return overflowed;
+}
+
+/* What a core's CPUs have booked beyond the interval, they have booked twice. */
+static void allow_for_lock_timeouts(const struct closing *closing, const uint64_t *open_ns)
+{
+	struct thread_table *table = closing->reader->keys.table;
+
+	for_each_watched(cpu, closing->reader) {
+		const struct cpu_stats *own = stats_of(closing, cpu);
+		const struct cpu_stats *other = stats_of(closing,
+							 (int)closing->reader->cpus[cpu].sibling);
+		double twice_ns = growth(closing->to - closing->from,
+					 own->booked_ns + other->booked_ns + open_ns[cpu]);
+
+		if (!(own->lock_timeouts + other->lock_timeouts) || !twice_ns)
+			continue;
+		for (struct thread_row *row = table->rows; row < table->rows + table->nr_rows;
+		     row++)
+			if (row->cpu == cpu &&
+			    (row->state == THREAD_RUNNING || row->state == THREAD_INTERRUPTED))
+				row->ns.min = greater(row->ns.min - twice_ns, 0);
 	}
 }
 
 /*
- * A thread that never switches may have been renamed by another, or moved to another cgroup, or
- * have found no room for its name. From this cut on, it is booked as what it is now.
+ * An entry that has been idle is first hidden, and freed only at a later call, if no event that had
+ * already found it has brought it back.
  */
-static void name_running_thread(struct thread_reader *reader, struct thread_slot *slot,
-				uint64_t now)
+static void take_back(const struct closing *closing, uint32_t index)
 {
-	uint32_t key = READ_ONCE(slot->now.doing.thread);
-	struct thread_answer answer;
-	uint64_t alias = 0;
+	struct traced_thread *thread = &closing->reader->keys.state->threads[index];
+	uint64_t exited_at = closing->reader->keys.details[index].exited_at;
+	uint64_t task = READ_ONCE(thread->task), seen = READ_ONCE(thread->interval_start);
 
-	if (KEY_ID(key)) {
-		reader->describe(reader, READ_ONCE(slot->task), &answer);
-		if (KEY_WHO(answer.name.key) == KEY_WHO(key)) {
-			keys_learn(&reader->keys, &answer.name, now);
-			alias = (uint64_t)key << 32 | answer.name.key;
-		}
+	if (exited_at ? exited_at >= closing->to : seen >= closing->from || thread->wait.since)
+		return;
+	if (!task) {
+		WRITE_ONCE(thread->interval_start, FOREVER);
+		WRITE_ONCE(closing->reader->keys.details[index].exited_at, 0);
+		__sync_fetch_and_sub(&thread->claims, 1);
+		return;
 	}
-	WRITE_ONCE(slot->alias, alias);
+	__atomic_store_n(&thread->task, 0, __ATOMIC_SEQ_CST);
+	if (READ_ONCE(thread->interval_start) != seen)
+		WRITE_ONCE(thread->task, task);
 }
 
-static void add(struct thread_reader *reader, uint32_t victim, int cpu, enum thread_state state,
-		int actor, uint64_t ns, uint64_t longest_ns)
-{
-	uint32_t key = KEY(KEY_THREAD, victim & (ROW_OWN - 1));
+#define for_each_claimed(index, reader)                                         \
+	for (uint32_t index = NR_RESERVED_THREADS; index < NR_THREADS; index++) \
+		if (READ_ONCE((reader)->keys.state->threads[index].claims))
 
-	if (ns)
-		table_add_row(reader->keys.times,
-			      (struct thread_row){ keys_actor(&reader->keys, key), state, actor,
-						   cpu, span_exactly((double)ns),
-						   .longest_ns = (double)longest_ns });
+static void book_what_is_open(const struct closing *closing, uint64_t *open_ns)
+{
+	for_each_watched(cpu, closing->reader)
+		open_ns[cpu] = book_open_segment(closing, cpu);
+	for_each_claimed(index, closing->reader) book_open_wait(closing, index);
 }
 
-static void add_row(struct thread_reader *reader, int cpu, uint32_t victim, uint32_t activity,
-		    uint64_t ns)
+static void make_room(const struct closing *closing)
 {
-	if (ns)
-		add(reader, victim, victim & ROW_ON_SIBLING ? (int)reader->slots[cpu].sibling : cpu,
-		    victim & ROW_OWN ? THREAD_INTERRUPTED : THREAD_RUNNING,
-		    keys_actor(&reader->keys, activity), ns, 0);
-}
+	size_t claimed = 0;
 
-static void add_waits(struct thread_reader *reader, uint32_t key, int cpu,
-		      const struct wait_sums *sums)
-{
-	add(reader, key, cpu, THREAD_RUNNABLE, NO_ACTOR, sums->waited_ns - sums->throttled_ns,
-	    sums->longest_ns);
-	if (sums->throttled_ns)
-		add(reader, key, cpu, THREAD_THROTTLED,
-		    table_add_actor(reader->keys.times, &(struct actor){ ACTOR_QUOTA }),
-		    sums->throttled_ns, sums->longest_ns);
-}
-
-static void read_books(struct thread_reader *reader, int cpu, struct thread_books *books)
-{
-	for_each_entry(row, books->plain_rows)
-		add_row(reader, cpu, row->key >> 32, row->key, row->ns);
-	for_each_entry(row, books->neighbour_rows)
-		add_row(reader, cpu, row->key >> 32, row->key, row->ns);
-	for (uint32_t flags = 0; flags < 4; flags++)
-		for (uint32_t plain = 0; plain <= PLAIN_BUSY; plain++)
-			add_row(reader, cpu, flags * ROW_OWN | ROW_UNNAMED,
-				plain == PLAIN_BUSY ? KEY_OTHER_BUSY :
-				plain == PLAIN_NONE ? KEY(KEY_NONE, 0) :
-						      KEY(KEY_IDLE, plain),
-				books->unnamed_ns[flags][plain]);
-
-	for_each_entry(thread, books->threads)
-		add_waits(reader, thread->name.key, cpu, &thread->waits);
-	add_waits(reader, ROW_UNNAMED, cpu, &books->unnamed_waits);
-	memset(books, 0, sizeof(*books));
-}
-
-/* A thread that is starved would otherwise show nothing until it had run again. */
-static void book_open_wait(struct thread_reader *reader, struct thread_wait *wait, uint64_t from,
-			   uint64_t to)
-{
-	uint32_t kernel_tid = READ_ONCE(wait->kernel_tid);
-	uint64_t since = READ_ONCE(wait->since);
-	struct thread_answer answer;
-	struct wait_sums sums;
-
-	if (!kernel_tid || since >= to)
+	for_each_claimed(index, closing->reader) claimed++;
+	if (claimed < CROWDED_THREADS)
 		return;
-	reader->describe(reader, READ_ONCE(wait->task), &answer);
-	if (KEY_ID(answer.name.key) != kernel_tid || !answer.waiting ||
-	    answer.cpu >= (uint32_t)reader->nr_cpus)
-		return;
-
-	/* If it has ended by now, then the tracer has booked it. */
-	__atomic_store_n(&wait->booked_until, to, __ATOMIC_SEQ_CST);
-	if (READ_ONCE(wait->kernel_tid) != kernel_tid || READ_ONCE(wait->since) != since ||
-	    !(answer.name.key & KEY_SELECTED) || !reader->slots[answer.cpu].watched)
-		return;
-
-	sums = (struct wait_sums){ .waited_ns = to - later_of(since, from),
-				   .longest_ns = to - since };
-	if (answer.throttled)
-		sums.throttled_ns = sums.waited_ns;
-	wait->booked_throttled_ns += sums.throttled_ns;
-	keys_learn(&reader->keys, &answer.name, to);
-	add_waits(reader, answer.name.key, (int)answer.cpu, &sums);
+	for_each_claimed(index, closing->reader) take_back(closing, index);
 }
 
-void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread_table *times)
+uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *workload)
 {
-	struct slot_moment *moments = must_calloc(reader->nr_cpus, sizeof(*moments));
-	uint64_t from = *reader->cut, to = now + (CUT_BOOKS(now) == CUT_BOOKS(from));
+	struct thread_tracer_state *state = reader->keys.state;
+	struct closing closing = { reader, state->interval_start,
+				   .cpus = must_calloc(reader->nr_cpus, sizeof(*closing.cpus)) };
+	uint64_t boot_ticks = reader->start_interval(reader).boot_ns / (NSEC_PER_SEC / USER_HZ);
+	uint64_t *open_ns = must_calloc(reader->nr_cpus, sizeof(*open_ns));
+	struct thread_table *table = &workload->times;
+	bool overflowed;
 
-	__atomic_store_n(reader->cut, to, __ATOMIC_SEQ_CST);
-	for_each_watched(cpu, reader)
-		moments[cpu] = moment_at_cut(&reader->slots[cpu], to);
-	book_open_stretches(reader, moments, from, to);
+	atomic_thread_fence(memory_order_seq_cst);
+	/* A CPU that is not watched may have moved a waiting thread, and booked that. */
+	closing.to = state->interval_start;
+	for (int cpu = 0; cpu < reader->nr_cpus; cpu++)
+		take_snapshot(&closing.cpus[cpu], &reader->cpus[cpu], closing.to);
 
-	keys_begin(&reader->keys, times);
-	for_each_watched(cpu, reader) {
-		const struct thread_books *books = books_of(reader, cpu, from);
-
-		for (int i = 0; books->used && i < ARRAY_SIZE(books->threads); i++)
-			if (books->threads[i].name.key)
-				keys_learn(&reader->keys, &books->threads[i].name,
-					   books->threads[i].named_at);
-		name_running_thread(reader, &reader->slots[cpu], to);
-		keys_keep(&reader->keys, moments[cpu].doing.thread);
+	keys_begin(&reader->keys, table);
+	book_what_is_open(&closing, open_ns);
+	for (int cpu = 0; cpu < reader->nr_cpus; cpu++)
+		if (stats_of(&closing, cpu)->used)
+			read_stats(&closing, stats_of(&closing, cpu));
+	allow_for_lock_timeouts(&closing, open_ns);
+	for (int cpu = 0; cpu < reader->nr_cpus; cpu++) {
+		workload->lock_timeouts += stats_of(&closing, cpu)->lock_timeouts;
+		if (stats_of(&closing, cpu)->used)
+			memset(stats_of(&closing, cpu), 0, sizeof(struct cpu_stats));
 	}
-	for (int i = 0; i < NR_WAITS; i++)
-		book_open_wait(reader, &reader->waits[i], from, to);
-	for_each_watched(cpu, reader)
-		if (books_of(reader, cpu, from)->used)
-			read_books(reader, cpu, books_of(reader, cpu, from));
-	free(moments);
+	overflowed = read_spill(&closing);
+	make_room(&closing);
+
+	table_bound_unnamed(table, (double)(closing.to - closing.from), boot_ticks);
+	for (size_t i = 0; overflowed && i < table->nr_actors; i++)
+		table->actors[i].unnamed = table->unnamed;
+	merge_and_cap(table);
+	workload->has_stalls = true;
+	workload->lost_waits = READ_ONCE(state->lost_waits) - reader->lost_waits;
+	reader->lost_waits += workload->lost_waits;
+	free(open_ns);
+	free(closing.cpus);
+	return closing.to;
 }

@@ -1,27 +1,28 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Ending an interval of the thread tracer's, and reading its books while its CPUs go on. */
+/* Ending an interval of the thread tracer's, and reading its sums while its CPUs go on. */
 #ifndef PROBE_LIVE_THREAD_READER_H
 #define PROBE_LIVE_THREAD_READER_H
 
+#include "model/workload.h"
 #include "probe/live/thread_keys.h"
 #include "thread_selection.h"
-#include "thread_slot.h"
 
 struct thread_reader {
-	/* The tracer's memory. */
-	__u64 *cut;
-	struct thread_slot *slots;
-	struct thread_books *books;
-	struct thread_wait *waits;
+	struct thread_keys keys; /* which has the rest of the tracer's memory */
+	struct traced_cpu *cpus;
+	struct spill *spills;
 	int nr_cpus;
+	uint64_t lost_waits;
 
-	/* Asks the kernel about the task at an address, which may be that of one long gone. */
-	void (*describe)(struct thread_reader *reader, uint64_t task, struct thread_answer *answer);
-
-	struct thread_keys keys;
+	/* These run the tracer's programs of the same names. */
+	struct thread_answer (*start_interval)(struct thread_reader *reader);
+	struct thread_answer (*describe)(struct thread_reader *reader, uint32_t thread);
 };
 
-/* Appends to @times all that happened between the last cut and @now. */
-void thread_reader_cut(struct thread_reader *reader, uint64_t now, struct thread_table *times);
+/* Sets the tracer's memory up, before any event. A stall of @stall_ns begins a class of lengths. */
+void thread_reader_init(struct thread_reader *reader, uint64_t stall_ns);
+
+/* Gives @workload all that has happened since the last call. Returns when, by the tracer's clock. */
+uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *workload);
 
 #endif

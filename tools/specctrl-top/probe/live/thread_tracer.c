@@ -29,7 +29,7 @@ struct thread_tracer {
 	struct threads_bpf *bpf;
 	uint8_t *marks;
 	struct hook irq, softirq, guest, vectors[NR_VECTORS];
-	uint64_t lost_waits;
+	struct bpf_link *cgroup_attach;
 };
 
 static void unhook(struct hook *hook)
@@ -54,16 +54,38 @@ static int hook(struct hook *hook, const char *name, struct bpf_program *on_entr
 	return hook->entry ? 0 : -errno;
 }
 
-static void describe(struct thread_reader *reader, uint64_t task, struct thread_answer *answer)
+static struct thread_answer ask(const struct threads_bpf *bpf, const struct bpf_program *program,
+				uint64_t argument)
 {
-	const struct thread_tracer *tracer = (struct thread_tracer *)reader;
-
-	if (program_run(tracer->bpf->progs.describe, task))
+	if (program_run(program, argument))
 		program_fail("read threads");
-	*answer = tracer->bpf->bss->answer;
+	return bpf->bss->answer;
 }
 
-static int load(struct thread_tracer *tracer, const struct thread_selection *selection)
+static struct thread_answer start_interval(struct thread_reader *reader)
+{
+	const struct threads_bpf *bpf = ((struct thread_tracer *)reader)->bpf;
+
+	return ask(bpf, bpf->progs.start_interval, 0);
+}
+
+static struct thread_answer describe(struct thread_reader *reader, uint32_t thread)
+{
+	const struct threads_bpf *bpf = ((struct thread_tracer *)reader)->bpf;
+
+	return ask(bpf, bpf->progs.describe, thread);
+}
+
+static void name_function(struct thread_keys *keys, uint64_t address, char *name, size_t size)
+{
+	const struct threads_bpf *bpf = ((struct thread_tracer *)keys)->bpf;
+
+	program_name_function(bpf->progs.name_function, bpf->bss->function_name, address, name,
+			      size);
+}
+
+static int load(struct thread_tracer *tracer, const struct thread_selection *selection,
+		uint64_t stall_ns)
 {
 	struct thread_reader *reader = &tracer->reader;
 	struct threads_bpf *bpf;
@@ -78,21 +100,23 @@ static int load(struct thread_tracer *tracer, const struct thread_selection *sel
 	tracer->bpf = bpf;
 	bpf->rodata->selection = *selection;
 	bpf_program__set_autoload(bpf->progs.on_fork, selection->by_marks);
-	bpf_map__set_max_entries(bpf->maps.slots, reader->nr_cpus);
-	bpf_map__set_max_entries(bpf->maps.all_books, 2 * reader->nr_cpus);
+	bpf_program__set_autoload(bpf->progs.name_function, program_can_name_functions());
+	bpf->rodata->nr_cpus = reader->nr_cpus;
+	bpf_map__set_max_entries(bpf->maps.cpus, reader->nr_cpus);
 	if (!selection->by_marks)
 		bpf_map__set_max_entries(bpf->maps.mark_lines, 1);
 	err = threads_bpf__load(bpf);
 	if (err)
 		return err;
 
-	reader->cut = &bpf->bss->cut;
-	reader->slots = program_map(bpf->maps.slots);
-	reader->books = program_map(bpf->maps.all_books);
-	reader->waits = program_map(bpf->maps.waits);
+	reader->keys.state = &bpf->bss->tracer;
+	reader->keys.details = program_map(bpf->maps.all_details);
+	reader->cpus = program_map(bpf->maps.cpus);
+	reader->spills = program_map(bpf->maps.spills);
 	tracer->marks = program_map(bpf->maps.mark_lines);
-	if (!reader->slots || !reader->books || !reader->waits || !tracer->marks)
+	if (!reader->keys.details || !reader->cpus || !reader->spills || !tracer->marks)
 		return -errno;
+	thread_reader_init(reader, stall_ns);
 	return program_run(bpf->progs.init_reader, 0);
 }
 
@@ -101,7 +125,10 @@ static int attach(struct thread_tracer *tracer)
 	struct threads_bpf *bpf = tracer->bpf;
 	int err;
 
-	err = threads_bpf__attach(bpf);
+	/* A kernel without cgroups lacks this one. */
+	tracer->cgroup_attach = bpf_program__attach_raw_tracepoint(bpf->progs.on_cgroup_attach,
+								   "cgroup_attach_task");
+	err = tracer->cgroup_attach || errno == ENOENT ? threads_bpf__attach(bpf) : -errno;
 	if (!err)
 		err = hook(&tracer->irq, "irq_handler", bpf->progs.on_irq,
 			   bpf->progs.on_hardirq_exit);
@@ -121,15 +148,17 @@ static int attach(struct thread_tracer *tracer)
 
 struct thread_tracer *thread_tracer_start(struct root *root,
 					  const struct thread_selection *selection,
-					  enum untraced *why_not)
+					  uint64_t stall_ns, enum untraced *why_not)
 {
 	struct thread_tracer *tracer = must_calloc(1, sizeof(*tracer));
 	int err;
 
 	program_quiet_libbpf();
+	tracer->reader.start_interval = start_interval;
 	tracer->reader.describe = describe;
+	tracer->reader.keys.name_function = name_function;
 	tracer->reader.keys.cgroups.root = root;
-	err = load(tracer, selection) ?: attach(tracer);
+	err = load(tracer, selection, stall_ns) ?: attach(tracer);
 	if (!err)
 		return tracer;
 
@@ -142,15 +171,16 @@ void thread_tracer_stop(struct thread_tracer *tracer)
 {
 	if (!tracer)
 		return;
+	bpf_link__destroy(tracer->cgroup_attach);
 	unhook(&tracer->irq);
 	unhook(&tracer->softirq);
 	unhook(&tracer->guest);
 	for_each_entry(vector, tracer->vectors)
 		unhook(vector);
 	if (tracer->bpf) {
-		program_unmap(tracer->bpf->maps.slots, tracer->reader.slots);
-		program_unmap(tracer->bpf->maps.all_books, tracer->reader.books);
-		program_unmap(tracer->bpf->maps.waits, tracer->reader.waits);
+		program_unmap(tracer->bpf->maps.all_details, tracer->reader.keys.details);
+		program_unmap(tracer->bpf->maps.cpus, tracer->reader.cpus);
+		program_unmap(tracer->bpf->maps.spills, tracer->reader.spills);
 		program_unmap(tracer->bpf->maps.mark_lines, tracer->marks);
 	}
 	threads_bpf__destroy(tracer->bpf);
@@ -202,11 +232,11 @@ static void follow_cpus(struct thread_tracer *tracer, const struct kernel_state 
 	struct cpuset newcomers = {};
 
 	for_each_cpu(cpu, &machine->present) {
-		struct thread_slot *slot;
+		struct traced_cpu *slot;
 
 		if (cpu >= tracer->reader.nr_cpus || !sample->cpus[cpu].watched)
 			continue;
-		slot = &tracer->reader.slots[cpu];
+		slot = &tracer->reader.cpus[cpu];
 		WRITE_ONCE(slot->sibling, program_sibling(machine, cpu));
 		WRITE_ONCE(slot->idle_state_field,
 			   kernel_state_idle_state_field(kernel, machine, cpu));
@@ -245,12 +275,15 @@ void thread_tracer_set_cpus(struct thread_tracer *tracer, const struct kernel_st
 	follow_cpus(tracer, kernel, sample);
 }
 
-void thread_tracer_cut(struct thread_tracer *tracer, struct workload_time *workload)
+/* The interval ends when the tracer's does, so that no thread can have more time than there was. */
+void thread_tracer_read(struct thread_tracer *tracer, struct sample *sample)
 {
-	uint64_t lost_waits = READ_ONCE(tracer->bpf->bss->lost_waits);
+	struct workload_time *workload = sample->workload;
+	uint64_t end_ns = thread_reader_read(&tracer->reader, workload);
 
-	thread_reader_cut(&tracer->reader, program_now(), &workload->times);
+	sample->wall_ns += program_time_to_ours(end_ns) - sample->time_ns;
+	sample->time_ns = program_time_to_ours(end_ns);
+	for_each_stall(stall, &workload->times.stalls)
+		stall->wall_ns = sample->wall_ns - (end_ns - stall->began_ns);
 	workload->throttling_unknown = !tracer->bpf->bss->knows_throttling;
-	workload->lost_waits = lost_waits - tracer->lost_waits;
-	tracer->lost_waits = lost_waits;
 }

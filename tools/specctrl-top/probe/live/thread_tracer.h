@@ -13,14 +13,14 @@ struct thread_tracer;
 /* Loads and attaches it, at any time. NULL leaves the reason in @why_not. */
 struct thread_tracer *thread_tracer_start(struct root *root,
 					  const struct thread_selection *selection,
-					  enum untraced *why_not);
+					  uint64_t stall_ns, enum untraced *why_not);
 void thread_tracer_stop(struct thread_tracer *tracer);
 
 /* Returns NR_MARKS marks, by id. The caller marks existing threads, and the tracer new ones. */
 uint8_t *thread_tracer_marks(const struct thread_tracer *tracer);
 
-/* Fills in @workload, for the time since the last call. */
-void thread_tracer_cut(struct thread_tracer *tracer, struct workload_time *workload);
+/* Fills in the workload of @sample, for the time since the last call. */
+void thread_tracer_read(struct thread_tracer *tracer, struct sample *sample);
 
 /* Follows the CPUs that @sample watches, and its guests. A new CPU is interrupted, once. */
 void thread_tracer_set_cpus(struct thread_tracer *tracer, const struct kernel_state *kernel,

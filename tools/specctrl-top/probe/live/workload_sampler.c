@@ -26,6 +26,7 @@ struct workload_sampler {
 	struct tenant_names names;
 	struct thread_tracer *tracer;
 	enum untraced untraced;
+	uint64_t stall_ns;
 };
 
 static void read_selectors(struct workload_sampler *sampler,
@@ -90,7 +91,8 @@ static void scan_proc(struct workload_sampler *sampler, const struct machine *ma
 }
 
 struct workload_sampler *workload_sampler_new(const struct workload_selectors *selectors,
-					      int command, const struct machine *machine)
+					      int command, const struct machine *machine,
+					      uint64_t stall_ns)
 {
 	struct workload_sampler *sampler = must_calloc(1, sizeof(*sampler));
 	struct proc_scan_rules *rules = &sampler->rules;
@@ -98,6 +100,7 @@ struct workload_sampler *workload_sampler_new(const struct workload_selectors *s
 	/* Ids are those of our own pid namespace, whatever --root says. */
 	sampler->root = root_open(NULL);
 	sampler->names.root = sampler->root;
+	sampler->stall_ns = stall_ns;
 	read_selectors(sampler, selectors, command);
 	rules->marks = mark_selected(sampler->root, selectors, command);
 	if (!rules->selection.everything)
@@ -110,7 +113,8 @@ void workload_sampler_start(struct workload_sampler *sampler)
 	struct proc_scan_rules *rules = &sampler->rules;
 	uint8_t *marks;
 
-	sampler->tracer = thread_tracer_start(sampler->root, &rules->selection, &sampler->untraced);
+	sampler->tracer = thread_tracer_start(sampler->root, &rules->selection, sampler->stall_ns,
+					      &sampler->untraced);
 	rules->wants_schedules = !sampler->tracer;
 	if (!sampler->tracer)
 		return;
@@ -234,14 +238,14 @@ static void sample_untraced(struct workload_sampler *sampler, struct sample *sam
 	name_and_cap(sampler, &sample->workload->times);
 }
 
-void workload_sampler_cut(struct workload_sampler *sampler, struct sample *sample)
+void workload_sampler_end_interval(struct workload_sampler *sampler, struct sample *sample)
 {
 	sample->workload = must_calloc(1, sizeof(*sample->workload));
 	text_set(sample->workload->name, sampler->name);
 	sample->workload->is_everything = sampler->rules.selection.everything;
 	sample->workload->untraced = sampler->untraced;
 	if (sampler->tracer)
-		thread_tracer_cut(sampler->tracer, sample->workload);
+		thread_tracer_read(sampler->tracer, sample);
 }
 
 void workload_sampler_read(struct workload_sampler *sampler, const struct kernel_state *kernel,

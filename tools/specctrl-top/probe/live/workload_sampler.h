@@ -14,7 +14,8 @@ struct workload_sampler;
  * names a process, thread or cgroup that does not exist.
  */
 struct workload_sampler *workload_sampler_new(const struct workload_selectors *selectors,
-					      int command, const struct machine *machine);
+					      int command, const struct machine *machine,
+					      uint64_t stall_ns);
 
 /* Loads the tracer, which is work enough to move off the workload's cores for. */
 void workload_sampler_start(struct workload_sampler *sampler);
@@ -27,7 +28,7 @@ void workload_sampler_cpus(const struct workload_sampler *sampler, struct cpuset
  * These give @sample its workload: the first as soon as its other counters are read, and the second
  * when all else is done. The first sample's is to be thrown away. @kernel may be NULL.
  */
-void workload_sampler_cut(struct workload_sampler *sampler, struct sample *sample);
+void workload_sampler_end_interval(struct workload_sampler *sampler, struct sample *sample);
 void workload_sampler_read(struct workload_sampler *sampler, const struct kernel_state *kernel,
 			   struct sample *sample);
 
