@@ -19,14 +19,10 @@ const char *boot_params_added(const struct fix *fix)
 	for (const struct step *step = fix->steps; step < fix->steps + fix->nr_steps; step++) {
 		if (step->setting != SETTING_BOOT_ADD)
 			continue;
-		if (step->which == BOOT_RETBLEED)
-			words = say_joined(words, " ", "retbleed=stuff");
-		else
-			words = say_joined(words, " ",
-					   say("intel_idle.%s=%ld",
-					       step->which == BOOT_IBRS_OFF ? "ibrs_off" :
-									      "max_cstate",
-					       step->value));
+		words = say_joined(words, " ",
+				   say("%s=%s", boot_param_names[step->which],
+				       step->which == BOOT_RETBLEED ? "stuff" :
+								      say("%ld", step->value)));
 	}
 	return words;
 }
