@@ -143,6 +143,21 @@ def test_the_module_s_table_shows_drift_and_offline_cores(report):
     assert [cpu["siblings"] for cpu in found["cpus"]] == [[1], [0]]
 
 
+@pytest.mark.parametrize("release, mitigation, verdict", [
+    ("4.18.0-553.66.1.el8_10.x86_64", "IBRS", "clear"),
+    ("4.18.0-477.10.1.el8_8.x86_64", "IBRS", "clear"),
+    ("4.18.0-553.66.1.el8_10.x86_64", "Enhanced / Automatic IBRS", "at-risk"),
+    ("5.14.0-570.32.1.el9_6.x86_64", "IBRS", "at-risk")])
+def test_ibrs_that_rhel_8_leaves_clear_is_no_drift(report, release, mitigation, verdict):
+    ibrs_off = None if "el8_8" in release else "N"
+    found = report({**machine(cpus=2, release=release, ibrs_off=ibrs_off),
+                    f"{CPU}/vulnerabilities/spectre_v2": f"Mitigation: {mitigation}",
+                    TABLE: "# cpu cached hardware age drift\n"
+                           "CPU  0: 0x1 0x1 1s -\nCPU  1: 0x1 0x0 1s -IBRS"})
+    assert found["verdict"] == verdict
+    assert ids(found["findings"]) == (["msr-drift"] if verdict == "at-risk" else [])
+
+
 @pytest.mark.parametrize("verdict", ["affected", "at-risk"])
 def test_what_check_saw_on_the_machine_is_not_overruled(report, verdict):
     found = report({**machine(), SAVED_CHECK: "a warning\n" + json.dumps({"verdict": verdict})})

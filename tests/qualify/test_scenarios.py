@@ -5,22 +5,21 @@ Nothing here knows what that kernel ought to do. The ledger says whether CPU 3 h
 the tool and the modules must agree with it. "I cannot tell" is reported as an expected failure.
 """
 
-import os
 from contextlib import ExitStack, contextmanager, nullcontext
 
 import pytest
 
+from candidate import KERNEL, expect
 from guest import Guest
 from ibrs_off_object import check_object
 from observer import (EXPOSED, NAPS, TABLE, counts_during, ledger_ibrs, offline, only_state,
                       setting, summary_cpus, table, table_with)
 from rig.kernel import find_kernel
 from rig.machine import prepare
-from tool import CPUS, ISOLATED, STEADY, beside_ledger, check, limit_latency
+from tool import CPUS, ISOLATED, STEADY, beside_ledger, check, ids, limit_latency
 
 pytestmark = pytest.mark.qualify
 
-KERNEL = os.environ.get("SPECCTRL_KERNEL") or "6.12"
 OBSERVER = "spec_ctrl_msrs"
 NO_INTEL_IDLE = "intel_idle.max_cstate=0"
 POINTS = 0.05
@@ -92,12 +91,6 @@ def machines():
         yield machines
 
 
-def expect(found, right, unknown):
-    if found == unknown:
-        pytest.xfail(f"it cannot tell; the ledger says {right[0]}")
-    assert found in right
-
-
 def test_nothing_unsafe_runs_with_ibrs_clear():
     kernel = find_kernel(KERNEL)
     prepare(kernel.name)
@@ -128,13 +121,32 @@ class TestDisturbances:
             assert table(guest, "_ipi").rows[2]["mismatches"] == "0"
             assert check(guest, "-c 2 --hardware")["cpus"][2]["drift"] == "none"
 
+    def test_a_cpu_whose_thread_is_killed_in_user_mode(self, guest):
+        """It reaches idle by way of an interrupt, for which RHEL 8 does not set IBRS."""
+        with setting(guest, f"{CPUS}/cpu2/cpuidle/state[!1]/disable", 1, 0):
+            with guest.background(f"exec {STEADY}"):
+                guest.run("sleep 0.3")
+            ibrs = ledger_ibrs(guest, 2)
+            print(f"the ledger has IBRS {ibrs}:", end=" ")
+            row = wait_until_idle(guest, cpu=2)
+            expect(row["ibrs"], [ibrs], unknown="?")
+            print(f"the observer has drift {row['drift']}:", end=" ")
+            assert "msr-drift" not in ids(check(guest, "-c 3")["findings"])
+
     def test_ibrs_off_comes_and_goes_under_load_and_hotplug(self, guest):
-        with only_state(guest, 1, cpu=2), guest.background("taskset -c 2 duty 500 2000"):
+        """No thread is moved or killed on CPUs 2 and 3, which would show RHEL 8's own drift."""
+        def mismatches():
+            rows = table(guest, "_ipi").rows
+            return rows[2]["mismatches"], rows[3]["mismatches"]
+
+        with only_state(guest, 1, cpu=2), only_state(guest, 1), \
+                guest.background("taskset -c 2 duty 500 2000"):
+            before = mismatches()
             guest.run(f"""set -e; for i in {{1..10}}; do
                 modprobe ibrs_off; echo 0 >{CPUS}/cpu3/online; cat {TABLE}* >/dev/null
                 echo N >/sys/module/ibrs_off/parameters/enabled; echo 1 >{CPUS}/cpu3/online
                 rmmod ibrs_off; done""")
-        assert {row["mismatches"] for row in table(guest, "_ipi").rows.values()} == {"0"}
+            assert mismatches() == before
 
 
 def wait_until_idle(guest, wanted=None, cpu=3):

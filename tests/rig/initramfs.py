@@ -16,8 +16,8 @@ from rig.kernel import Kernel
 BOOT_MODULES = ["virtio_pci", "virtio_console", "msr"]
 MODULES_FOR_9P = ["9pnet_virtio", "9p"]
 # Without 9p, busybox stands in for all other programs.
-COPIED_PROGRAMS = ["/usr/bin/bash", "/usr/bin/setpriv", "/usr/bin/taskset", "/sbin/insmod",
-                   "/sbin/modprobe", "/sbin/rmmod"]
+COPIED_PROGRAMS = ["/usr/bin/bash", "/usr/bin/chrt", "/usr/bin/setpriv", "/usr/bin/taskset",
+                   "/sbin/insmod", "/sbin/modprobe", "/sbin/rmmod"]
 APPLETS = ["insmod", "ln", "mkdir", "mount", "taskset", "usleep"]
 FOLDERS = ["dev", "etc/modprobe.d", "host", "opt/bin", "proc", "rig/modules", "root",
            "run/share", "sys", "tmp", "var/tmp"]
@@ -52,6 +52,17 @@ def _install_our_modules(root: Path, kernel: Kernel) -> None:
             shutil.copy(module, root / updates)
             print(f"install {module.stem} /sbin/insmod /{updates}/{module.name} $CMDLINE_OPTS",
                   f"remove {module.stem} /sbin/rmmod {module.stem}", sep="\n", file=rules)
+
+
+def _copy_kvm(root: Path, kernel: Kernel) -> None:
+    """Lets modprobe load kvm-amd, if the kernel has it as a module."""
+    (root / "rig/kvm").mkdir()
+    commands = []
+    for path in kernel.module_files(["kvm-amd"]):
+        subprocess.run(["objcopy", "--strip-debug", path, root / "rig/kvm" / path.name], check=True)
+        commands.append(f"/sbin/insmod /rig/kvm/{path.name}")
+    if commands:
+        (root / "etc/modprobe.d/kvm.conf").write_text(f"install kvm-amd {' && '.join(commands)}\n")
 
 
 def _add_programs(root: Path) -> None:
@@ -115,6 +126,7 @@ def write_initramfs(archive: Path, kernel: Kernel) -> None:
         _link_to_the_host(root, kernel)
     else:
         _copy_from_the_host(root)
+        _copy_kvm(root, kernel)
 
     subprocess.run(["chmod", "-R", "a+rX", root], check=True)
     for folder in "tmp", "var/tmp":

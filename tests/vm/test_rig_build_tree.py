@@ -26,7 +26,7 @@ def tree():
         (tree / name).symlink_to((home / "build" / name).resolve())
     (tree / "arch/x86/boot").mkdir()
     (tree / "arch/x86/boot/bzImage").symlink_to(home / "vmlinuz")
-    for name in "drivers", "arch/x86/kernel/msr.ko":
+    for name in "drivers", "virt", "arch/x86/kvm", "arch/x86/kernel/msr.ko":
         (tree / name).symlink_to(Kernel(KERNEL).modules / "kernel" / name)
     shutil.copy(home / "modules/modules.order", tree)
     return tree

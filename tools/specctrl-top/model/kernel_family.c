@@ -31,6 +31,7 @@ static const struct kernel_family rhel_7_9 = {
 
 static const struct kernel_family rhel_8_10 = {
 	.name = "RHEL 8.10",
+	.irq_entry_skips_ibrs = true,
 	.clears = MWAIT_IRQS_OFF,
 	.ignores_smt = true,
 	.has_ibrs_off = YES,
@@ -41,6 +42,7 @@ static const struct kernel_family rhel_8_10 = {
 
 static const struct kernel_family rhel_8_6 = {
 	.name = "RHEL 8.6",
+	.irq_entry_skips_ibrs = true,
 	.clears = FLAGGED,
 	.has_ibrs_off = NO,
 	.has_retbleed_stuff = NO,

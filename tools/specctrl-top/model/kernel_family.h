@@ -31,6 +31,8 @@ struct kernel_family {
 	unsigned int may_clear;	   /* and those on which that is not known */
 	bool ignores_smt;	   /* it clears them even while no core has two threads online */
 	bool ibrs_only_on_request; /* even on a Skylake */
+	/* An interrupt from user mode leaves IBRS clear, even into the idle loop. */
+	bool irq_entry_skips_ibrs;
 
 	/* Where the kernel's own files do not say. */
 	enum answer has_ibrs_off, has_retbleed_stuff;

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "lib/text.h"
+#include "model/kernel_family.h"
 #include "model/spec_ctrl.h"
 
 #define TABLE	    "sys/kernel/debug/x86/spec_ctrl_msrs"
@@ -72,12 +73,19 @@ static void parse_age(struct sample *sample, int cpu, char *text)
 		sample->cpus[cpu].hardware.age_ns = (uint64_t)(seconds * NSEC_PER_SEC);
 }
 
+/* The module reports this too, but it is the kernel's own doing, and slows nothing. */
+static bool is_left_clear_by_kernel(const struct machine *machine, const char *bit)
+{
+	return text_is(bit, "-IBRS") && machine->mode == MODE_IBRS &&
+	       kernel_family(machine)->irq_entry_skips_ibrs;
+}
+
 static void parse_drift(struct sample *sample, int cpu, char *text)
 {
 	char *bit;
 
 	while ((bit = strsep(&text, ",")))
-		if (*bit == '+' || *bit == '-')
+		if ((*bit == '+' || *bit == '-') && !is_left_clear_by_kernel(&sample->machine, bit))
 			sample->cpus[cpu].hardware.drifted |= spec_ctrl_bit(bit + 1);
 }
 

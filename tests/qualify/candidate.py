@@ -1,0 +1,15 @@
+# SPDX-License-Identifier: GPL-2.0-only
+"""The kernel that `make qualify` was given, and how its scenarios take "I cannot tell"."""
+
+import os
+from typing import Sequence
+
+import pytest
+
+KERNEL = os.environ.get("SPECCTRL_KERNEL") or "6.12"
+
+
+def expect(found: object, right: Sequence[object], unknown: object) -> None:
+    if found == unknown:
+        pytest.xfail(f"it cannot tell; the ledger says {right[0]}")
+    assert found in right
