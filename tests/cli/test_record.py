@@ -126,7 +126,8 @@ def test_mistakes_get_one_line(arguments, status, words):
 def test_every_member_of_a_recorded_struct_has_a_field():
     """The compiler's list of members, against the table that stands under each struct's name."""
     folder = "tools/specctrl-top/record"
-    apart = {"machine": {"nr_cpus", "cpus"}, "sample": {"machine", "cpus", "workload", "sleeps"},
+    apart = {"machine": {"nr_cpus", "cpus", "saved"},
+             "sample": {"machine", "cpus", "workload", "sleeps"},
              "recording_header": {"compact"}}
     _, *parts = re.split(r"#define OF struct (\w+)",
                          (PROJECT / folder / "fields.c").read_text())

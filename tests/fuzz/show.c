@@ -11,7 +11,7 @@
 #include "view/data/csv.h"
 #include "view/data/json.h"
 #include "view/text/table.h"
-#include "view/report/explain.h"
+#include "view/text/check.h"
 #include "view/html/html.h"
 
 /* A report on more takes so long that the fuzzer would try little else. */
@@ -49,7 +49,7 @@ static void assert_times(const struct account *account)
 
 static void explain(const struct report *report, const struct layout *layout, bool first, FILE *out)
 {
-	explain_print(report, out, 40);
+	check_print(report, out, 40);
 }
 
 static void page(const struct report *report, const struct layout *layout, bool first, FILE *out)

@@ -4,6 +4,7 @@
 
 #include "advise/contention.h"
 #include "advise/findings.h"
+#include "advise/headline.h"
 #include "advise/sleeps.h"
 #include "advise/victims.h"
 #include "lib/fail.h"
@@ -98,7 +99,9 @@ struct report *report_with_history(struct account *account, const struct scope *
 	find_neighbours(report);
 	find_task_controls(report);
 	find_experiments(report);
+	order_findings(report);
 	report->verdict = judge(report);
+	choose_headline(report);
 	report->sleeps = judge_sleeps(report);
 	return report;
 }

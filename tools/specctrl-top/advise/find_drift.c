@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* msr-drift: a register that differs from the kernel's cached value, or that did. */
 #include "advise/findings.h"
+#include "advise/fixes.h"
 #include "model/spec_ctrl.h"
 
 static const enum verdict verdicts[] = {
@@ -75,6 +76,8 @@ static void finish(const struct report *report, struct finding *finding)
 		     (long)reading->value);
 	if (!finding->over)
 		finding_add_fix(finding, &fix);
+	else
+		add_advice(finding, FIX_UPGRADE_KERNEL, true);
 }
 
 /* Drift keeps its verdict after it heals, since whatever caused it is still there. */

@@ -1,5 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* idle-ibrs: a sibling that idled with legacy IBRS on, or that has no other way to idle. */
+#include <stdlib.h>
+
+#include "advise/course.h"
 #include "advise/findings.h"
 #include "advise/idle_fixes.h"
 
@@ -211,6 +214,38 @@ static void add_unknown_pairs(struct report *report)
 			 VERDICT_AT_RISK);
 }
 
+/*
+ * A setting that has been put back cannot be changed now, and an undo would bring it back. But
+ * whoever asks for a limit can be told not to, and the other fixes make the cause harmless.
+ */
+static bool helps_next_time(const struct fix *fix, const struct machine *then)
+{
+	const struct step *state = fix_step(fix, SETTING_STATE_DISABLED);
+
+	if (fix_step(fix, SETTING_DMA_LATENCY) && machine_tuned_limit(then) != LATENCY_ANY)
+		return false;
+	return !fix_step(fix, SETTING_RESUME_LATENCY) && !(state && !state->value);
+}
+
+/* The fixes for a cause that comes and goes are tried on the machine as it was then. */
+static void add_fixes_for_next_time(const struct report *report, struct finding *finding)
+{
+	struct finding past;
+	struct report then;
+
+	if (!finding->gone.idle || !report_is_online(report, finding->sibling) ||
+	    course_of(report, finding).state != COURSE_RECURS)
+		return;
+	then = report_as_it_was(report, finding, &past);
+	if (!ibrs_off_unchanged(&then.machine->ibrs_off_module, &report->machine->ibrs_off_module))
+		return;
+	add_idle_fixes(&then, &past);
+	for (size_t i = 0; i < past.nr_fixes; i++)
+		if (helps_next_time(&past.fixes[i], then.machine))
+			finding_add_fix(finding, &past.fixes[i]);
+	free(past.fixes);
+}
+
 void find_idle_ibrs(struct report *report)
 {
 	bool legacy = report->machine->mode == MODE_IBRS &&
@@ -230,8 +265,12 @@ void find_idle_ibrs(struct report *report)
 	if (legacy)
 		add_unknown_pairs(report);
 
-	for (size_t i = 0; i < report->nr_findings && !report->brief; i++)
-		if (legacy && report->findings[i]->id == FINDING_IDLE_IBRS &&
-		    !report->findings[i]->over)
-			add_idle_fixes(report, report->findings[i]);
+	for (size_t i = 0; i < report->nr_findings && legacy && !report->brief; i++) {
+		struct finding *finding = report->findings[i];
+
+		if (finding->id == FINDING_IDLE_IBRS && finding->over)
+			add_fixes_for_next_time(report, finding);
+		else if (finding->id == FINDING_IDLE_IBRS)
+			add_idle_fixes(report, finding);
+	}
 }

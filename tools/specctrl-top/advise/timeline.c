@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "advise/course.h"
 #include "advise/workload.h"
 #include "lib/fail.h"
 
@@ -67,6 +68,7 @@ void timeline_add_step(struct timeline *timeline, const struct report *report)
 		step.peaks[series] = peak_of(report, series);
 	step.crowded = is_crowded(report, step.peaks);
 	history_add_step(timeline->history, step.to, step.peaks);
+	course_add_step(timeline->history, report, from);
 
 	timeline->steps = must(reallocarray(timeline->steps, timeline->nr_steps + 1, sizeof(step)));
 	timeline->steps[timeline->nr_steps++] = step;

@@ -5,9 +5,6 @@
 
 #include "lib/fail.h"
 
-/* A pause that is no longer than this does not end an episode. */
-#define LONGEST_PAUSE_NS (10.0 * NSEC_PER_SEC)
-
 struct history *history_new(struct moment start)
 {
 	struct history *history = must_calloc(1, sizeof(*history));
@@ -26,6 +23,7 @@ void history_free(struct history *history)
 		free(history->changes[i].after);
 	}
 	free(history->episodes);
+	free(history->cpus);
 	free(history);
 }
 

@@ -7,11 +7,6 @@
 
 #define MINUTE_NS (60.0 * NSEC_PER_SEC)
 
-struct moment {
-	double ns;	  /* since the recording or the run began */
-	uint64_t wall_ns; /* since 1970 */
-};
-
 /* What the history follows. Only a workload is known to wait. */
 enum series {
 	SERIES_EXPOSED,
@@ -72,6 +67,13 @@ struct history {
 	struct setting_change changes[MAX_CHANGES];
 	int nr_changes;
 	long changes_dropped;
+
+	struct cpu_course *cpus;
+	int nr_cpus;
+
+	/* These are of a recording. */
+	bool leaves_out_end, was_cut_short;
+	long nr_gaps;
 
 	/*
 	 * By measure: the CPUs that reached the threshold in some minute, and those that may have.

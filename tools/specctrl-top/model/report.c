@@ -15,6 +15,7 @@ void report_free(struct report *report)
 		free(report->findings[i]);
 	}
 	free(report->findings);
+	free(report->headline.findings);
 	workload_report_free(report->workload);
 	sleep_report_free(report->sleeps);
 	history_free(report->history);
@@ -57,6 +58,18 @@ struct thread_groups report_group(const struct report *report, enum group_key ke
 	return group_threads(&workload->time->times,
 			     (struct group_query){ key, other, &workload->scope,
 						   report->stall_ns });
+}
+
+struct report report_as_it_was(const struct report *report, const struct finding *finding,
+			       struct finding *past)
+{
+	struct report then = *report;
+
+	then.idle = finding->gone.idle;
+	then.machine = then.idle->machine;
+	*past = *finding;
+	past->present = finding->gone;
+	return then;
 }
 
 const struct thread *report_victim(const struct report *report, int cpu)

@@ -7,6 +7,7 @@
 #include "model/contention.h"
 #include "model/finding_kind.h"
 #include "model/fix.h"
+#include "model/headline.h"
 #include "model/measurement.h"
 #include "model/obstacles.h"
 
@@ -47,7 +48,8 @@ struct finding {
 		contention; /* for a workload's neighbours, and its speculation controls */
 
 	struct causes present, gone;
-	bool over;	   /* it has stopped, and so needs no fix */
+	bool over; /* it has stopped, and has fixes only if it is likely to come back */
+	struct course course;
 	struct fix *fixes; /* the cheapest first */
 	size_t nr_fixes;
 	struct experiment_plan experiment;
@@ -132,6 +134,7 @@ struct report {
 	struct reason reason;
 	struct finding **findings; /* the worst first */
 	size_t nr_findings;
+	struct headline headline; /* unless it is brief */
 };
 
 void report_free(struct report *report);
@@ -150,6 +153,10 @@ static inline enum answer over_threshold(const struct report *report, struct spa
 /* Groups the workload's threads by @key, and those beside and ahead of them by @other. */
 struct thread_groups report_group(const struct report *report, enum group_key key,
 				  enum group_key other);
+
+/* Shallow copies, which have the machine and the causes of a finding that is over as present. */
+struct report report_as_it_was(const struct report *report, const struct finding *finding,
+			       struct finding *past);
 
 /* The thread to name as the victim on @cpu. Its id is 0 if there is none. */
 const struct thread *report_victim(const struct report *report, int cpu);

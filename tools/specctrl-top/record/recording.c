@@ -167,6 +167,11 @@ static bool warn_of_losses(const struct part *part, bool is_newest)
 	return !losses->nr_damaged;
 }
 
+bool recording_was_cut(const struct recording *recording)
+{
+	return newest(recording)->losses.cut;
+}
+
 bool recording_close(struct recording *recording)
 {
 	bool whole = true;

@@ -53,4 +53,7 @@ struct steady_clock {
 /* Returns them in order. They cover the recording, and last as long as it is open. */
 const struct steady_clock *recording_clocks(struct recording *recording, size_t *count);
 
+/* Whether what has been read so far was found to end in the middle of a sample. */
+bool recording_was_cut(const struct recording *recording);
+
 #endif

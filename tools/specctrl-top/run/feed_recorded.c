@@ -65,6 +65,7 @@ const struct sample *recorded_feed_peek(struct recorded_feed *recorded)
 {
 	bool more = has_interval(recorded);
 
+	recorded->nr_gaps += !!recorded->gap.cause;
 	if (recorded->gap.cause && recorded->tell_gap)
 		recorded->tell_gap(recorded, &recorded->gap);
 	recorded->gap.cause = GAP_NONE;

@@ -12,7 +12,7 @@
 #include "lib/text.h"
 #include "view/data/csv.h"
 #include "view/data/json.h"
-#include "view/report/explain.h"
+#include "view/text/check.h"
 #include "view/text/table.h"
 #include "view/html/html.h"
 
@@ -142,7 +142,7 @@ void output_explain(struct output *output, const struct report *report)
 	if (output->options->format > FORMAT_TABLE)
 		output_report(output, report);
 	else
-		explain_print(report, output->file, output_width(output));
+		check_print(report, output->file, output_width(output));
 	output_finish(output);
 }
 

@@ -48,9 +48,10 @@ static struct compared_run read_run(struct recorded_feed *recorded, bool with_wo
 		whole_run_add(whole, &interval);
 		add_to_batch(&batches, &interval);
 	}
-	recorded_feed_close(recorded);
-
 	run.whole = whole_run_report(whole, true);
+	run.whole->history->was_cut_short = recording_was_cut(recorded->recording);
+	run.whole->history->nr_gaps = recorded->nr_gaps;
+	recorded_feed_close(recorded);
 	for_each_entry(batch, batches.list)
 		if (batch->nr_epochs)
 			run.batches[run.nr_batches++] = report_in_brief(batch, &recorded->scope);

@@ -154,6 +154,7 @@ struct json_object *json_report(const struct report *report)
 	put_machine(top, report);
 	json_put(top, "verdict", json_text(verdict_name(report->verdict)));
 	json_put(top, "summary", json_text(summary_text(report)));
+	headline_put_json(top, report);
 
 	array = json_put_array(top, "findings");
 	for (size_t i = 0; i < report->nr_findings; i++)

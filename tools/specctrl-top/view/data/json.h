@@ -37,4 +37,7 @@ void history_put_json(struct json_object *top, const struct history *history);
 /* Does nothing for a report without sleeps. */
 void sleeps_put_json(struct json_object *top, const struct report *report);
 
+/* Adds "answer". */
+void headline_put_json(struct json_object *top, const struct report *report);
+
 #endif

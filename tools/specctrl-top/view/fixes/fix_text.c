@@ -47,6 +47,10 @@ static void upgrade_kernel(struct fix_text *text, const struct context *c)
 			     "processes that ask with STIBP.";
 		text->price = say("%s; security: user space is protected only on request",
 				  text->price);
+	} else if (c->finding->id == FINDING_MSR_DRIFT) {
+		text->text = "Update the kernel, and any hypervisor under it: one of them let the "
+			     "register drift, and will do so again. First rule out a program that "
+			     "writes to /dev/cpu/N/msr.";
 	} else if (c->finding->id == FINDING_OFFLINE_IBRS) {
 		text->text =
 			say("Move to %s or later, which clears IBRS on a CPU that goes offline.",
@@ -188,8 +192,8 @@ static void add_step(struct fix_text *text, const struct step_text *step)
 		text->lasts = say_joined(text->lasts, "; ", step->lasts);
 }
 
-struct fix_text fix_text(const struct report *report, const struct finding *finding,
-			 const struct fix *fix)
+static struct fix_text write_fix(const struct report *report, const struct finding *finding,
+				 const struct fix *fix)
 {
 	struct fix_text text = fixes[fix->id].text;
 	struct step_text boot;
@@ -215,4 +219,17 @@ struct fix_text fix_text(const struct report *report, const struct finding *find
 	}
 	text.undo = text.undo ?: text.undo_command;
 	return text;
+}
+
+/* The fix for a cause that comes and goes is told of the machine as it was while that was there. */
+struct fix_text fix_text(const struct report *report, const struct finding *finding,
+			 const struct fix *fix)
+{
+	struct finding past;
+	struct report then;
+
+	if (!finding->over || finding->id != FINDING_IDLE_IBRS)
+		return write_fix(report, finding, fix);
+	then = report_as_it_was(report, finding, &past);
+	return write_fix(&then, &past, fix);
 }

@@ -5,7 +5,8 @@
 #include "view/html/page.h"
 #include "view/html/sections.h"
 #include "view/words/say_time.h"
-#include "view/report/workload_text.h"
+#include "view/report/headline_text.h"
+#include "view/report/history_text.h"
 
 /* A fix that is not here has words of its own that are plain enough. */
 static const char *const plain_fixes[NR_FIXES] = {
@@ -35,36 +36,14 @@ static const enum tone neighbours_tones[] = {
 	[YES] = TONE_WARNING,
 };
 
-/* Returns the finding that the page leads with, or NULL if the verdict rests on none. */
-static const struct finding *leading_finding(const struct report *report)
+static const char *meaning(const struct report *report)
 {
-	const struct finding *first = report->nr_findings ? explain_nth_finding(report, 0) : NULL;
-
-	if (first && workload_leads(report) && finding_is_of_neighbours(first))
-		return first;
-	return report->reason.id == REASON_FINDING ? report->findings[0] : NULL;
-}
-
-static const char *headline(const struct report *report, const struct finding *leading)
-{
-	if (leading && leading->verdict != VERDICT_AFFECTED &&
-	    finding_words(leading->id)->may_happen)
-		return finding_words(leading->id)->may_happen;
-	if (leading && finding_words(leading->id)->happened)
-		return finding_words(leading->id)->happened;
-	if (report->verdict == VERDICT_AFFECTED)
-		return "Work was held back by the CPU beside it";
-	if (workload_leads(report))
-		return "The workload did not have its cores to itself";
-	if (report->verdict != VERDICT_CLEAR)
-		return "This check could not tell whether idle CPUs hold work back";
-	return "No sign that idle CPUs hold work back";
-}
-
-static const char *meaning(const struct report *report, const struct finding *leading)
-{
-	if (leading)
-		return finding_words(leading->id)->meaning;
+	if (report->headline.finding)
+		return finding_words(report->headline.finding->id)->meaning;
+	if (report->headline.topic == TOPIC_NEIGHBOURS)
+		return "Each core of most processors runs two CPUs, which share its parts. Work is "
+		       "held "
+		       "up while the other one is busy too, or while it waits for its own.";
 	return "On some processors, a CPU that keeps a security feature called IBRS on holds back "
 	       "the other CPU of its core, even while it is idle. This report looked for that.";
 }
@@ -82,65 +61,99 @@ static const char *say_about(const struct report *report)
 		   say_date(account->wall_ns));
 }
 
-static const char *without_fix(const struct report *report, const struct finding *leading)
+static const char *without_fix(const struct report *report)
 {
-	if (leading && leading->over)
-		return "It had stopped by the end, so there is nothing to change now. To keep it "
-		       "from coming back, see its cause below.";
-	if (leading)
-		return "No change is known that would stop it here. Its causes are below.";
-	if (report->verdict == VERDICT_UNKNOWN)
+	const struct headline *headline = &report->headline;
+
+	if (headline->course.state == COURSE_OVER)
+		return "There is nothing to change now. Keep its cause from coming back.";
+	if (headline->course.state == COURSE_RECURS && headline->finding && headline->finding->over)
+		return "Its cause comes and goes. Find what brings it at those times, and stop "
+		       "that.";
+	if (headline->finding)
+		return "No change is known that would stop it here.";
+	if (headline->topic == TOPIC_NEIGHBOURS && headline->noisy == YES && !report->workload)
+		return "If that work matters, check or record again with --threads, which names "
+		       "each "
+		       "thread's neighbours and gives a fix.";
+	if (headline->topic == TOPIC_IBRS ? report->verdict == VERDICT_UNKNOWN :
+					    headline->noisy == UNKNOWN)
 		return "Change nothing yet. Supply what could not be seen, which is listed below, "
 		       "and check again.";
-	if (report->verdict == VERDICT_CLEAR && !workload_leads(report))
-		return "Nothing needs to change for IBRS.";
-	return "See the findings below.";
+	if (headline->course.state)
+		return "See the findings below.";
+	return headline->topic == TOPIC_IBRS ? "Nothing needs to change for IBRS." :
+					       "Nothing needs to change.";
 }
 
-static void put_fix(const struct report *report, const struct finding *leading, FILE *out)
+static const char *say_reboot(const struct fix *fix)
 {
-	const struct fix *fix = leading && leading->nr_fixes ? leading->fixes : NULL;
-	struct html_reader rows = html_reader(out);
+	if (fix_step(fix, SETTING_BOOT_ADD) || fix_step(fix, SETTING_BOOT_REMOVE))
+		return "It changes the kernel's command line in the boot loader, and takes a "
+		       "reboot.";
+	return fix->needs_reboot ? "It takes a reboot." : "It needs no reboot.";
+}
 
-	fputs("<h2>What to do</h2>\n", out);
-	if (!fix) {
-		html_paragraph(out, without_fix(report, leading));
-		return;
-	}
-	html_put(
-		out, "<p><b>%s</b> It %s. Commands are for root.</p>\n", plain_fixes[fix->id] ?: "",
-		fix_step(fix, SETTING_BOOT_ADD) || fix_step(fix, SETTING_BOOT_REMOVE) ?
-			"changes the kernel's command line in the boot loader, and takes a reboot" :
-		fix->needs_reboot ? "takes a reboot" :
-				    "needs no reboot");
-	explain_fix(report, leading, fix, &rows.reader);
+void put_first_fix(const struct report *report, bool name_finding, FILE *out)
+{
+	const struct finding *finding = report->headline.to_fix;
+	struct html_reader rows = html_reader(out);
+	struct fix_text text = fix_text(report, finding, finding->fixes);
+
+	fputs("<div id=\"fix\">\n", out);
+	if (name_finding)
+		html_row(out, PARAGRAPH_TEXT, "For", finding_text(report, finding).text);
+	if (plain_fixes[finding->fixes->id])
+		html_put(out, "<p><b>%s</b></p>\n", plain_fixes[finding->fixes->id]);
+	explain_fix(report, finding, finding->fixes, &rows.reader);
+	html_put(out, "<p class=\"aside\">%s%s</p>\n</div>\n", say_reboot(finding->fixes),
+		 text.command || text.boot_command ? " The commands are for root." : "");
+}
+
+static enum tone tone_of(const struct report *report, enum topic topic)
+{
+	return topic == TOPIC_IBRS ? tones[report->verdict] :
+				     neighbours_tones[report->headline.noisy];
+}
+
+static void put_topic(const struct report *report, enum topic topic, FILE *out)
+{
+	html_put(out, "<p id=\"%s\">%s</p>\n", topic == TOPIC_IBRS ? "summary" : "neighbours",
+		 topic_text(report, topic).text);
 }
 
 void section_answer(const struct report *report, FILE *out)
 {
-	const struct finding *leading = leading_finding(report);
-	const struct workload_report *workload = report->workload;
-	bool leads = workload_leads(report);
-	enum tone tone = tones[report->verdict];
+	const struct headline *headline = &report->headline;
+	enum topic other = other_topic(headline->topic);
+	struct html_reader rows = html_reader(out);
 
-	page_begin(out, say_about(report), leads ? MAX(tone, TONE_WARNING) : tone,
-		   headline(report, leading));
-	page_badge(out, tone, "IBRS", verdict_name(report->verdict));
-	if (workload)
-		page_badge(out, neighbours_tones[workload->noisy], "Neighbours",
-			   neighbours_name(workload->noisy));
-	html_paragraph(out, meaning(report, leading));
+	page_begin(out, say_about(report), tone_of(report, headline->topic),
+		   headline_title(report));
+	page_badge(out, tones[report->verdict], "IBRS", verdict_name(report->verdict));
+	if (other_topic_matters(report))
+		page_badge(out, tone_of(report, TOPIC_NEIGHBOURS), "Neighbours",
+			   topic_text(report, TOPIC_NEIGHBOURS).word);
+	put_topic(report, headline->topic, out);
+	explain_headline(report, &rows.reader);
+	html_row(out, PARAGRAPH_TEXT, "Note",
+		 say_joined(history_part_note(report), " ", history_loss_note(report)));
 
-	fputs("<h2>What was found</h2>\n", out);
-	html_paragraph(out, leads ? workload_text(report) : NULL);
-	html_put(out, "<p id=\"summary\">%s</p>\n", summary_text(report));
-	html_paragraph(out, workload && !leads ? workload_text(report) : NULL);
-	if (report->account.ns && (leads || report->verdict == VERDICT_AFFECTED))
-		fputs("<p class=\"aside\">These are shares of time, and not of speed. How much "
-		      "speed "
-		      "is lost depends on the work; <code>specctrl-top measure</code> finds "
-		      "out.</p>\n",
+	fputs("<h2>What to do</h2>\n", out);
+	if (!headline->to_fix || headline->to_fix != headline->finding)
+		html_paragraph(out, without_fix(report));
+	if (headline->to_fix)
+		put_first_fix(report, headline->to_fix != headline->finding, out);
+
+	if (other_topic_matters(report)) {
+		html_put(out, "<h2>%s</h2>\n", other == TOPIC_IBRS ? "IBRS" : "Neighbours");
+		put_topic(report, other, out);
+	}
+	html_put(out, "<h2>What this means</h2>\n<p class=\"aside\">%s", meaning(report) ?: "");
+	if (report->account.ns && headline->course.state)
+		fputs(" The figures are shares of time, and not of speed. How much speed is lost "
+		      "depends on the work; <code>specctrl-top measure</code> finds out.",
 		      out);
-	put_fix(report, leading, out);
+	fputs("</p>\n", out);
 	html_section_end(out);
 }

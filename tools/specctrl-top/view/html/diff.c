@@ -56,7 +56,10 @@ static void put_answer(const struct diff *diff, FILE *out)
 	fputs("<h2>What was found</h2>\n", out);
 	put_outcome(diff, diff->leading, out);
 	put_outcome(diff, diff->leading == HARM_EXPOSURE ? HARM_CONTENTION : HARM_EXPOSURE, out);
-	html_row(out, PARAGRAPH_TEXT, "Left", explain_first_fix(diff->after, NULL));
+	if (diff->after->headline.to_fix) {
+		fputs("<h2>What is left to do</h2>\n", out);
+		put_first_fix(diff->after, true, out);
+	}
 	fputs("<p class=\"aside\">Each core of a processor runs two CPUs. Work is held up while it "
 	      "waits for a CPU, or while the other one is busy too. It is exposed while the other "
 	      "one keeps a security feature called IBRS on.</p>\n",

@@ -19,7 +19,7 @@ static void section_findings(const struct report *report, FILE *out)
 	html_paragraph(out, "A sibling is the other CPU of the same core. The cheapest fix comes "
 			    "first, and any one of them will do.");
 	for (size_t i = 0; i < MIN(report->nr_findings, MAX_FINDINGS); i++)
-		explain_finding(report, explain_nth_finding(report, i), &rows.reader);
+		explain_finding(report, report->headline.findings[i], &rows.reader);
 	if (report->nr_findings > MAX_FINDINGS)
 		html_paragraph(out, say("%zu more findings are left out; --json has them all.",
 					report->nr_findings - MAX_FINDINGS));

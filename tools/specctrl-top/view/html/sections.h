@@ -16,6 +16,9 @@ void section_tenants(const struct report *report, FILE *out);
 void section_threads(const struct report *report, FILE *out);
 void section_sleeps(const struct report *report, FILE *out);
 
+/* The report must have a fix. With @name_finding, this says what it is for. */
+void put_first_fix(const struct report *report, bool name_finding, FILE *out);
+
 /* One CPU's time as a bar, and the legend for such bars. */
 void cpu_bar(const struct report *report, int cpu, FILE *out);
 void cpu_bar_legend(FILE *out);

@@ -40,16 +40,16 @@ void explain_fix(const struct report *report, const struct finding *finding, con
 void explain_finding(const struct report *report, const struct finding *finding,
 		     struct reader *reader);
 
-/* The findings in the order for people: those about neighbours come first if they matter more. */
-const struct finding *explain_nth_finding(const struct report *report, size_t index);
+/* These are parts of that. */
+void explain_sibling(const struct report *report, const struct finding *finding,
+		     struct reader *reader);
+void explain_causes(const struct report *report, const struct finding *finding,
+		    struct reader *reader);
+
+/* "remove idle=poll and add intel_idle.ibrs_off=1", or NULL. */
+const char *say_boot_change(const struct fix_text *fix);
 
 /* "legacy IBRS; idle driver intel_idle; sources sysfs, bpf" */
 const char *explain_machine(const struct report *report);
-
-/* The cheapest fix in one line, or NULL. Unless it is NULL, @is_command tells what that is. */
-const char *explain_first_fix(const struct report *report, bool *is_command);
-
-/* All of it, as check prints it. A @width of 0 leaves long lines whole. */
-void explain_print(const struct report *report, FILE *out, int width);
 
 #endif

@@ -206,3 +206,29 @@ void explain_history(const struct history *history, int most, struct reader *rea
 				      "--json lists more.",
 				      left_out));
 }
+
+const char *history_part_note(const struct report *report)
+{
+	const struct history *history = report->history;
+
+	if (!history || (!history_start(history).ns && !history->leaves_out_end))
+		return NULL;
+	return say("This is a part of the recording, from %s to %s. It tells nothing of the rest.",
+		   history_clock(history, history_start(history)),
+		   history_clock(history, history_end(history)));
+}
+
+const char *history_loss_note(const struct report *report)
+{
+	const struct history *history = report->history;
+	const char *text = NULL;
+
+	if (history && history->was_cut_short)
+		text = say("The recording was cut short after %s, and what followed is lost.",
+			   history_clock(history, history_end(history)));
+	if (history && history->nr_gaps)
+		text = say_joined(text, " ",
+				  say("The recording has %ld gap%s, of which nothing is known.",
+				      history->nr_gaps, history->nr_gaps == 1 ? "" : "s"));
+	return text;
+}

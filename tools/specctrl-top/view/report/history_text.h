@@ -18,6 +18,10 @@ const char *say_change(const struct setting_change *change);
 /* What the averages of @report hide, as sentences to follow its summary; or NULL. */
 const char *history_summary(const struct report *report);
 
+/* That a report is of a part of its recording, or that some of that is lost; or NULL. */
+const char *history_part_note(const struct report *report);
+const char *history_loss_note(const struct report *report);
+
 /* Tells the @most longest episodes of each verdict, and as many other changes. */
 void explain_history(const struct history *history, int most, struct reader *reader);
 

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a report says besides its findings: what looks alike, and what it could not see. */
+#include "view/report/history_text.h"
 #include "view/report/saved_text.h"
 #include "view/words/sharing_text.h"
 #include "view/words/sleeps_text.h"
@@ -227,6 +228,8 @@ static const struct {
 	const char *(*write)(const struct report *report);
 	bool (*is_moot)(const struct report *report); /* true, but of no consequence here */
 } notes[] = {
+	{ "part-of-recording", history_part_note },
+	{ "recording-lost", history_loss_note },
 	{ "no-effect", ibrs_off_without_effect },
 	{ "no-effect", max_cstate_without_effect },
 	{ "busy-sibling", busy_sibling },

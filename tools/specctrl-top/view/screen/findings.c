@@ -56,7 +56,7 @@ void findings_draw_for(const struct report *report,
 	int start = pen->y;
 
 	for (size_t i = 0; i < report->nr_findings; i++) {
-		const struct finding *finding = explain_nth_finding(report, i);
+		const struct finding *finding = report->headline.findings[i];
 
 		if (subject && !concerns(finding, subject))
 			continue;

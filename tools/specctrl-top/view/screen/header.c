@@ -2,9 +2,8 @@
 /* The header: IBRS and sharing, each with its fix and the graver first, and then the machine. */
 #include <ctype.h>
 
-#include "view/report/explain.h"
+#include "view/report/headline_text.h"
 #include "view/screen/scene.h"
-#include "view/words/sharing_text.h"
 #include "view/words/sleeps_text.h"
 #include "view/report/workload_text.h"
 
@@ -109,29 +108,17 @@ static enum style sharing_badge(enum answer so)
 static void draw_sharing(const struct header *header, bool leads)
 {
 	const struct report *report = header->report;
-	enum answer so = report->workload ? report->workload->noisy : any_core_is_shared(report);
+	struct topic_text text = topic_text(report, TOPIC_NEIGHBOURS);
+	enum answer so = report->headline.noisy;
 
+	draw_badged(header, sharing_badge(so), text.word, text.text, leads);
 	if (report->workload) {
-		draw_badged(header, sharing_badge(so), neighbours_name(so), workload_text(report),
-			    leads);
 		draw_fix(header, true);
 		draw_labelled(header, "No fix", say_why_no_fix(report));
 		return;
 	}
-	draw_badged(header, sharing_badge(so), so == YES ? "shared" : neighbours_name(so),
-		    sharing_text(report), leads);
 	if (so == YES && !header->scene->playback->replay && header->scene->tab != VIEW_THREADS)
 		draw_labelled(header, "Next", "t shows each thread's neighbours, and gives a fix");
-}
-
-static bool sharing_leads(const struct report *report)
-{
-	if (!ibrs_is_in_play(report) && report->verdict == VERDICT_CLEAR &&
-	    machine_smt_active(report->machine))
-		return true;
-	if (report->workload)
-		return workload_leads(report);
-	return report->verdict != VERDICT_AFFECTED && any_core_is_shared(report) == YES;
 }
 
 /*
@@ -179,13 +166,13 @@ void header_draw(const struct scene *scene, struct pen *pen, int most_lines)
 	const struct report *report = scene->report;
 	struct header header = { scene, report, pen, most_lines, views[scene_view(scene)].is_page };
 
-	if (sharing_leads(report)) {
+	if (report->headline.topic == TOPIC_NEIGHBOURS) {
 		draw_sharing(&header, true);
 		if (!header.brief)
 			draw_ibrs(&header, false);
 	} else {
 		draw_ibrs(&header, true);
-		if (!header.brief && (report->workload || any_core_is_shared(report) == YES))
+		if (!header.brief && other_topic_matters(report))
 			draw_sharing(&header, false);
 	}
 	draw_sources(&header);

@@ -5,7 +5,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "view/report/explain.h"
+#include "view/report/headline_text.h"
 
 /* A fix that still applies gives way once so many reports in a row have had another. */
 #define MAX_MISSES 3
@@ -29,19 +29,11 @@ static bool still_applies(const struct steady_fix *fix, const struct report *rep
 	return false;
 }
 
-static const struct finding *first_with_fix(const struct report *report)
-{
-	for (size_t i = 0; i < report->nr_findings; i++)
-		if (explain_nth_finding(report, i)->nr_fixes)
-			return explain_nth_finding(report, i);
-	return NULL;
-}
-
 void steady_fix_update(struct steady_fix *fix, const struct report *report, bool follows)
 {
-	const struct finding *finding = first_with_fix(report);
+	const struct finding *finding = report->headline.to_fix;
 	bool is_command;
-	const char *text = explain_first_fix(report, &is_command);
+	const char *text = headline_fix_line(report, &is_command);
 
 	if (follows && fix->text && text && !text_is(text, fix->text) &&
 	    still_applies(fix, report) && ++fix->misses < MAX_MISSES)

@@ -14,6 +14,7 @@
 #include "view/words/diff_settings.h"
 #include "view/report/report_text.h"
 #include "view/report/workload_text.h"
+#include "view/text/check.h"
 #include "view/text/workload_diff.h"
 
 /* The columns of a report that are shown for both runs. */
@@ -176,6 +177,7 @@ void diff_print(const struct diff *diff, FILE *out)
 	fputc('\n', out);
 	print_run("before", diff->before, out);
 	print_run("after", diff->after, out);
+	check_print_fix(diff->after, out);
 	print_outcomes(diff, out);
 	say_forget();
 }

@@ -7,7 +7,7 @@
 #include "lib/utf8.h"
 #include "view/text/table.h"
 #include "view/table/cell.h"
-#include "view/report/explain.h"
+#include "view/report/headline_text.h"
 #include "view/words/say_time.h"
 #include "view/words/sleeps_text.h"
 #include "view/report/report_text.h"
@@ -93,7 +93,7 @@ static void print_cpus(const struct report *report, const struct order *order, F
 
 static void print_findings(const struct report *report, FILE *out)
 {
-	const char *fix = explain_first_fix(report, NULL);
+	const char *fix = headline_fix_line(report, NULL);
 
 	for (size_t i = report->reason.id == REASON_FINDING; i < report->nr_findings; i++) {
 		const struct finding *finding = report->findings[i];
@@ -108,18 +108,13 @@ static void print_findings(const struct report *report, FILE *out)
 }
 
 /* The time is the interval's end. It comes last, so that a line still begins with its verdict. */
-static void print_verdict(const struct report *report, const char *name, const char *text,
-			  FILE *out)
+static void print_topic(const struct report *report, enum topic topic, FILE *out)
 {
+	struct topic_text text = topic_text(report, topic);
 	uint64_t wall_ns = report->account.wall_ns;
 
-	fprintf(out, "%s: %s [%s.%03d]\n", name, text, say_time("%F %T", wall_ns),
+	fprintf(out, "%s: %s [%s.%03d]\n", text.word, text.text, say_time("%F %T", wall_ns),
 		(int)(wall_ns / NSEC_PER_MSEC % 1000));
-}
-
-static void print_workload(const struct report *report, FILE *out)
-{
-	print_verdict(report, neighbours_name(report->workload->noisy), workload_text(report), out);
 }
 
 void table_print(const struct report *report, const struct layout *layout, bool first, FILE *out)
@@ -147,11 +142,9 @@ void table_print(const struct report *report, const struct layout *layout, bool 
 		fputc('\n', out);
 	}
 
-	if (workload_leads(report))
-		print_workload(report, out);
-	print_verdict(report, verdict_name(report->verdict), summary_text(report), out);
-	if (report->workload && !workload_leads(report))
-		print_workload(report, out);
+	print_topic(report, report->headline.topic, out);
+	if (other_topic_matters(report))
+		print_topic(report, other_topic(report->headline.topic), out);
 	if (!layout->summary_only && !layout->quiet)
 		print_findings(report, out);
 	say_forget();
