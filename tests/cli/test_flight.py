@@ -136,8 +136,12 @@ def test_it_resumes_after_a_full_disk_and_the_metrics_tell(flight):
     assert gaps(flight) == [LOST] and times(flight)[-1] > resumed
 
 
-@pytest.mark.parametrize("lose", [os.unlink, lambda path: os.truncate(path, 0),
-                                  lambda path: [each.unlink() for each in list(path.parent.iterdir())]],
+def delete_all(flight):
+    for name in os.listdir(flight.parent):
+        os.unlink(flight.with_name(name))
+
+
+@pytest.mark.parametrize("lose", [os.unlink, lambda path: os.truncate(path, 0), delete_all],
                          ids=["deleted", "emptied", "all"])
 def test_a_file_that_vanishes_is_begun_anew(flight, lose):
     with exporter(flight) as process:

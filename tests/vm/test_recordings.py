@@ -2,6 +2,7 @@
 """From an affected machine to a recording, a comparison across its reboot, and an alert."""
 
 import json
+import re
 import subprocess
 
 import pytest

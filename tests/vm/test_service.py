@@ -56,7 +56,8 @@ def test_it_is_confined(inside):
     assert int(status["CapEff"], 16) == 1 << CAP_PERFMON | 1 << CAP_BPF
     assert len(set(inside(f"readlink /proc/{pid}/ns/net /proc/1/ns/net").split())) == 2
     assert "Read-only" in inside(f"! touch /proc/{pid}/root/etc/x 2>&1")
-    assert "cgroup_device" in inside(f"bpftool cgroup show /sys/fs/cgroup/*/{NAME}.service")
+    assert "not permitted" in inside(f"echo $$ | tee /sys/fs/cgroup/*/{NAME}.service/cgroup.procs; "
+                                     "! head -c 1 /dev/kmsg 2>&1")
 
 
 def test_it_loses_no_source_by_that(inside):

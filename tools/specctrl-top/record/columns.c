@@ -2,6 +2,7 @@
 /* Documentation/format.rst has the layout. */
 #include "record/columns.h"
 
+#include <assert.h>
 #include <stdlib.h>
 
 #include "lib/fail.h"
@@ -16,6 +17,10 @@
 /* This bounds the work that one frame can ask for. */
 #define MAX_COLUMNS 1024
 
+/* These are enough for our own tables. */
+#define NR_TABLES	4
+#define COLUMNS_A_TABLE 128
+
 /* One number or text of a struct, however deep in it. */
 struct column {
 	char name[48];
@@ -25,7 +30,7 @@ struct column {
 
 struct columns {
 	const struct field *fields;
-	struct column *list;
+	struct column list[COLUMNS_A_TABLE];
 	size_t count;
 };
 
@@ -51,7 +56,7 @@ static void add_columns(struct columns *columns, const struct field *fields, con
 				add_columns(columns, field->members, inner, column.offset + at);
 			}
 		} else {
-			columns->list = must_grow(columns->list, columns->count, sizeof(column));
+			assert(columns->count < COLUMNS_A_TABLE);
 			columns->list[columns->count++] = column;
 		}
 	}
@@ -60,16 +65,15 @@ static void add_columns(struct columns *columns, const struct field *fields, con
 /* Every frame has the same few tables, so their columns are listed once. */
 static const struct columns *columns_of(const struct field *fields)
 {
-	static struct columns *known;
-	static size_t nr_known;
+	static struct columns known[NR_TABLES];
+	struct columns *columns = known;
 
-	for (size_t i = 0; i < nr_known; i++)
-		if (known[i].fields == fields)
-			return &known[i];
-	known = must_grow(known, nr_known, sizeof(*known));
-	known[nr_known] = (struct columns){ fields };
-	add_columns(&known[nr_known], fields, "", 0);
-	return &known[nr_known++];
+	for (; columns->fields && columns->fields != fields; columns++)
+		assert(columns + 1 < known + NR_TABLES);
+	if (!columns->fields)
+		add_columns(columns, fields, "", 0);
+	columns->fields = fields;
+	return columns;
 }
 
 static void write_name(const struct column *column, FILE *out)
