@@ -148,7 +148,7 @@ static __always_inline void find_spawner(struct thread_details *details, struct 
 	struct task_struct *ancestor = BPF_CORE_READ(task, group_leader);
 
 	for (int i = 0; i < MAX_ANCESTORS && BPF_CORE_READ(ancestor, tgid) > 2; i++) {
-		__u64 born = BPF_CORE_READ(ancestor, start_boottime);
+		__u64 born = start_time_of(ancestor);
 
 		if (ancestor != task &&
 		    (born < attached_at || born + SPAWNER_LEAD_NS < details->name.born)) {

@@ -63,6 +63,11 @@ struct task_struct___until_5_14 {
 	long state;
 };
 
+/* RHEL 8 still has this name. */
+struct task_struct___until_5_5 {
+	__u64 real_start_time;
+};
+
 struct bpf_iter__task {
 	struct task_struct *task;
 };
@@ -126,6 +131,14 @@ static __always_inline int is_selected(const struct thread_name *name, struct cg
 	       is_in_selected_cgroup(cgroup);
 }
 
+/* When the task started, since boot. */
+static __always_inline __u64 start_time_of(struct task_struct *task)
+{
+	if (bpf_core_field_exists(task->start_boottime))
+		return BPF_CORE_READ(task, start_boottime);
+	return BPF_CORE_READ((struct task_struct___until_5_5 *)task, real_start_time);
+}
+
 /* @task may have been freed. @new_comm, unless NULL, is the name that it is about to be given. */
 static __noinline void read_name(struct thread_name *name, struct task_struct *task,
 				 const char *new_comm)
@@ -146,7 +159,7 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	name->pid = local_id(leader);
 	name->tid = local_id(task);
 	name->parent = local_id(BPF_CORE_READ(leader, real_parent, group_leader));
-	name->born = BPF_CORE_READ(task, start_boottime);
+	name->born = start_time_of(task);
 	name->cgroup = BPF_CORE_READ(cgroup, kn, id);
 
 	name->comm = (union comm){};
