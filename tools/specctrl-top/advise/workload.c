@@ -188,11 +188,25 @@ static void judge_neighbours(const struct report *report)
 	if (workload->noisy == YES && !workload->worst)
 		workload->worst = workload->all;
 
+	/* A workload that never ran has met nobody. */
+	if (workload->time->waits_unknown || workload->time->lost_waits ||
+	    !workload->all->sums.ns[FIGURE_RAN].max)
+		workload->noisy = either(workload->noisy, UNKNOWN);
+}
+
+/* Steal time is the work of neighbours whom a guest cannot see, whatever its provider promises. */
+static void allow_for_hypervisor(const struct report *report)
+{
+	struct workload_report *workload = report->workload;
+
 	for_each_cpu(cpu, &workload->ran_on)
 		workload->steal_ns += report->account.cpus[cpu].steal_ns;
-	/* A hypervisor may have invented the topology. A workload that never ran has met nobody. */
-	if (report->machine->guest == YES || workload->time->waits_unknown ||
-	    workload->time->lost_waits || !workload->all->sums.ns[FIGURE_RAN].max)
+	workload->noisy_in_sight = workload->noisy;
+	workload->lost_to_steal = report->machine->guest == YES && workload->steal_ns &&
+				  workload->steal_ns >=
+					  fmin(report->threshold * report->account.ns,
+					       NOISY * workload->all->sums.ns[FIGURE_RAN].max);
+	if (machine_may_hide_siblings(report->machine) || workload->lost_to_steal)
 		workload->noisy = either(workload->noisy, UNKNOWN);
 }
 
@@ -214,6 +228,7 @@ void judge_workload(struct report *report, struct cpuset *cpus)
 		judge_exposure(report, *figure);
 	judge_neighbours(report);
 	judge_tenants(report);
+	allow_for_hypervisor(report);
 
 	cpuset_or(&used, &workload->ran_on);
 	cpuset_and(&used, cpus);

@@ -7,6 +7,13 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 
+const char *const core_promise_ids[NR_PROMISES + 1] = {
+	[PROMISE_NONE] = "none",
+	[PROMISE_EC2] = "ec2",
+	[PROMISE_COMPUTE_ENGINE] = "compute-engine",
+	[PROMISE_HYPERV] = "hyper-v",
+};
+
 void machine_copy(struct machine *to, const struct machine *from)
 {
 	*to = *from;

@@ -195,6 +195,18 @@ struct saved_facts {
 	bool ssbd_for_all, ssbd_for_seccomp;
 };
 
+/* Who documents that vCPUs which a guest sees on different cores share no real one. */
+enum core_promise {
+	PROMISE_NONE,
+	PROMISE_EC2,
+	PROMISE_COMPUTE_ENGINE,
+	PROMISE_HYPERV,
+	NR_PROMISES
+};
+
+/* As JSON and recordings spell them, up to a NULL. */
+extern const char *const core_promise_ids[NR_PROMISES + 1];
+
 struct machine {
 	bool live;
 	enum mode mode;
@@ -202,6 +214,7 @@ struct machine {
 	bool amd;
 	long model; /* of an Intel family 6 CPU; 0 for any other, -1 if unknown */
 	enum answer guest;
+	enum core_promise core_promise;
 	enum answer has_mwait;
 	enum answer has_eibrs; /* or AutoIBRS, whether or not the kernel uses it */
 	struct kernel kernel;
@@ -249,6 +262,12 @@ void machine_add_siblings(const struct machine *machine, struct cpuset *cpus);
 void machine_name_enter(struct machine *machine, int state, const char *symbol);
 
 bool machine_smt_active(const struct machine *machine);
+
+/* Whether a hypervisor may have invented the topology. */
+static inline bool machine_may_hide_siblings(const struct machine *machine)
+{
+	return machine->guest == YES && !machine->core_promise;
+}
 
 bool qos_owner_is_tuned(const struct qos_owner *qos_owner);
 bool machine_tuned_is_qos_owner(const struct machine *machine);

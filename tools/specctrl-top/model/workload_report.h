@@ -62,7 +62,10 @@ struct workload_report {
 		noisy; /* it shared its cores, waited, was interrupted or stalled, enough to matter */
 	const struct thread_group *worst; /* if so, the thread that lost most, or else @all */
 	size_t nr_crowded;		  /* the threads that did */
-	double steal_ns;		  /* that a hypervisor took from the CPUs where it ran */
+
+	enum answer noisy_in_sight; /* the same, but for what a hypervisor may hide */
+	bool lost_to_steal;	    /* enough to keep it from being quiet */
+	double steal_ns;	    /* that a hypervisor took from the CPUs where it ran */
 };
 
 /* The greatest of the times for which it surely shared a core, waited, or was interrupted. */

@@ -35,6 +35,7 @@ void machine_read(struct machine *machine, struct root *root)
 	read_kernel_features(machine, root);
 	read_boot_tool(machine, root);
 	read_shape(machine, root);
+	read_core_promise(machine, root);
 }
 
 void machine_read_again(struct machine *machine, struct root *root, const struct machine *old)

@@ -9,6 +9,7 @@ void read_processor(struct machine *machine, struct root *root);
 void read_kernel(struct machine *machine, struct root *root);
 void read_kernel_features(struct machine *machine, struct root *root);
 void read_topology(struct machine *machine, struct root *root);
+void read_core_promise(struct machine *machine, struct root *root);
 void read_idle_states(struct machine *machine, struct root *root);
 void read_cpu_limits(struct machine *machine, struct root *root);
 void read_ibrs_off_module(struct ibrs_off_module *module, struct root *root);

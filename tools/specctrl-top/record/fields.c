@@ -192,6 +192,7 @@ const struct field machine_fields[] = {
 	FIELD(amd, BOOLEAN),
 	FIELD(model, SIGNED, .least = -1, .unknown = -1),
 	CHOICE(guest, answers),
+	CHOICE(core_promise, core_promise_ids),
 	CHOICE(has_mwait, answers),
 	CHOICE(has_eibrs, answers),
 	STRUCT("kernel", kernel, kernel_fields),

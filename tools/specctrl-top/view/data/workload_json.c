@@ -325,6 +325,12 @@ void workload_put_json(struct json_object *top, const struct report *report)
 		 report->machine->guest == YES ?
 			 number_json(report, ran, span_exactly(workload->steal_ns)) :
 			 NULL);
+	json_put(object, "neighbours_in_sight",
+		 json_text(neighbours_name(workload->noisy_in_sight)));
+	json_put(object, "core_promise",
+		 report->machine->guest == YES ?
+			 json_text(core_promise_ids[report->machine->core_promise]) :
+			 NULL);
 	json_put(object, "other", number_json(report, ran, workload->other_ns));
 	workload_put_columns(object, report, workload->all, COLUMN_OF_TIME | COLUMN_OF_PARTS);
 

@@ -121,7 +121,7 @@ static const char *say_totals(const struct report *report)
 	if (!ns[FIGURE_RAN].max)
 		return say("%s did not run%s.", who, waits);
 	if (ns[FIGURE_SHARED].max >= LEAST_SHARE * ns[FIGURE_RAN].min ||
-	    report->machine->guest == YES)
+	    machine_may_hide_siblings(report->machine))
 		sharing = say("; %s of the running time was on a shared core",
 			      say_of_running(workload->all, ns[FIGURE_SHARED]));
 	else
@@ -132,6 +132,31 @@ static const char *say_totals(const struct report *report)
 			  " ", say_longest_stall(report));
 }
 
+/* What a guest has measured is told apart from what it cannot see. */
+static const char *say_hypervisor(const struct report *report)
+{
+	static const char *const promises[NR_PROMISES] = {
+		[PROMISE_EC2] = "EC2 gives an instance of this type whole cores of its own",
+		[PROMISE_COMPUTE_ENGINE] = "Compute Engine keeps vCPUs of different cores apart",
+		[PROMISE_HYPERV] = "Hyper-V declares that only siblings share a core",
+	};
+	const struct workload_report *workload = report->workload;
+	const char *stole = say("hypervisor stole %s of one CPU's time",
+				say_share(report, span_exactly(workload->steal_ns)));
+
+	if (report->machine->core_promise)
+		return say("The %s%s. %s, so the siblings are taken to be real.", stole,
+			   workload->lost_to_steal ? ", for neighbours that a guest cannot see" :
+						     "",
+			   promises[report->machine->core_promise]);
+	if (workload->noisy_in_sight == NO)
+		return say(
+			"Within this guest it is quiet, and the %s. What ran on the real siblings "
+			"is not known.",
+			stole);
+	return say("The %s, and may hide the real siblings.", stole);
+}
+
 const char *workload_text(const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
@@ -139,8 +164,7 @@ const char *workload_text(const struct report *report)
 
 	if (report->machine->guest != YES || cpuset_empty(&workload->ran_on))
 		return text;
-	return say("%s The hypervisor stole %s of one CPU's time, and may hide the real siblings.",
-		   text, say_share(report, span_exactly(workload->steal_ns)));
+	return say("%s %s", text, say_hypervisor(report));
 }
 
 const char *workload_untraced_text(const struct report *report)
