@@ -124,3 +124,50 @@ def test_the_screen_groups_by_tenant():
         terminal.press("p", "p", "p")
         text = terminal.wait("3 tenants")
     assert re.search(r"shop/api-7d9f .* behind data/etl-5 40%", text)
+
+
+def test_diff_knows_a_pod_under_its_new_suffix_and_tells_namesakes_apart(tmp_path):
+    def recording(name, victim, waited):
+        api, web = in_pod(Pod(victim), 812, "java"), in_pod(WEB, 70, "java")
+        rows = [(api, 2, "beside", C1, 0.5), (api, 2, "waited", SPARK, waited),
+                (web, 0, "beside", C1, 1)]
+        return compose({0: Load(1), 2: Load(1)}, rows, intervals=10, mode="eibrs",
+                       workload={"is_everything": True, "has_stalls": True}).write(tmp_path / name)
+    runs = (recording("before", "shop/api-7d9f8c6b5-x2k4p", 0.5),
+            recording("after", "shop/api-5c8b49d7f6-qzwrt", 0))
+    diff = json.loads(run("diff", "--json", *runs).stdout)
+    for lines in diff["threads"], diff["tenants"]:
+        assert {line["tenant_name"]: (line["before"]["waited"], line["after"]["waited"])
+                for line in lines} == {"shop/api-*": (0.5, 0), "shop/web-0": (0, 0)}
+    assert diff["neighbours"] == "fixed"
+    assert re.search(r"java in shop/api-\* .*\n(.*\n)*\(all of shop/api-\*\) ",
+                     run("diff", *runs).stdout)
+
+
+def test_diff_still_knows_a_program_that_was_started_in_another_way(tmp_path):
+    def recording(name, actor, waited):
+        rows = [(actor, 2, "beside", C1, 0.5), (actor, 2, "waited", SPARK, waited)]
+        return compose({2: Load(1)}, rows, intervals=10, mode="eibrs",
+                       workload={"has_stalls": True}).write(tmp_path / name)
+    runs = recording("before", thread(5, "server"), 0.5), recording("after", SERVER, 0)
+    assert json.loads(run("diff", "--json", *runs).stdout)["neighbours"] == "fixed"
+
+
+ALONE = [(SERVER, 2, "beside", C1, 1)]
+
+
+@pytest.mark.parametrize("promise, neighbours, words", [
+    ("none", "unknown", "Within this guest it is quiet, and the hypervisor stole 0% of one CPU's "
+                        "time. What ran on the real siblings is not known."),
+    ("ec2", "quiet", "EC2 gives an instance of this type whole cores of its own")])
+def test_a_guest_is_quiet_only_on_its_providers_word(check, promise, neighbours, words):
+    report = check(node(ALONE, {"guest": "yes", "core_promise": promise}), "--json")
+    assert (report["neighbours"], report["workload"]["neighbours_in_sight"]) == (neighbours, "quiet")
+    assert words in report["workload"]["summary"]
+
+
+def test_no_promise_outweighs_steal_time(check):
+    recording = node(ALONE, {"guest": "yes", "core_promise": "ec2"})
+    recording.lines[-1]["sample"]["cpus"]["steal_ticks"] = 10
+    report = check(recording, "--json")
+    assert (report["neighbours"], report["workload"]["steal"]) == ("unknown", 0.1)

@@ -135,6 +135,29 @@ static void under_v1_the_most_telling_path_is_taken(void **state)
 		assert_string_equal(cgroup_most_telling(c->paths), c->best);
 }
 
+static void a_controllers_suffixes_do_not_last(void **state)
+{
+	static const char *const cases[][2] = {
+		{ "shop/api-7d9f8c6b5-x2k4p", "shop/api" },
+		{ "shop/api-grpc-7d9f8c6b5-bcdfg", "shop/api-grpc" },
+		{ "net/proxy-http-x2k4p", "net/proxy-http" },
+		{ "ops/backup-29431105-7tq2z", "ops/backup" },
+		{ "shop/api-7d9f", "shop/api" },
+		{ "data/etl-5", "data/etl-5" },
+		{ "data/shard-2456", "data/shard-2456" },
+		{ "mail/relay-smtp", "mail/relay-smtp" },
+		{ "team-x2k4p/db", "team-x2k4p/db" },
+	};
+
+	for_each_entry(c, cases) {
+		struct tenant pod = { TENANT_POD };
+
+		snprintf(pod.name, sizeof(pod.name), "%s", (*c)[0]);
+		pod.name[tenant_lasting_length(&pod)] = '\0';
+		assert_string_equal(pod.name, (*c)[1]);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -143,6 +166,7 @@ int main(void)
 		cmocka_unit_test(a_vcpu_has_its_number_and_a_rootless_container_its_user),
 		cmocka_unit_test(an_unknown_layout_is_no_tenant),
 		cmocka_unit_test(under_v1_the_most_telling_path_is_taken),
+		cmocka_unit_test(a_controllers_suffixes_do_not_last),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,11 +6,6 @@
 #include "advise/workload_side.h"
 #include "lib/fail.h"
 
-static int compare_names(const struct actor *a, const struct actor *b)
-{
-	return group_compare(GROUP_BY_NAME, a, b);
-}
-
 static double wanted_ns(const struct thread_group *threads)
 {
 	return sums_wanted_ns(&threads->sums).max;
@@ -22,33 +17,59 @@ static int busiest_first(const void *first, const void *second)
 	double a_ns = wanted_ns(&a->before) + wanted_ns(&a->after);
 	double b_ns = wanted_ns(&b->before) + wanted_ns(&b->after);
 
-	return (a_ns < b_ns) - (a_ns > b_ns) ?: compare_names(a->name, b->name);
+	return (a_ns < b_ns) - (a_ns > b_ns) ?: group_compare(a->key, a->name, b->name);
 }
 
 /* Takes the first of @rest, if it is called as @name is. */
-static struct thread_group take_namesakes(struct thread_groups *rest, const struct actor *name)
+static struct thread_group take_namesakes(struct thread_groups *rest, enum group_key key,
+					  const struct actor *name)
 {
-	if (!rest->count || compare_names(rest->list->actor, name))
+	if (!rest->count || group_compare(key, rest->list->actor, name))
 		return (struct thread_group){};
 	rest->count--;
 	return *rest->list++;
 }
 
-static void join_by_name(struct workload_diff *workload)
+static struct name_diff *join(struct thread_groups before, struct thread_groups after,
+			      enum group_key key, size_t *count)
 {
-	struct thread_groups before = workload->before, after = workload->after;
+	struct name_diff *names = must_calloc(before.count + after.count, sizeof(*names));
 
-	workload->names = must_calloc(before.count + after.count, sizeof(*workload->names));
 	while (before.count || after.count) {
 		const struct actor *name = (before.count ? before : after).list->actor;
 
-		if (after.count && compare_names(after.list->actor, name) < 0)
+		if (after.count && group_compare(key, after.list->actor, name) < 0)
 			name = after.list->actor;
-		workload->names[workload->nr_names++] = (struct name_diff){
-			name, take_namesakes(&before, name), take_namesakes(&after, name)
-		};
+		names[(*count)++] = (struct name_diff){ name, take_namesakes(&before, key, name),
+							take_namesakes(&after, key, name),
+							.key = key };
 	}
-	qsort(workload->names, workload->nr_names, sizeof(*workload->names), busiest_first);
+	qsort(names, *count, sizeof(*names), busiest_first);
+	return names;
+}
+
+/*
+ * One java must not be taken for another, so tenants are told apart where the runs have several, and
+ * one in common. Otherwise the same program may just have been started in another way.
+ */
+static bool join_tenants(const struct diff *diff, struct workload_diff *workload)
+{
+	const enum group_key key = GROUP_BY_LASTING_TENANT;
+	bool any_in_common = false;
+
+	workload->tenants_before = report_group(diff->before, key, key);
+	workload->tenants_after = report_group(diff->after, key, key);
+	workload->tenants = join(workload->tenants_before, workload->tenants_after, key,
+				 &workload->nr_tenants);
+	for (size_t i = 0; i < workload->nr_tenants; i++) {
+		const struct name_diff *tenant = &workload->tenants[i];
+
+		any_in_common |= tenant_lasting_length(&tenant->name->tenant) &&
+				 tenant->before.actor && tenant->after.actor;
+	}
+	if (!any_in_common || workload->nr_tenants < 2)
+		workload->nr_tenants = 0;
+	return workload->nr_tenants;
 }
 
 static struct doubts find_doubts(const struct diff *diff, const struct name_diff *name,
@@ -164,25 +185,49 @@ static void judge(const struct judging *judging, struct workload_diff *workload)
 	workload->outcomes[harm] = whole->decisive[harm] ? outcome_of(change) : by_names;
 }
 
+static void judge_tenants(const struct judging *judging, struct workload_diff *workload)
+{
+	for (size_t i = 0; i < workload->nr_tenants; i++)
+		workload->tenants[i].changes[judging->harm] = judge_name(judging,
+									 &workload->tenants[i]);
+}
+
+static void judge_by(const struct diff *diff, struct workload_diff *workload,
+		     const struct compared_run *const runs[2], enum group_key key)
+{
+	bool needs_stalls = diff->before->workload->time->has_stalls;
+	struct workload_run first, second;
+
+	workload_run_init(&first, runs[0], key, needs_stalls);
+	workload_run_init(&second, runs[1], key, needs_stalls);
+	for (enum harm harm = 0; harm < NR_HARMS; harm++) {
+		struct judging judging = { diff, &first, &second, harm };
+
+		if (key == GROUP_BY_LASTING_TENANT)
+			judge_tenants(&judging, workload);
+		else
+			judge(&judging, workload);
+	}
+	workload_run_free(&first);
+	workload_run_free(&second);
+}
+
 struct workload_diff *workload_diff_new(const struct diff *diff, const struct compared_run *before,
 					const struct compared_run *after)
 {
 	struct workload_diff *workload = must_calloc(1, sizeof(*workload));
-	bool needs_stalls = diff->before->workload->time->has_stalls;
-	struct workload_run first, second;
+	enum group_key key = join_tenants(diff, workload) ? GROUP_BY_TENANT_AND_NAME :
+							    GROUP_BY_NAME;
+	const struct compared_run *const runs[] = { before, after };
 
-	workload->before = report_group(diff->before, GROUP_BY_NAME, GROUP_BY_NAME);
-	workload->after = report_group(diff->after, GROUP_BY_NAME, GROUP_BY_NAME);
+	workload->before = report_group(diff->before, key, key);
+	workload->after = report_group(diff->after, key, key);
 	workload->whole.before = *diff->before->workload->all;
 	workload->whole.after = *diff->after->workload->all;
-	join_by_name(workload);
-
-	workload_run_init(&first, before, GROUP_BY_NAME, needs_stalls);
-	workload_run_init(&second, after, GROUP_BY_NAME, needs_stalls);
-	for (enum harm harm = 0; harm < NR_HARMS; harm++)
-		judge(&(struct judging){ diff, &first, &second, harm }, workload);
-	workload_run_free(&first);
-	workload_run_free(&second);
+	workload->names = join(workload->before, workload->after, key, &workload->nr_names);
+	judge_by(diff, workload, runs, key);
+	if (workload->nr_tenants)
+		judge_by(diff, workload, runs, GROUP_BY_LASTING_TENANT);
 
 	if (workload->outcomes[HARM_CONTENTION] == OUTCOME_UNEXPOSED &&
 	    (diff->before->workload->noisy != NO || diff->after->workload->noisy != NO))
@@ -223,6 +268,9 @@ void workload_diff_free(struct workload_diff *workload)
 		return;
 	thread_groups_free(&workload->before);
 	thread_groups_free(&workload->after);
+	thread_groups_free(&workload->tenants_before);
+	thread_groups_free(&workload->tenants_after);
+	free(workload->tenants);
 	free(workload->names);
 	free(workload);
 }

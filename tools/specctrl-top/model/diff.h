@@ -71,6 +71,7 @@ struct name_diff {
 	struct thread_group before, after;
 	enum change changes[NR_HARMS];
 	bool decisive[NR_HARMS]; /* it decides the outcome */
+	enum group_key key;	 /* by which they were matched */
 };
 
 static inline struct span sums_wanted_ns(const struct sums *sums)
@@ -87,6 +88,11 @@ struct workload_diff {
 	size_t nr_names;
 	enum outcome outcomes[NR_HARMS];
 	struct thread_groups before, after; /* by name; these own what the names point to */
+
+	/* The same by tenant, where the runs have several. These decide nothing. */
+	struct name_diff *tenants;
+	size_t nr_tenants;
+	struct thread_groups tenants_before, tenants_after;
 };
 
 #define MAX_BATCHES 16

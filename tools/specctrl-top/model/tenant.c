@@ -9,7 +9,8 @@
 #include "lib/text.h"
 
 #define SHORT_ID_LENGTH 12 /* as Docker and Podman show an id */
-#define HEX_DIGITS	"0123456789abcdef"
+#define DIGITS		"0123456789"
+#define HEX_DIGITS	DIGITS "abcdef"
 
 const char *const tenant_kind_ids[NR_TENANT_KINDS + 1] = {
 	[TENANT_NONE] = "none", [TENANT_POD] = "pod",	[TENANT_CONTAINER] = "container",
@@ -124,7 +125,7 @@ static void parse_pod(struct tenant_cgroup *found, const char *below)
 static int number_after(const char *text, const char *prefix, int otherwise)
 {
 	const char *digits = text_after(text, prefix);
-	size_t length = digits ? strspn(digits, "0123456789") : 0;
+	size_t length = digits ? strspn(digits, DIGITS) : 0;
 
 	return length && length < 10 ? (int)strtol(digits, NULL, 10) : otherwise;
 }
@@ -176,6 +177,48 @@ bool tenant_cgroup_parse(struct tenant_cgroup *found, const char *cgroup)
 int tenant_compare(const struct tenant *a, const struct tenant *b)
 {
 	return ORDER(a->kind, b->kind) ?: strcmp(a->name, b->name);
+}
+
+/*
+ * Kubernetes makes up five characters for a pod, and up to ten for its ReplicaSet, with no vowel and
+ * no 0, 1 or 3. A CronJob's job has the minute. A word such as "grpc" is too short, or has no digit.
+ */
+static size_t without_suffix(const char *name, size_t length, size_t least_letters)
+{
+	const char *dash = memrchr(name, '-', length);
+	size_t size = dash ? name + length - dash - 1 : 0;
+	bool has_digit = size && strcspn(dash + 1, DIGITS) < size;
+
+	if (size < 4 || size > 10 || dash < strchrnul(name, '/'))
+		return length;
+	if (strspn(dash + 1, "bcdfghjklmnpqrstvwxz2456789") >= size &&
+	    (has_digit ? strspn(dash + 1, DIGITS) < size || size > 4 : size >= least_letters))
+		return dash - name;
+	return size >= 8 && strspn(dash + 1, DIGITS) >= size ? (size_t)(dash - name) : length;
+}
+
+size_t tenant_lasting_length(const struct tenant *tenant)
+{
+	size_t whole = strlen(tenant->name), length;
+
+	if (tenant->kind == TENANT_UNIT &&
+	    (tenant_is_shared(tenant) || text_is(strrchr(tenant->name, '.') ?: "", ".scope")))
+		return 0;
+	if (tenant->kind != TENANT_POD)
+		return whole;
+	length = without_suffix(tenant->name, whole, 5);
+	return length < whole ? without_suffix(tenant->name, length, 6) : whole;
+}
+
+int tenant_compare_lasting(const struct tenant *a, const struct tenant *b)
+{
+	size_t a_length = tenant_lasting_length(a), b_length = tenant_lasting_length(b);
+
+	if (!a_length || !b_length)
+		return ORDER(a_length, b_length);
+	return ORDER(a->kind, b->kind)					  ?:
+		       strncmp(a->name, b->name, MIN(a_length, b_length)) ?:
+									    ORDER(a_length, b_length);
 }
 
 bool tenant_is_same(const struct tenant *a, const struct tenant *b)

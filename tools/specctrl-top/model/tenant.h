@@ -62,6 +62,13 @@ extern const char *const tenant_kind_ids[NR_TENANT_KINDS + 1];
 
 int tenant_compare(const struct tenant *a, const struct tenant *b);
 
+/*
+ * The length of the part of a name that a new instance has too: a pod's, without the random suffixes
+ * of its controller. It is 0 for a scope or a session, which no later run will have.
+ */
+size_t tenant_lasting_length(const struct tenant *tenant);
+int tenant_compare_lasting(const struct tenant *a, const struct tenant *b);
+
 /* Whether both are one tenant. The containers of a pod are, and two that have none are not. */
 bool tenant_is_same(const struct tenant *a, const struct tenant *b);
 

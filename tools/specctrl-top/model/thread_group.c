@@ -29,6 +29,11 @@ static int compare_processes(const struct actor *a, const struct actor *b)
 	return strcmp(a->process_comm, b->process_comm);
 }
 
+static int compare_names(const struct actor *a, const struct actor *b)
+{
+	return strcmp(a->process_comm, b->process_comm) ?: strcmp(a->thread.comm, b->thread.comm);
+}
+
 int group_compare(enum group_key key, const struct actor *a, const struct actor *b)
 {
 	switch (key) {
@@ -48,8 +53,11 @@ int group_compare(enum group_key key, const struct actor *a, const struct actor 
 			return strcmp(a->cgroup, b->cgroup);
 		return tenant_compare(&a->tenant, &b->tenant);
 	case GROUP_BY_NAME:
-		return strcmp(a->process_comm, b->process_comm) ?:
-			       strcmp(a->thread.comm, b->thread.comm);
+		return compare_names(a, b);
+	case GROUP_BY_LASTING_TENANT:
+		return tenant_compare_lasting(&a->tenant, &b->tenant);
+	case GROUP_BY_TENANT_AND_NAME:
+		return tenant_compare_lasting(&a->tenant, &b->tenant) ?: compare_names(a, b);
 	default:
 		return 0;
 	}

@@ -9,8 +9,10 @@ enum group_key {
 	GROUP_BY_THREAD,
 	GROUP_BY_PROCESS,
 	GROUP_BY_CGROUP,
-	GROUP_BY_TENANT, /* or by cgroup, for a thread that has none */
-	GROUP_BY_NAME,	 /* of the thread and of its process, which outlast a restart */
+	GROUP_BY_TENANT,	  /* or by cgroup, for a thread that has none */
+	GROUP_BY_NAME,		  /* of the thread and of its process, which outlast a restart */
+	GROUP_BY_LASTING_TENANT,  /* as it is called after a restart; all that have none are one */
+	GROUP_BY_TENANT_AND_NAME, /* by both of those */
 	GROUP_BY_CPU,
 	GROUP_ALL,
 };

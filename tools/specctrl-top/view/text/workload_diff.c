@@ -8,6 +8,7 @@
 #include "view/table/thread_cell.h"
 #include "view/words/change_text.h"
 #include "view/words/diff_figures.h"
+#include "view/words/tenant_text.h"
 #include "view/data/json.h"
 #include "view/report/workload_text.h"
 
@@ -77,6 +78,10 @@ const struct name_diff *workload_diff_next_line(const struct diff *diff,
 
 	if (line == &workload->whole)
 		return NULL;
+	if (line && line->key == GROUP_BY_LASTING_TENANT)
+		return ++line < workload->tenants + MIN(workload->nr_tenants, BUSIEST_LINES) ?
+			       line :
+			       &workload->whole;
 	for (size_t i = line ? line + 1 - workload->names : 0;
 	     i < MIN(workload->nr_names, MAX_LINES); i++) {
 		const bool *decisive = workload->names[i].decisive;
@@ -84,7 +89,7 @@ const struct name_diff *workload_diff_next_line(const struct diff *diff,
 		if (i < BUSIEST_LINES || decisive[HARM_EXPOSURE] || decisive[HARM_CONTENTION])
 			return &workload->names[i];
 	}
-	return &workload->whole;
+	return workload->nr_tenants ? workload->tenants : &workload->whole;
 }
 
 /* Stalls and interrupts are left out unless both recordings know of them. */
@@ -172,6 +177,23 @@ static void put_changes(struct json_object *object, const struct name_diff *name
 	}
 }
 
+static void put_name(struct json_object *array, const struct diff *diff,
+		     const struct name_diff *name)
+{
+	struct json_object *object = json_append_object(array);
+
+	if (name->key != GROUP_BY_LASTING_TENANT) {
+		json_put(object, "comm", json_text(name->name->thread.comm));
+		json_put(object, "process_comm", json_text(name->name->process_comm));
+	}
+	json_put(object, "tenant_name",
+		 json_text(name->key == GROUP_BY_NAME ? NULL :
+							say_lasting_tenant(&name->name->tenant)));
+	put_changes(object, name);
+	json_put(object, "before", json_namesakes(diff->before, &name->before));
+	json_put(object, "after", json_namesakes(diff->after, &name->after));
+}
+
 void workload_diff_put_json(struct json_object *top, const struct diff *diff)
 {
 	const struct workload_diff *workload = diff->workload;
@@ -184,14 +206,9 @@ void workload_diff_put_json(struct json_object *top, const struct diff *diff)
 	put_changes(object, &workload->whole);
 
 	array = json_put_array(top, "threads");
-	for (size_t i = 0; i < MIN(workload->nr_names, MAX_THREADS_REPORTED); i++) {
-		const struct name_diff *name = &workload->names[i];
-
-		object = json_append_object(array);
-		json_put(object, "comm", json_text(name->name->thread.comm));
-		json_put(object, "process_comm", json_text(name->name->process_comm));
-		put_changes(object, name);
-		json_put(object, "before", json_namesakes(diff->before, &name->before));
-		json_put(object, "after", json_namesakes(diff->after, &name->after));
-	}
+	for (size_t i = 0; i < MIN(workload->nr_names, MAX_THREADS_REPORTED); i++)
+		put_name(array, diff, &workload->names[i]);
+	array = json_put_array(top, "tenants");
+	for (size_t i = 0; i < MIN(workload->nr_tenants, MAX_THREADS_REPORTED); i++)
+		put_name(array, diff, &workload->tenants[i]);
 }

@@ -3,6 +3,7 @@
 
 #include "lib/text.h"
 #include "view/words/actor_text.h"
+#include "view/words/tenant_text.h"
 
 /* Beside the greatest of a victim's figures, one with less than this part of it is left out. */
 #define NOTABLE_PART 0.2
@@ -10,12 +11,17 @@
 const char *say_diff_name(const struct name_diff *name)
 {
 	const struct actor *actor = name->name;
+	const char *thread, *tenant;
 
 	if (!actor)
 		return "The workload";
-	if (text_is(actor_process_name(actor), actor->thread.comm))
-		return actor->thread.comm;
-	return say("%s of %s", actor->thread.comm, actor->process_comm);
+	tenant = name->key == GROUP_BY_NAME ? NULL : say_lasting_tenant(&actor->tenant);
+	if (name->key == GROUP_BY_LASTING_TENANT)
+		return say("(all of %s)", tenant ?: "the rest");
+	thread = text_is(actor_process_name(actor), actor->thread.comm) ?
+			 actor->thread.comm :
+			 say("%s of %s", actor->thread.comm, actor->process_comm);
+	return say_joined(thread, " in ", tenant);
 }
 
 static const char *say_move(struct span before, const char *from, struct span after, const char *to)

@@ -31,3 +31,11 @@ const char *tenant_group_name(const struct actor *actor)
 		return actor->tenant.name;
 	return *actor->cgroup ? actor->cgroup : "?";
 }
+
+const char *say_lasting_tenant(const struct tenant *tenant)
+{
+	size_t length = tenant_lasting_length(tenant);
+
+	return length ? say("%.*s%s", (int)length, tenant->name, tenant->name[length] ? "-*" : "") :
+			NULL;
+}

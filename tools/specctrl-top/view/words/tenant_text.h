@@ -14,4 +14,7 @@ const char *say_tenant_of(const struct actor *actor);
 /* The bare name of the group that a thread is in by tenant, which is its cgroup if it has none. */
 const char *tenant_group_name(const struct actor *actor);
 
+/* "shop/api-*" for any pod of that controller. NULL for a tenant that does not last. */
+const char *say_lasting_tenant(const struct tenant *tenant);
+
 #endif
