@@ -81,7 +81,7 @@ GLOBAL int begin_interval(__u32 number, __u64 interval_start)
 static __always_inline void join_interval(struct event *event)
 {
 	event->interval_start = READ_ONCE(tracer.interval_start);
-	event->stats = &event->cpu->stats[STATS_OF(event->interval_start)];
+	event->stats = opaque(&event->cpu->stats[STATS_OF(event->interval_start)]);
 	if (event->cpu->interval_start != event->interval_start)
 		begin_interval(event->number, event->interval_start);
 }
@@ -89,13 +89,13 @@ static __always_inline void join_interval(struct event *event)
 static __always_inline void book_running(const struct event *event, struct cpu_context context,
 					 __u64 number, __u32 beside, __u64 since)
 {
-	__u64 ns;
+	const struct traced_thread *thread = thread_of(context.thread);
+	__u64 ns = event->now - since;
 
-	if (context.thread == IDLE_THREAD)
+	if (thread->selected_until <= since)
 		return;
-	ns = selected_ns(thread_of(context.thread), since, event->now);
-	if (!ns)
-		return;
+	if (thread->selected_until != FOREVER || thread->selected_from > since)
+		ns = selected_ns(thread, since, event->now);
 	add_row(event, ROW_KEY(context.thread, ROW_RUNNING, beside, number), ns, 0);
 	if (is_interrupted(context))
 		add_row(event, ROW_KEY(context.thread, ROW_INTERRUPTED, context.activity, number),

@@ -151,6 +151,13 @@ GLOBAL int add_row_slowly(__u32 writer, __u64 interval_start, __u64 key, __u64 n
 	return 0;
 }
 
+/* Left to itself, the compiler works an address out again at each use. */
+static __always_inline void *opaque(void *pointer)
+{
+	asm("" : "+r"(pointer));
+	return pointer;
+}
+
 /* One event on one CPU. */
 struct event {
 	struct traced_cpu *cpu;
@@ -162,7 +169,7 @@ struct event {
 static __always_inline void add_row(const struct event *event, __u64 key, __u64 ns,
 				    __u64 longest_ns)
 {
-	struct traced_row *row = &event->stats->rows[hash_bits(key, ROW_BITS)];
+	struct traced_row *row = opaque(&event->stats->rows[hash_bits(key, ROW_BITS)]);
 
 	if (row->key == key)
 		row_add(row, ns, longest_ns);
@@ -172,7 +179,7 @@ static __always_inline void add_row(const struct event *event, __u64 key, __u64 
 
 static __always_inline struct traced_thread *thread_of(__u64 key)
 {
-	return &tracer.threads[THREAD_INDEX(key)];
+	return opaque(&tracer.threads[THREAD_INDEX(key)]);
 }
 
 #endif

@@ -147,14 +147,14 @@ SEC("tp_btf/sched_switch")
 int on_switch(__u64 *args)
 {
 	struct task_struct *prev = (void *)args[1], *next = (void *)args[2];
-	struct traced_thread *thread = thread_of(IDLE_INDEX);
+	struct traced_thread *thread;
 	struct event event;
 	struct turn last;
 
 	if (!begin_here(&event))
 		return 0;
-	if (next->pid)
-		thread = find_thread(next, name_cookie(next), event.now);
+	thread = next->pid ? find_thread(next, name_cookie(next), event.now) :
+			     thread_of(IDLE_INDEX);
 	last = thread_switches(&event, thread->key);
 	switch_out(&event, prev, last.context.thread, (__u8)args[0]);
 	if (thread->wait.since)

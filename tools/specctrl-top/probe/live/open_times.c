@@ -22,7 +22,7 @@ void read_row(struct thread_keys *keys, const struct traced_row *traced)
 		.longest_ns = (double)traced->longest_ns,
 	};
 
-	if (!key)
+	if (!traced->ns && !traced->longest_ns)
 		return;
 	row.who = keys_actor(keys, keys->state->threads[ROW_THREAD(key)].key);
 	row.other = keys_actor(keys, ROW_OTHER(key));

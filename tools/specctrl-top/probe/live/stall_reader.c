@@ -49,7 +49,11 @@ static void join_twins(struct pieces *pieces, uint64_t brief_ns)
 	for (int piece = 1; piece < pieces->count; piece++) {
 		int twin = earlier_twin(pieces, piece, brief_ns);
 
-		if (twin >= 0)
+		if (twin < 0)
+			continue;
+		if (pieces->list[twin].ns < pieces->list[piece].ns)
+			move_piece(pieces, twin, piece--);
+		else
 			move_piece(pieces, piece--, twin);
 	}
 }
@@ -79,6 +83,7 @@ static void read_behind(struct stall_strip *strip, struct thread_keys *keys,
 {
 	uint64_t left_ns = MIN(traced->wait_ns, traced->ns), early_ns = traced->ns - left_ns;
 	struct wait_split split = traced->split;
+	uint64_t named_ns[NR_EARLY_TURNS];
 	struct pieces pieces = {};
 
 	for (int i = 0; left_ns && i < NR_STALL_TURNS && (!i || traced->turns[i].ns); i++) {
@@ -93,13 +98,13 @@ static void read_behind(struct stall_strip *strip, struct thread_keys *keys,
 	prepend(&pieces, keys, UNNAMED_THREAD, left_ns - MIN(split.throttled_ns, left_ns));
 	prepend(&pieces, keys, KEY(KEY_QUOTA, 0), MIN(split.throttled_ns, left_ns));
 
-	for (int i = NR_EARLY_TURNS - 1; i >= 0; i--) {
-		uint64_t ns = MIN(traced->early[i].ns, early_ns);
-
-		prepend(&pieces, keys, traced->early[i].context.activity, ns);
-		early_ns -= ns;
+	for (int i = 0; i < NR_EARLY_TURNS; i++) {
+		named_ns[i] = MIN(traced->early[i].ns, early_ns);
+		early_ns -= named_ns[i];
 	}
 	prepend(&pieces, keys, UNNAMED_THREAD, early_ns);
+	for (int i = NR_EARLY_TURNS - 1; i >= 0; i--)
+		prepend(&pieces, keys, traced->early[i].context.activity, named_ns[i]);
 	make_strip(strip, &pieces, keys, traced->ns);
 }
 

@@ -117,6 +117,7 @@ static void allow_for_lock_timeouts(const struct closing *closing, const uint64_
 
 		if (!(own->lock_timeouts + other->lock_timeouts) || !twice_ns)
 			continue;
+		table_merge(table);
 		for (struct thread_row *row = table->rows; row < table->rows + table->nr_rows;
 		     row++)
 			if (row->cpu == cpu &&
@@ -190,13 +191,13 @@ uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *
 	for (int cpu = 0; cpu < reader->nr_cpus; cpu++)
 		if (stats_of(&closing, cpu)->used)
 			read_stats(&closing, stats_of(&closing, cpu));
+	overflowed = read_spill(&closing);
 	allow_for_lock_timeouts(&closing, open_ns);
 	for (int cpu = 0; cpu < reader->nr_cpus; cpu++) {
 		workload->lock_timeouts += stats_of(&closing, cpu)->lock_timeouts;
 		if (stats_of(&closing, cpu)->used)
 			memset(stats_of(&closing, cpu), 0, sizeof(struct cpu_stats));
 	}
-	overflowed = read_spill(&closing);
 	make_room(&closing);
 
 	table_bound_unnamed(table, (double)(closing.to - closing.from), boot_ticks);
