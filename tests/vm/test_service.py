@@ -77,6 +77,26 @@ def test_a_check_shares_its_tracer_and_reads_its_flight_recording(inside):
     assert parse(inside(f"specctrl-top check --json {FLIGHT} || [ $? = 2 ]"))["episodes"]
 
 
+def test_a_stall_outlasts_a_kill_a_full_disk_and_a_restart(inside):
+    inside("ln -s /opt/bin/duty /tmp/logship; "
+           "timeout 3 taskset -c 2 chrt -f 60 /tmp/logship 400000 600000 || true")
+    wait_for(inside, "flight_recording 1")
+    inside(f"systemctl kill -s KILL {NAME}; systemctl restart {NAME}")
+    wait_for(inside, "flight_recording 1")
+    inside("cat /dev/zero >/var/lib/specctrl/filler || true")
+    wait_for(inside, "flight_recording 0")
+    inside(f"systemctl restart {NAME}")
+    wait_for(inside, "flight_recording 0")
+    inside("rm /var/lib/specctrl/filler; : >/run/log.txt")
+    wait_for(inside, "flight_recording 1")
+    wait_for(inside, "flight_recording 1")
+
+    report = parse(inside(f"specctrl-top check --json {FLIGHT} || [ $? = 2 ]"))
+    assert [gap["cause"] for gap in report["gaps"]] == ["stopped", "stopped"]
+    assert any((stall["comm"], stall["behind"][0].get("comm")) == ("duty", "logship")
+               and stall["seconds"] > 0.35 for stall in report["stalls"])
+
+
 def test_it_stops_cleanly_and_leaves_nothing_attached(inside):
     inside(f": >/run/log.txt; systemctl stop {NAME}")
     assert inside(f"systemctl show -P Result {NAME}; cat /run/log.txt") == "success\n"

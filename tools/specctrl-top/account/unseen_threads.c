@@ -20,16 +20,17 @@ static void widen_threads(struct thread_table *table, double ns)
 	table->unnamed_born = UINT64_MAX;
 }
 
-void workload_allow_unseen(struct workload_time *workload, double ns, int nr_cpus)
+void workload_allow_unseen(struct workload_time *workload, double ns, const struct cpuset *cpus)
 {
 	struct thread_table *table = &workload->times;
 	struct thread_row row = { table_add_actor(table, &(struct actor){ ACTOR_OTHER }),
 				  THREAD_RUNNING,
 				  NO_ACTOR,
 				  ANY_CPU,
-				  { 0, ns * nr_cpus } };
+				  { 0, ns * cpuset_count(cpus) } };
 
 	widen_threads(table, ns);
+	cpuset_or(&table->allowed, cpus);
 	table_add_row(table, row);
 	row.state = THREAD_RUNNABLE;
 	table_add_row(table, row);

@@ -2,6 +2,7 @@
 /* Where no finding gives the verdict: what keeps it from being clear, or else why it is. */
 #include "advise/findings.h"
 #include "lib/text.h"
+#include "model/history.h"
 
 /* A machine that is free to sleep deeply spends far less of its idle time in shallow states. */
 #define SUSPECT_SHARE_SINCE_BOOT 0.5
@@ -160,6 +161,8 @@ bool find_doubt(struct report *report)
 	for_each_cpu(cpu, &report->victims)
 		if (doubt_about_guests(report, cpu))
 			return true;
+	if (legacy && report->history && report->history->gaps_hide_too_much)
+		return give(report, REASON_BOUNDS, -1, SPAN_NONE, 0);
 	return (legacy && doubt_about_ejected(report)) || doubt_about_machine(report);
 }
 

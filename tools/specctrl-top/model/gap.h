@@ -3,7 +3,8 @@
 #ifndef MODEL_GAP_H
 #define MODEL_GAP_H
 
-#include "model/history.h"
+#include "lib/base.h"
+#include "model/course.h"
 
 /* Of two causes that meet in one gap, the later in this list is told. */
 enum gap_cause {
@@ -23,5 +24,18 @@ static inline double gap_ns(const struct gap *gap)
 {
 	return gap->to.ns - gap->from.ns;
 }
+
+#define MAX_GAPS 100
+
+/* It starts out zeroed. */
+struct gaps {
+	struct gap list[MAX_GAPS]; /* the longest, in order */
+	int nr_listed;
+	long count;
+	double ns;
+	bool has_damage;
+};
+
+void gaps_add(struct gaps *gaps, const struct gap *gap);
 
 #endif

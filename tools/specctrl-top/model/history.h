@@ -3,6 +3,7 @@
 #ifndef MODEL_HISTORY_H
 #define MODEL_HISTORY_H
 
+#include "model/gap.h"
 #include "model/report.h"
 
 #define MINUTE_NS (60.0 * NSEC_PER_SEC)
@@ -73,7 +74,9 @@ struct history {
 
 	/* These are of a recording. */
 	bool leaves_out_end, was_cut_short;
-	long nr_gaps;
+	bool start_moves; /* as that of a flight recording does, so that offsets do not last */
+	struct gaps gaps;
+	bool gaps_hide_too_much; /* for what is left to pass for all */
 
 	/*
 	 * By measure: the CPUs that reached the threshold in some minute, and those that may have.

@@ -76,7 +76,8 @@ static bool read_stamp(const struct objects *objects, struct stamp *stamp)
 	rest = after_number(rest, "\"wall_ns\":", &stamp->wall_ns);
 	rest = after_number(rest, "\"run\":", &stamp->run) ?: rest;
 	rest = after_number(rest, "\"number\":", &stamp->number) ?: rest;
-	return rest && text_after(rest, "\"sysfs\":") && lines_more_in_hand(&objects->lines);
+	return rest && lines_more_in_hand(&objects->lines) &&
+	       (stamp->run || !memmem(objects->line.text, objects->line.length, "\"run\"", 5));
 }
 
 /* Goes past the next sample. It is left unparsed if @stamp is all that is wanted of it. */

@@ -66,9 +66,8 @@ struct recorded_feed {
 	struct sample *ahead;	    /* where it ends, if that has been read */
 	double sample_ns, ahead_ns; /* their offsets in the recording */
 
-	long nr_gaps;
 	struct gap gap; /* that has been passed, and not yet told */
-	/* This is told of each gap, unless it is NULL. At first it warns. */
+	/* This is told of each gap, unless it is NULL. At first it warns, or tells @feed.whole. */
 	void (*tell_gap)(struct recorded_feed *recorded, const struct gap *gap);
 };
 

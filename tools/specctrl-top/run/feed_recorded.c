@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Feeds the intervals of a recording. */
 #include "account/account.h"
+#include "account/unseen_threads.h"
 #include "lib/fail.h"
 #include "run/feed.h"
 #include "view/words/gap_text.h"
@@ -35,6 +36,21 @@ static void note_gap(struct recorded_feed *recorded, enum gap_cause cause)
 	gap->cause = MAX(gap->cause, cause);
 }
 
+/*
+ * A sample has the threads' times since the one before it. Where samples have no numbers, only an
+ * interval's length shows that a line may have been removed. No interval but the last is under half
+ * as long as the header says.
+ */
+static void allow_for_removed_lines(const struct recorded_feed *recorded)
+{
+	double usual_ns = (double)recording_header(recorded->recording)->interval_ns;
+	double ns = recorded->ahead_ns - recorded->sample_ns;
+	struct sample *end = recorded->ahead;
+
+	if (end->workload && !end->number && ns >= 1.5 * usual_ns)
+		workload_allow_unseen(end->workload, ns - usual_ns / 2, &end->machine.online);
+}
+
 /* Reads on until the two samples in hand make an interval. */
 static bool read_interval(struct recorded_feed *recorded)
 {
@@ -51,6 +67,8 @@ static bool read_interval(struct recorded_feed *recorded)
 			note_gap(recorded, cause);
 		if (!recorded->sample || cause)
 			recorded_feed_skip(recorded);
+		else
+			allow_for_removed_lines(recorded);
 	}
 	return true;
 }
@@ -65,7 +83,6 @@ const struct sample *recorded_feed_peek(struct recorded_feed *recorded)
 {
 	bool more = has_interval(recorded);
 
-	recorded->nr_gaps += !!recorded->gap.cause;
 	if (recorded->gap.cause && recorded->tell_gap)
 		recorded->tell_gap(recorded, &recorded->gap);
 	recorded->gap.cause = GAP_NONE;
@@ -83,8 +100,12 @@ static bool next(struct feed *feed, struct account *account)
 	return true;
 }
 
-static void warn_of_gap(struct recorded_feed *recorded, const struct gap *gap)
+static void tell_gap(struct recorded_feed *recorded, const struct gap *gap)
 {
+	if (recorded->feed.whole) {
+		whole_run_skip(recorded->feed.whole, gap);
+		return;
+	}
 	warning("%s has a gap from %s", recorded->path, gap_text(gap));
 	say_forget();
 }
@@ -172,7 +193,7 @@ void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 		.path = path,
 		.recording = recording_open(path, stretch_needs_rewind(options)),
 		.narrowing = { &options->selectors },
-		.tell_gap = warn_of_gap,
+		.tell_gap = tell_gap,
 	};
 	recorded->stretch = stretch_choose(recorded->recording, options);
 	if (!read_interval(recorded)) {

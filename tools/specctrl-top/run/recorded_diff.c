@@ -40,7 +40,9 @@ static struct compared_run read_run(struct recorded_feed *recorded, bool with_wo
 	struct compared_run run = {};
 	struct account interval;
 
-	while (feed_next(&recorded->feed, &interval)) {
+	recorded->feed.whole = whole;
+	/* It takes the gaps from the feed, but the intervals only as they are changed here. */
+	while (recorded->feed.next(&recorded->feed, &interval)) {
 		if (!with_workload) {
 			workload_free(interval.workload);
 			interval.workload = NULL;
@@ -50,7 +52,6 @@ static struct compared_run read_run(struct recorded_feed *recorded, bool with_wo
 	}
 	run.whole = whole_run_report(whole, true);
 	run.whole->history->was_cut_short = recording_was_cut(recorded->recording);
-	run.whole->history->nr_gaps = recorded->nr_gaps;
 	recorded_feed_close(recorded);
 	for_each_entry(batch, batches.list)
 		if (batch->nr_epochs)

@@ -1,22 +1,41 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "run/recorded_report.h"
 
-#include "account/account.h"
+#include <stdlib.h>
+
+#include "advise/headline.h"
+#include "run/read_ahead.h"
+
+/*
+ * A machine that was off for a weekend is no less clear for the days that it ran. But damage may
+ * hide anything, and so may gaps that fill most of a stretch which was asked about.
+ */
+static bool hide_too_much(const struct gaps *gaps, const struct stretch *stretch, double known_ns)
+{
+	bool was_chosen = isfinite(stretch->from_ns) || isfinite(stretch->to_ns);
+
+	return gaps->has_damage || (was_chosen && gaps->ns > known_ns);
+}
 
 struct report *recorded_feed_report(struct recorded_feed *recorded, bool by_minute)
 {
-	struct feed *feed = &recorded->feed;
-	struct account interval;
+	struct whole_run *whole = whole_run_new(&recorded->scope, recorded->sample,
+						recorded->sample_ns);
+	struct history *history = whole_run_history(whole);
+	double known_ns = read_ahead_into(whole, recorded);
 	struct report *report;
 
-	feed->whole = whole_run_new(&recorded->scope, recorded->sample, recorded->sample_ns);
-	while (feed_next(feed, &interval))
-		account_free(&interval);
-	report = whole_run_report(feed->whole, by_minute);
-	report->history->leaves_out_end = recorded->ahead || feed->left < 0 ||
-					  recorded->sample_ns >= recorded->stretch.to_ns;
-	report->history->was_cut_short = recording_was_cut(recorded->recording);
-	report->history->nr_gaps = recorded->nr_gaps;
+	history->leaves_out_end = recorded->ahead || recorded->feed.left < 0 ||
+				  recorded->sample_ns >= recorded->stretch.to_ns;
+	history->was_cut_short = recording_was_cut(recorded->recording);
+	history->start_moves = recording_header(recorded->recording)->flight;
+	history->gaps_hide_too_much = hide_too_much(&history->gaps, &recorded->stretch, known_ns);
+	report = whole_run_report(whole, by_minute);
+	if (history->gaps_hide_too_much && report->workload && report->workload->noisy == NO) {
+		report->workload->noisy = UNKNOWN;
+		free(report->headline.findings);
+		choose_headline(report);
+	}
 	return report;
 }
 

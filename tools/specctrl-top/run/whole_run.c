@@ -22,6 +22,7 @@ struct whole_run {
 	struct window minute;
 	struct timeline timeline;
 	struct report *last_step;
+	struct moment resumes; /* after a gap that the history has yet to cross; else zero */
 };
 
 struct whole_run *whole_run_new(const struct scope *scope, const struct sample *first,
@@ -78,8 +79,44 @@ static void end_step(struct whole_run *run)
 	run->last_step = step;
 }
 
+/* What is shorter than a minute is judged whole. */
+static void end_minute(struct whole_run *run)
+{
+	if (run->step.nr_epochs)
+		end_step(run);
+	if (run->minute.sum.nr_epochs && run->minute.sum.ns < SHORTEST_MINUTE_NS)
+		judge_minute(run, true);
+	window_free(&run->minute);
+	run->minute = (struct window){};
+}
+
+void whole_run_skip(struct whole_run *run, const struct gap *gap)
+{
+	end_minute(run);
+	gaps_add(&run->timeline.history->gaps, gap);
+	if (run->sum.nr_epochs)
+		run->resumes = gap->to;
+}
+
+static void cross_gap(struct whole_run *run)
+{
+	struct peak unknown[NR_SERIES];
+
+	for_each_entry(peak, unknown)
+		*peak = (struct peak){ -1, .share = { 0, 1 } };
+	history_add_step(run->timeline.history, run->resumes, unknown);
+	run->resumes = (struct moment){};
+}
+
+struct history *whole_run_history(struct whole_run *run)
+{
+	return run->timeline.history;
+}
+
 void whole_run_take(struct whole_run *run, struct account *interval)
 {
+	if (run->resumes.ns)
+		cross_gap(run);
 	account_add(&run->step, interval);
 	if (run->step.ns >= SHORTEST_STEP_NS)
 		end_step(run);
@@ -98,15 +135,11 @@ struct report *whole_run_report(struct whole_run *run, bool by_minute)
 	struct report *report;
 	struct history *history;
 
-	if (run->step.nr_epochs)
-		end_step(run);
-	if (run->sum.ns < SHORTEST_MINUTE_NS)
-		judge_minute(run, true);
+	end_minute(run);
 	history = timeline_finish(&run->timeline);
 
 	report = report_with_history(&run->sum, &run->scope, history, by_minute);
 	report_free(run->last_step);
-	window_free(&run->minute);
 	free(run);
 	return report;
 }

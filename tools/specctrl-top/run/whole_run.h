@@ -15,6 +15,12 @@ void whole_run_add(struct whole_run *run, const struct account *interval);
 /* The same, but it takes over @interval, which saves a copy. */
 void whole_run_take(struct whole_run *run, struct account *interval);
 
+/* No minute spans a gap. */
+void whole_run_skip(struct whole_run *run, const struct gap *gap);
+
+/* Returns the history so far, for a recording to say what only it knows. */
+struct history *whole_run_history(struct whole_run *run);
+
 /*
  * Frees @run, which must have had an interval. With @by_minute it is affected if any minute of it
  * is, and otherwise only if the whole is.

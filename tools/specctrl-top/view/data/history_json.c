@@ -3,6 +3,7 @@
 #include "lib/fail.h"
 #include "view/data/json.h"
 #include "view/report/history_text.h"
+#include "view/words/gap_text.h"
 
 static const char *const series_ids[NR_SERIES] = { "exposed", "shared", "waited" };
 
@@ -54,6 +55,21 @@ static void put_changes(struct json_object *top, const struct history *history)
 	json_put(top, "changes_dropped", json_count((double)history->changes_dropped));
 }
 
+static void put_gaps(struct json_object *top, const struct gaps *gaps)
+{
+	struct json_object *array = json_put_array(top, "gaps");
+
+	for (const struct gap *gap = gaps->list; gap < gaps->list + gaps->nr_listed; gap++) {
+		struct json_object *object = json_append_object(array);
+
+		json_put(object, "from", time_of(gap->from));
+		json_put(object, "to", time_of(gap->to));
+		json_put(object, "seconds", seconds(gap_ns(gap)));
+		json_put(object, "cause", json_text(gap_cause_id(gap->cause)));
+	}
+	json_put(top, "gaps_dropped", json_count((double)(gaps->count - gaps->nr_listed)));
+}
+
 void history_put_json(struct json_object *top, const struct history *history)
 {
 	struct json_object *episodes, *sharing, *worst;
@@ -77,4 +93,5 @@ void history_put_json(struct json_object *top, const struct history *history)
 			json_object_array_add(worst,
 					      episode_json(minute, verdict_name(minute->verdict)));
 	put_changes(top, history);
+	put_gaps(top, &history->gaps);
 }

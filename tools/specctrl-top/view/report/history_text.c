@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/report/history_text.h"
 
+#include "view/words/gap_text.h"
 #include "view/words/say_time.h"
 
 /* A change explains an episode's beginning or end if it came no further from it than this. */
@@ -57,8 +58,11 @@ static const char *episode_text(const struct episode *episode)
 }
 
 /* "--from 4h56m40s --to 5h6m40s" */
-static const char *episode_options(const struct episode *episode)
+static const char *episode_options(const struct history *history, const struct episode *episode)
 {
+	if (history->start_moves)
+		return say("--from @%.3f --to @%.3f", (double)episode->from.wall_ns / NSEC_PER_SEC,
+			   (double)episode->to.wall_ns / NSEC_PER_SEC);
 	return say("--from %s --to %s", say_duration(episode->from.ns),
 		   say_duration(episode->to.ns));
 }
@@ -158,7 +162,7 @@ static void explain_episode(const struct history *history, const struct episode 
 			  say_changes_at(history, episode->to, episode->from, told));
 	if (length_ns(episode) < history_ns(history))
 		explain_paragraph(reader, PARAGRAPH_ARGUMENTS, "  select",
-				  episode_options(episode));
+				  episode_options(history, episode));
 }
 
 static void explain_worst(const struct history *history, enum series series, struct reader *reader)
@@ -168,7 +172,18 @@ static void explain_worst(const struct history *history, enum series series, str
 	explain_paragraph(reader, PARAGRAPH_TEXT, "Worst", text);
 	if (text)
 		explain_paragraph(reader, PARAGRAPH_ARGUMENTS, "  select",
-				  episode_options(&history->worst[series]));
+				  episode_options(history, &history->worst[series]));
+}
+
+static void explain_gaps(const struct history *history, struct reader *reader)
+{
+	const struct gaps *gaps = &history->gaps;
+
+	for (const struct gap *gap = gaps->list; gap < gaps->list + gaps->nr_listed; gap++)
+		explain_paragraph(reader, PARAGRAPH_TEXT, "Gap",
+				  say("%s to %s (%s): %s.", history_clock(history, gap->from),
+				      history_clock(history, gap->to), say_duration(gap_ns(gap)),
+				      gap_cause_text(gap->cause)));
 }
 
 void explain_history(const struct history *history, int most, struct reader *reader)
@@ -187,6 +202,7 @@ void explain_history(const struct history *history, int most, struct reader *rea
 	}
 	for (int series = 0; series < NR_SERIES; series++)
 		explain_worst(history, series, reader);
+	explain_gaps(history, reader);
 
 	for (int i = 0; i < history->nr_changes; i++) {
 		const struct setting_change *change = &history->changes[i];
@@ -226,9 +242,12 @@ const char *history_loss_note(const struct report *report)
 	if (history && history->was_cut_short)
 		text = say("The recording was cut short after %s, and what followed is lost.",
 			   history_clock(history, history_end(history)));
-	if (history && history->nr_gaps)
-		text = say_joined(text, " ",
-				  say("The recording has %ld gap%s, of which nothing is known.",
-				      history->nr_gaps, history->nr_gaps == 1 ? "" : "s"));
+	if (history && history->gaps.count)
+		text = say_joined(
+			text, " ",
+			say("The recording has %ld gap%s, of which nothing is known: %s%s.",
+			    history->gaps.count, history->gaps.count == 1 ? "" : "s",
+			    say_duration(history->gaps.ns),
+			    history->gaps.count == 1 ? "" : " in all"));
 	return text;
 }

@@ -74,6 +74,8 @@ static const char *reason_text(const struct report *report)
 			"only to be %s of the time.",
 			cpu, share);
 	case REASON_BOUNDS:
+		if (cpu < 0)
+			return "What was recorded shows no harm, but its gaps may hide some.";
 		return say("%s was exposed for %s of the time, which straddles the threshold%s.",
 			   say_who(report, say("CPU %d", cpu)), share,
 			   over_threshold(report, report->reason.ns) == NO && report->by_minute ?
