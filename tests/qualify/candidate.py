@@ -6,7 +6,14 @@ from typing import Sequence
 
 import pytest
 
+from guest import Guest
+
 KERNEL = os.environ.get("SPECCTRL_KERNEL") or "6.12"
+
+
+def needs(guest: Guest, test: str, option: str) -> None:
+    if guest.run(test, check=False).status:
+        pytest.skip(f"the kernel was built without {option}")
 
 
 def expect(found: object, right: Sequence[object], unknown: object) -> None:

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, nullcontext
 
 import pytest
 
-from candidate import KERNEL, expect
+from candidate import KERNEL, expect, needs
 from guest import Guest
 from ibrs_off_object import check_object
 from observer import (EXPOSED, NAPS, TABLE, counts_during, ledger_ibrs, offline, only_state,
@@ -40,6 +40,7 @@ def latency_limit(guest, microseconds):
 
 @contextmanager
 def poll_disabled_at_limit_0(guest):
+    needs(guest, f"[ -e {CPUS}/cpu3/power/pm_qos_resume_latency_us ]", "CONFIG_PM")
     with setting(guest, f"{CPUS}/cpu3/cpuidle/state0/disable", 1, 0), \
             setting(guest, f"{CPUS}/cpu3/power/pm_qos_resume_latency_us", "n/a", 0):
         guest.run("taskset -c 3 true")
