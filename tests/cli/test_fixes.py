@@ -143,12 +143,16 @@ def test_a_run_time_fix_can_be_made_to_last(saved):
                                         ("modprobe.d", "modules-load.d", "tmpfiles.d")})
     fix = found.fix("ibrs-off-module")
     assert fix["lasts"] == "until a reboot"
+    before = found.files()
     found.paste(fix["keep_command"])
-    assert (found.root / "etc/modprobe.d/ibrs_off.conf").read_text() == \
-        "options ibrs_off cpus=0-3\n"
-    assert (found.root / "etc/modules-load.d/ibrs_off.conf").read_text() == "ibrs_off\n"
-    assert (found.root / "etc/tmpfiles.d/specctrl.conf").read_text().splitlines() == [
-        f"w /{CPU}/cpu{cpu}/cpuidle/state0/disable - - - - 1" for cpu in range(4)]
+    kept = {path.parent.name: text.decode() for path, text in found.files().items()
+            if path not in before}
+    assert kept == {
+        "modprobe.d": "options ibrs_off cpus=0-3\n", "modules-load.d": "ibrs_off\n",
+        "tmpfiles.d": "".join(f"w /{CPU}/cpu{cpu}/cpuidle/state0/disable - - - - 1\n"
+                              for cpu in range(4))}
+    found.paste("rmmod() { :; }; taskset() { :; }; " + fix["undo_command"].replace(" /sys/", " sys/"))
+    assert found.files().keys() == before.keys()
 
 
 OLD, NEW = "idle=poll intel_idle.max_cstate=0", "intel_idle.max_cstate=1 intel_idle.ibrs_off=1"

@@ -6,47 +6,22 @@ import shlex
 
 import pytest
 
+from neighbours import BESIDE_GZIP, BUSY, CORE, NET_RX, NIC, commands, finding_in, machine, replay
 from recordings import Load, Recording
-from trees import run
-from workloads import C1, C6, GZIP, POLL, TIMER, WORKER, compose, placed, placements, thread
+from surveys import in_group, surveyed
+from workloads import C1, C6, GZIP, POLL, TIMER, WORKER, placed, placements, thread
 
 TWIN = thread(812, "worker-3", 816, process_comm="server")
-NIC = {"kind": "irq", "name": "eth0-rx-3", "irq": 41}
-NET_RX = {"kind": "irq", "name": "softirq/NET_RX", "irq": -1}
-BUSY = Load(1)
-CORE = {2: BUSY, 3: BUSY}
-BESIDE_GZIP = [(WORKER, 2, "beside", GZIP, 1)]
-
-
-def machine(loads, rows, workload=None, **options):
-    options = {"cpus": 8, "mode": "eibrs", "max_cstate": None, **options}
-    return compose(loads, rows, workload=workload, **options)
 
 
 @pytest.fixture
 def report(tmp_path):
-    def replay(recording):
-        path = recording.write(tmp_path / "run")
-        text, data = (run("replay", path, view) for view in ("-b", "--json"))
-        assert (text.returncode, data.returncode, text.stderr) == (0, 0, "")
-        return {**json.loads(data.stdout), "text": text.stdout}
-    return replay
+    return lambda recording: replay(tmp_path, recording)
 
 
 @pytest.fixture
 def finding(report):
-    """The only one about neighbours, with its fixes and its causes by their ids."""
-    def only(recording, name):
-        result = report(recording)
-        [found] = [item for item in result["findings"] if "free_cpus" in item]
-        assert (found["id"], found["verdict"], result["neighbours"]) == (name, "clear", "noisy")
-        return {**found, **{key: {item["id"]: item for item in found[key]}
-                            for key in ("fixes", "causes")}}
-    return only
-
-
-def commands(finding):
-    return {name: (fix["command"], fix["undo_command"]) for name, fix in finding["fixes"].items()}
+    return lambda recording, name: finding_in(report(recording), name)
 
 
 def test_the_first_lines_name_the_neighbours_and_acquit_ibrs(report):
@@ -62,20 +37,22 @@ def test_the_first_lines_name_the_neighbours_and_acquit_ibrs(report):
 
 def test_a_busy_sibling_is_moved_or_left_behind(finding):
     backup = {**GZIP, "cgroup": "/system.slice/backup.service"}
-    found = finding(machine({0: Load(0.5), **CORE}, [(WORKER, 2, "beside", backup, 1)],
-                            placements(placed(WORKER, "2"), placed(backup, "0-7"))), "busy-sibling")
+    found = finding(machine({0: Load(0.5), **CORE}, [(WORKER, 2, "beside", backup, 1)], surveyed(
+        placed(WORKER, "0-7", **in_group(WORKER["cgroup"])),
+        placed(backup, "0-7", **in_group(backup["cgroup"], cpus="0-7")))), "busy-sibling")
     assert (found["cpus"], found["holders"], found["free_cpus"]) == ([2], [3], [4, 5, 6, 7])
-    unit = "systemctl set-property --runtime {}.service AllowedCPUs={}".format
-    assert commands(found) == {
-        "move-neighbour": ("taskset -pc 4-7 901", "taskset -pc 0-7 901"),
-        "move-unit": (unit("backup", "0-1,4-7"), unit("backup", "0-7")),
-        "move-workload": ("taskset -pc 4 815", "taskset -pc 2 815"),
-        "whole-cores": (unit("x", "4-5"), unit("x", "0-7") + "; taskset -pc 2 815")}
+    unit = "systemctl set-property {}.service AllowedCPUs={}".format
+    assert list(commands(found).items()) == [
+        ("move-neighbour", ("taskset -pc 4-7 901", "taskset -pc 0-7 901")),
+        ("move-unit", (unit("backup", "0-1,4-7"), unit("backup", "0-7"))),
+        ("move-workload", ("taskset -pc 4 815", "taskset -pc 0-7 815")),
+        ("whole-cores", (unit("x", "4-5"), f"{unit('x', '0-7')}; {unit('x', '')}; rm -f /etc/systemd/"
+                         "system.control/x.service.d/50-AllowedCPUs.conf; systemctl daemon-reload"))]
 
 
 def test_free_cores_are_on_the_same_node_and_in_the_thread_s_cpuset(finding):
-    found = finding(machine(CORE, BESIDE_GZIP, placements(
-        placed(WORKER, "2", "2-3,7"), placed(GZIP, "3"), nodes=["0-1,4-5", "2-3,6-7"])),
+    found = finding(machine(CORE, BESIDE_GZIP, surveyed(
+        placed(WORKER, "2", "2-3,7"), placed(GZIP, "0-7"), nodes=["0-1,4-5", "2-3,6-7"])),
         "busy-sibling")
     assert found["free_cpus"] == [6, 7]
     assert found["fixes"]["move-neighbour"]["command"] == "taskset -pc 6-7 901"
@@ -83,9 +60,9 @@ def test_free_cores_are_on_the_same_node_and_in_the_thread_s_cpuset(finding):
 
 
 def test_a_neighbour_is_not_sent_to_isolated_cpus(finding):
-    found = finding(machine(CORE, BESIDE_GZIP, placements(placed(WORKER, "2"), placed(GZIP, "3")),
-                            machine={"isolated": "2-5"}), "busy-sibling")
-    assert found["fixes"]["move-neighbour"]["command"] == "taskset -pc 0-1,6-7 901"
+    found = finding(machine(CORE, BESIDE_GZIP, surveyed(placed(WORKER, "2"), placed(GZIP, "3")),
+                            machine={"isolated": "2,4-5"}), "busy-sibling")
+    assert found["fixes"]["move-neighbour"]["command"] == "taskset -pc 6 901"
     assert found["fixes"]["move-workload"]["command"] == "taskset -pc 4 815"
 
 
@@ -97,13 +74,13 @@ def test_a_neighbour_that_has_left_needs_no_fix(finding, place):
 
 
 @pytest.mark.parametrize("count", [2, 40])
-@pytest.mark.parametrize("affinity, fix", [("3", "taskset -pc 0-1,4-7 700"), ("6", None)])
+@pytest.mark.parametrize("affinity, fix", [("0-7", "taskset -pc 0-1,4-7 700"), ("6", None)])
 def test_short_lived_neighbours_go_with_what_starts_them(finding, count, affinity, fix):
     shell = thread(700, "make", cgroup="/user.slice")
     children = [thread(901 + i, "cc1", parent=700, cgroup="/user.slice") for i in range(count)]
     found = finding(machine(
         CORE, [(WORKER, 2, "beside", child, 1 / count) for child in children],
-        placements(placed(WORKER, "2"), placed(shell, affinity),
+        surveyed(placed(WORKER, "2"), placed(shell, affinity),
                    *[placed(child, "3", gone=True) for child in children[:12]])), "busy-sibling")
     assert found["over"] == (not fix)
     assert found["fixes"].get("move-neighbour", {}).get("command") == fix
@@ -116,12 +93,12 @@ def test_the_workload_s_own_thread(finding):
     assert "the workload's own worker-3 (thread 816)" in found["text"]
     assert list(found["causes"]) == ["own-thread"] and "move-neighbour" not in found["fixes"]
     # One of the two can keep the core.
-    assert found["fixes"]["move-workload"]["command"] == "taskset -pc 4 816"
+    assert found["fixes"]["move-workload"]["command"] == "taskset -pc 4 815"
 
 
 def test_where_all_that_runs_is_followed_a_stranger_is_nobody_s_own(finding):
     found = finding(machine(CORE, [*BESIDE_GZIP, (GZIP, 3, "beside", WORKER, 1)], {
-        "is_everything": True, **placements(placed(WORKER, "2"), placed(GZIP, "3"))}),
+        "is_everything": True, **surveyed(placed(WORKER, "2"), placed(GZIP, "0-7"))}),
         "busy-sibling")
     assert "own" not in found["text"] and not found["causes"]
     assert found["fixes"]["move-neighbour"]["command"] == "taskset -pc 0-1,4-7 901"
@@ -132,33 +109,25 @@ def test_a_kernel_thread_stays_where_it_is(finding):
     found = finding(machine(CORE, [(WORKER, 2, "beside", kworker, 1)], placements(
         placed(WORKER, "2"), placed(kworker, "3", immovable=True))), "busy-sibling")
     assert list(found["causes"]) == ["immovable"]
-    assert list(found["fixes"]) == ["move-workload", "whole-cores"]
+    assert list(found["fixes"]) == ["move-workload"]
 
 
 @pytest.mark.parametrize("cgroup", [
-    "/user.slice/user-1000.slice/session-3.scope", "/init.scope",
+    "/user.slice/user-1000.slice/session-3.scope",
     "/user.slice/user-1000.slice/user@1000.service/app.slice/terminal.scope"])
 def test_a_login_session_is_given_no_cpuset(finding, cgroup):
     worker, backup = {**WORKER, "cgroup": cgroup}, {**GZIP, "cgroup": "/system.slice/b.service"}
-    found = finding(machine(CORE, [(worker, 2, "beside", backup, 1)],
-                            placements(placed(worker, "2"), placed(backup, "3"))), "busy-sibling")
+    found = finding(machine(CORE, [(worker, 2, "beside", backup, 1)], surveyed(
+        placed(worker, "0-7", **in_group(cgroup)), placed(backup, "3"))), "busy-sibling")
     assert "move-workload" in found["fixes"] and "whole-cores" not in found["fixes"]
-
-
-def test_a_pod_gets_whole_cores_from_its_kubelet(finding):
-    pod = {**WORKER, "cgroup": "/kubepods.slice/kubepods-pod1.slice/cri-containerd-1.scope"}
-    found = finding(machine(CORE, [(pod, 2, "beside", GZIP, 1)],
-                            placements(placed(pod, "2", "2"), placed(GZIP, "3", "3"))),
-                    "busy-sibling")
-    assert commands(found) == {"full-pcpus-only": (None, None)}
 
 
 @pytest.mark.parametrize("cgroup, path", [
     ("/a b;$(reboot)'", "/sys/fs/cgroup/a b;$(reboot)'/cpuset.cpus"), ("/../outside", None)])
 def test_a_cgroup_s_name_stays_text(finding, cgroup, path):
     worker = {**WORKER, "cgroup": cgroup}
-    found = finding(machine(CORE, [(worker, 2, "beside", GZIP, 1)], placements(
-        placed(worker, "0-7", has_cpuset=True), placed(GZIP, "3"))), "busy-sibling")
+    found = finding(machine(CORE, [(worker, 2, "beside", GZIP, 1)], surveyed(
+        placed(worker, "0-7", **in_group(cgroup)), placed(GZIP, "3"))), "busy-sibling")
     command = found["fixes"]["whole-cores"]["command"]
     assert (command and shlex.split(command)) == (path and ["echo", "4-5", ">", path])
 
@@ -170,7 +139,8 @@ def test_a_full_machine_has_one_finding_and_nowhere_to_go(finding):
         (own, i % 128, "waited", 0.5))]
     found = finding(machine({cpu: BUSY for cpu in range(128)}, rows, placements(
         *[placed(own, "0-127", "0-127") for own in threads[:24]]), cpus=128), "busy-sibling")
-    assert "nowhere better to go" in found["causes"]["no-free-core"]["text"]
+    assert "The machine is full" in found["causes"]["no-free-core"]["text"]
+    assert "lacks" in found["causes"]["no-safe-fix"]["text"]
     assert "and 255 more" in found["victim_text"] and not found["fixes"]
 
 
@@ -180,7 +150,7 @@ def test_a_full_machine_has_one_finding_and_nowhere_to_go(finding):
 def test_no_fix_trades_a_busy_sibling_for_ibrs_unsaid(finding, options, warned):
     found = finding(machine(CORE, BESIDE_GZIP, placements(placed(WORKER, "2"), placed(GZIP, "3")),
                             **options), "busy-sibling")
-    assert len(found["fixes"]) == 3
+    assert len(found["fixes"]) == 2
     assert {"idle with IBRS on" in fix["text"] for fix in found["fixes"].values()} == {warned}
 
 
@@ -201,7 +171,7 @@ def test_an_interrupt_is_steered_away(finding, irqbalance):
     found = finding(machine({2: BUSY, 3: Load(0.4)}, rows, placements(
         placed(WORKER, "2"), placed(NIC, "3"), irqbalance=irqbalance)), "sibling-irq")
     steer = "echo {} > /proc/irq/41/smp_affinity_list".format
-    assert commands(found)["move-interrupt"] == (steer("0-1,4-7"), steer("3"))
+    assert commands(found)["move-interrupt"] == (steer("4"), steer("3"))
     assert ("--banirq=41" in found["fixes"]["move-interrupt"]["text"]) == bool(irqbalance)
 
 
@@ -255,11 +225,10 @@ def test_every_quota_that_is_too_low_is_raised(finding):
                                              ("/system.slice", 50000, False), ("", 400000, False)]]
     found = finding(machine({2: Load(0.3)}, rows, placements(placed(WORKER, "2"), quotas=quotas)),
                     "throttled")
-    write = "echo {} 100000 > /sys/fs/cgroup/system.slice{}/cpu.max".format
+    write = "systemctl set-property {} CPUQuota={}%".format
     assert commands(found) == {"raise-cpu-max": (
-        f"{write(100000, '/x.service')}; {write(100000, '')}",
-        f"{write(50000, '')}; {write(30000, '/x.service')}")}
-    assert "CPUQuota=" in found["fixes"]["raise-cpu-max"]["price"]
+        f"{write('system.slice', 100)}; {write('x.service', 100)}",
+        f"{write('x.service', 30)}; {write('system.slice', 50)}")}
 
 
 @pytest.mark.parametrize("origin, words", [

@@ -38,6 +38,10 @@ def assert_kept(old, new, path=""):
             same = [each for each in new if each["id"] == item["id"]]
             assert same, f"{path}: {item['id']}"
             # The release offered to kill the holder of a latency limit, which was wrong.
+            # Its undo also left the files that keep a fix, which now have names of their own.
+            if item.get("keep_command"):
+                item = {**item, "keep_command": same[0]["keep_command"],
+                        "undo_command": same[0]["undo_command"]}
             if not (item.get("command") or "").startswith("kill"):
                 assert_kept(item, same[0], f"{path}[{item['id']}]")
     elif isinstance(old, list):

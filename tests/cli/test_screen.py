@@ -8,6 +8,7 @@ import pytest
 
 from recordings import SECOND, Load, Recording
 from screens import exposures, four_cores, large_server, replay
+from surveys import in_group
 from workloads import GZIP, WORKER, compose, placed, placements
 
 COLOUR = re.compile(r"\033\[(?:[\d;]*;)?(?:[34][0-8]|9[0-7])[;m]")
@@ -111,9 +112,9 @@ def test_a_command_that_is_broken_inside_quotes_keeps_its_words(columns):
     cgroup = "/" + "it's a  long name " * 9
     worker = {**WORKER, "cgroup": cgroup}
     recording = compose({2: Load(1), 3: Load(1)}, [(worker, 2, "beside", GZIP, 1)], cpus=8,
-                        mode="eibrs", workload=placements(placed(worker, "0-7", has_cpuset=True)))
+                        mode="eibrs", workload=placements(placed(worker, "0-7", **in_group(cgroup))))
     with replay(recording, columns, lines=70) as terminal:
-        copied = re.search(r"run +(echo (?s:.*?))\n +price", terminal.wait("lose their own"))[1]
+        copied = re.search(r"run +(echo (?s:.*?))\n +lasts", terminal.wait("as the cgroup"))[1]
     assert copied.count("\n") > 1
     words = subprocess.check_output(f"printf '%s\\n' {copied.replace('>', '')}", shell=True)
     assert words.decode().splitlines() == ["echo", "4-5", f"/sys/fs/cgroup{cgroup}/cpuset.cpus"]

@@ -9,9 +9,10 @@ from recordings import Load, Recording
 from screens import exposures, replay
 from sleeps import POLLED, beside_a_light_sleeper, with_sleeps
 from test_neighbour_findings import NIC, TWIN, machine
+from surveys import surveyed
 from tmux import Terminal
 from trees import TOOL
-from workloads import C6, GZIP, WORKER, placed, placements, thread
+from workloads import C6, GZIP, WORKER, placed, thread
 
 LOGGER = thread(700, "logger", cgroup="/system.slice/log.service")
 
@@ -22,7 +23,7 @@ def crowded(**options):
             (WORKER, 2, "beside", C6, 0.1), (TWIN, 4, "beside", C6, 0.5),
             (LOGGER, 6, "beside", C6, 0.6), (LOGGER, 6, "waited", 0.1)]
     loads = {cpu: Load(busy, "C6") for cpu, busy in enumerate([0, 0, 1, 0.9, 0.5, 0, 0.6, 0])}
-    return machine(loads, rows, placements(placed(WORKER, "2"), placed(GZIP, "3")), **options)
+    return machine(loads, rows, surveyed(placed(WORKER, "2"), placed(GZIP, "0-7")), **options)
 
 
 def rows(text):

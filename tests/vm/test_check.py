@@ -177,14 +177,15 @@ class TestAtRunTime:
             guest.run(fix["keep_command"])
             assert held(guest) > 0.95
             # The rig's own rule for modprobe would hide the options.
-            guest.run("insmod /lib/modules/*/updates/$(cat /etc/modules-load.d/ibrs_off.conf).ko "
+            guest.run("insmod /lib/modules/*/updates/$(cat /etc/modules-load.d/specctrl*).ko "
                       "$(modprobe -c | sed -n 's/^options ibrs_off //p'); "
-                      f"systemd-tmpfiles --create specctrl.conf; {WAKE}")
+                      f"systemd-tmpfiles --create /etc/tmpfiles.d/specctrl*; {WAKE}")
             try:
                 assert held(guest) < 0.05
                 assert guest.run("cat /sys/module/ibrs_off/parameters/cpus").out == "3\n"
             finally:
-                guest.run(f"{fix['undo_command']}; rm /etc/modprobe.d/ibrs_off.conf")
+                guest.run(fix["undo_command"])
+            assert not guest.run("find /etc/mod* /etc/tmpfiles.d -name 'specctrl*'").out
 
     def test_a_running_tuned_tells_a_user_of_its_limit(self, guest):
         """A shell stands in for the daemon."""

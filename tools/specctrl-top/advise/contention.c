@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "advise/free_cores.h"
+#include "advise/fixes/cores.h"
 #include "advise/workload.h"
 #include "lib/fail.h"
 
@@ -259,7 +259,7 @@ void find_contention(struct report *report, const struct contention_rule *rule)
 {
 	const struct workload_time *time = report->workload->time;
 	bool *suffers = must_calloc(time->times.nr_actors, sizeof(*suffers));
-	struct finding *finding, found = {
+	struct finding found = {
 		.id = rule->id,
 		.verdict = VERDICT_CLEAR,
 		.sibling = -1,
@@ -278,13 +278,11 @@ void find_contention(struct report *report, const struct contention_rule *rule)
 	find_free_cores(report, &found);
 	found.contention.tells_of_load = rule->follows_from_load &&
 					 found.contention.machine_is_full;
-	if (found.contention.tells_of_load && has_told_of_load(report))
-		return;
-
-	finding = report_add_finding(report, rule->id, VERDICT_CLEAR);
-	*finding = found;
 	if (!report->brief)
-		rule->add_fixes(report, finding);
+		rule->add_fixes(report, &found);
+	if (found.contention.tells_of_load && !found.nr_fixes && has_told_of_load(report))
+		return;
+	*report_add_finding(report, rule->id, VERDICT_CLEAR) = found;
 }
 
 /* None outranks another by its verdict. Equal ones keep their order. */

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Finds which findings measure can put a cost on, and a core on which that would disturb nobody. */
 #include "advise/findings.h"
-#include "advise/free_cores.h"
+#include "advise/fixes/cores.h"
 
 static bool can_switch_ibrs(const struct report *report, const struct finding *finding)
 {

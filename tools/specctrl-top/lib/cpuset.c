@@ -62,6 +62,24 @@ bool cpuset_equal(const struct cpuset *a, const struct cpuset *b)
 	return !memcmp(a, b, sizeof(*a));
 }
 
+bool cpuset_meets(const struct cpuset *a, const struct cpuset *b)
+{
+	uint64_t common = 0;
+
+	for (int i = 0; i < WORDS; i++)
+		common |= a->words[i] & b->words[i];
+	return common;
+}
+
+bool cpuset_covers(const struct cpuset *set, const struct cpuset *part)
+{
+	uint64_t outside = 0;
+
+	for (int i = 0; i < WORDS; i++)
+		outside |= part->words[i] & ~set->words[i];
+	return !outside;
+}
+
 void cpuset_or(struct cpuset *set, const struct cpuset *other)
 {
 	for (int i = 0; i < WORDS; i++)

@@ -51,6 +51,8 @@ int cpuset_run_end(const struct cpuset *set, int first);
 
 int cpuset_count(const struct cpuset *set);
 bool cpuset_equal(const struct cpuset *a, const struct cpuset *b);
+bool cpuset_meets(const struct cpuset *a, const struct cpuset *b);
+bool cpuset_covers(const struct cpuset *set, const struct cpuset *part);
 void cpuset_or(struct cpuset *set, const struct cpuset *other);
 void cpuset_and(struct cpuset *set, const struct cpuset *other);
 void cpuset_remove(struct cpuset *set, const struct cpuset *other);

@@ -99,10 +99,14 @@ static inline bool actor_has_name(const struct actor *actor)
 	return actor_is_of(actor, TASK_KINDS | BIT(ACTOR_IRQ));
 }
 
+static inline bool policy_is_realtime(enum policy policy)
+{
+	return policy == POLICY_FIFO || policy == POLICY_RR || policy == POLICY_DEADLINE;
+}
+
 static inline bool actor_is_realtime(const struct actor *actor)
 {
-	return actor->policy == POLICY_FIFO || actor->policy == POLICY_RR ||
-	       actor->policy == POLICY_DEADLINE;
+	return policy_is_realtime(actor->policy);
 }
 
 static inline const char *actor_process_name(const struct actor *actor)

@@ -24,7 +24,11 @@ struct contention {
 		*spawning_parent; /* the one of those that stands for its short-lived children */
 
 	struct cpuset free; /* the CPUs of the free cores on the victim's NUMA node */
+	struct cpuset claimed; /* those that would be, but that somebody is pinned to or keeps */
 	bool machine_is_full;
+	bool would_harm;		   /* a fix was refused for what it would do to others */
+	double demand;			   /* the CPUs that the workload wants */
+	const struct placement *placement; /* of the worst thread, or of one that stands for all */
 	bool tells_of_load; /* that is all that it says, and no other finding need say it again */
 	const struct quota *quota; /* that holds the worst back, where one was read */
 };

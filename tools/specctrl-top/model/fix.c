@@ -1,6 +1,22 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "model/fix.h"
 
+#include "model/thread_row.h"
+
+struct cpuset step_cpus(const struct fix *fix, const struct step *step,
+			const struct cpuset *affinity)
+{
+	struct cpuset cpus = {};
+
+	if (step->value != ANY_CPU) {
+		cpuset_add(&cpus, (int)step->value);
+		return cpus;
+	}
+	cpus = fix->cpus;
+	cpuset_and(&cpus, affinity);
+	return cpus;
+}
+
 /* The machine as a fix would leave it. */
 struct trial {
 	struct machine machine;

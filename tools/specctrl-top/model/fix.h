@@ -32,6 +32,17 @@ enum fix_id {
 	FIX_FULL_PCPUS,
 	FIX_STOP_POLLING,
 	FIX_RAISE_CPU_MAX,
+	FIX_STEER_PACKETS,
+	FIX_MOVE_WORKQUEUES,
+	FIX_WIDEN_CPUSET,
+	FIX_ALLOW_BURST,
+	FIX_FEWER_THREADS,
+	FIX_LEAVE_REALTIME,
+	FIX_RAISE_RT_BUDGET,
+	FIX_RAISE_WEIGHT,
+	FIX_RAISE_PRIORITY,
+	FIX_MAKE_REALTIME,
+	FIX_LOWER_PRIORITY,
 	NR_FIXES
 };
 
@@ -46,10 +57,23 @@ enum setting {
 	SETTING_DMA_LATENCY, /* its owners must ask for @value or more */
 	SETTING_AFFINITY,    /* of thread @which, to the fix's CPUs */
 
-	/* @which is an index in the workload's placements, or for the last in its quotas. */
-	SETTING_PLACEMENT, /* to CPU @value, or with ANY_CPU to the fix's CPUs */
-	SETTING_CPUSET,
+	/* These are for a workload's neighbours. Here @which is an index in its placements. */
+	SETTING_PLACEMENT, /* to CPU @value, or with ANY_CPU to those of the fix's that it has */
+	SETTING_CPUSET,	   /* of its group, to the fix's CPUs */
+	SETTING_POLICY,
+	SETTING_NICE,
+
+	/* Here it is an index in the quotas. */
 	SETTING_CPU_MAX,
+	SETTING_CPU_BURST,
+	SETTING_CPU_WEIGHT,
+	SETTING_THREADS, /* that work at once; only the program's owner can set it */
+
+	/* These three go to the fix's CPUs. */
+	SETTING_RPS, /* of the survey's queue @which */
+	SETTING_WORKQUEUES,
+	SETTING_WORKLOAD_CPUS, /* when it is next started */
+	SETTING_RT_RUNTIME,
 
 	/* These take a reboot. */
 	SETTING_BOOT_REMOVE, /* the boot parameters in the mask @which */
@@ -67,6 +91,15 @@ struct step {
 
 #define MAX_STEPS 12
 
+/* What the trial of a fix for a neighbour showed. */
+struct forecast {
+	unsigned int cured;	   /* a mask of the finding's victims */
+	bool shares_core;	   /* one of those trades its waiting for a busy sibling */
+	struct cpuset destination; /* where it sends work */
+	int busiest_cpu;	   /* of those cores, */
+	double others_busy;	   /* and the share of it that others took */
+};
+
 /* One with no steps is advice that we cannot spell out. */
 struct fix {
 	enum fix_id id;
@@ -76,7 +109,11 @@ struct fix {
 	int nr_steps;
 	long wake_us;	  /* the longest that its CPUs then take to wake */
 	int ibrs_sibling; /* 1 + a CPU that it may leave idle with IBRS on beside the workload */
+	struct forecast forecast;
 };
+
+#define for_each_step(step, fix) \
+	for (const struct step *step = (fix)->steps; step < (fix)->steps + (fix)->nr_steps; step++)
 
 static inline void fix_add_step(struct fix *fix, enum setting setting, int which, long value,
 				long was)
@@ -92,6 +129,10 @@ static inline const struct step *fix_step(const struct fix *fix, enum setting se
 			return &fix->steps[i];
 	return NULL;
 }
+
+/* The CPUs that a SETTING_PLACEMENT gives to what now has @affinity. */
+struct cpuset step_cpus(const struct fix *fix, const struct step *step,
+			const struct cpuset *affinity);
 
 /*
  * Asks the idle model about the machine as @fix would leave it. Returns whether @cpu would then

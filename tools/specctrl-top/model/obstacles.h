@@ -31,10 +31,20 @@ enum cause {
 
 	CAUSE_OWN_THREAD,
 	CAUSE_IMMOVABLE,
+	CAUSE_SMALL_CPUSET,
+	CAUSE_UNBALANCED,
+	CAUSE_LOW_PRIORITY,
+	CAUSE_RPS,
+	CAUSE_WORKQUEUES,
 	CAUSE_CPU_MAX,
+	CAUSE_RT_BUDGET,
+	CAUSE_FAIR_SERVER,
 	CAUSE_NO_FREE_CORE,
+	CAUSE_NO_SAFE_FIX,
 	NR_CAUSES
 };
+
+_Static_assert(NR_CAUSES <= 32, "a mask of causes is an unsigned int");
 
 /* CPUs with equal obstacles need the same fixes, and make one finding. */
 struct obstacles {

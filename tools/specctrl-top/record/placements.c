@@ -4,6 +4,7 @@
 
 #include "lib/fail.h"
 #include "record/field_macros.h"
+#include "record/survey.h"
 #include "record/thread_table.h"
 
 /* clang-format off */
@@ -24,6 +25,14 @@ static const struct field placement_fields[] = {
 	FIELD(immovable, BOOLEAN),
 	FIELD(affinity, CPUS),
 	FIELD(permitted, CPUS),
+	FIELD(limited_by, TEXT),
+	FIELD(cpu_cgroup, TEXT),
+	FIELD(autogroup, SIGNED),
+	FIELD(group, TEXT),
+	FIELD(group_folder, TEXT),
+	FIELD(group_processes, SIGNED),
+	FIELD(group_threads, SIGNED),
+	FIELD(group_pinned, SIGNED),
 	FIELD(has_cpuset, BOOLEAN),
 	FIELD(group_cpus, CPUS),
 	FIELD(group_permitted, CPUS),
@@ -39,6 +48,12 @@ static const struct field quota_fields[] = {
 	FIELD(quota_us, SIGNED, .most = 1L << 44),
 	FIELD(period_us, SIGNED, .required = true, .least = 1, .most = 1000000),
 	FIELD(was_reached, BOOLEAN),
+	FIELD(folder, TEXT),
+	FIELD(is_v1, BOOLEAN),
+	FIELD(weight, SIGNED, .most = 1L << 18),
+	FIELD(has_burst, BOOLEAN),
+	FIELD(burst_us, SIGNED, .most = 1L << 44),
+	FIELD(bars_realtime, BOOLEAN),
 	{},
 };
 
@@ -58,6 +73,7 @@ struct json_object *placements_write(const struct placements *all)
 	fields_write_table(placement_fields, ROWS(all->list, all->count), object, "list");
 	fields_write_table(quota_fields, ROWS(all->quotas, all->nr_quotas), object, "quotas");
 	fields_write_table(node_fields, ROWS(all->nodes, all->nr_nodes), object, "nodes");
+	json_put(object, "survey", survey_write(&all->survey));
 	return object;
 }
 
@@ -75,6 +91,7 @@ bool placements_read(struct placements *all, struct json_object *object, struct 
 		fields_read_table(quota_fields, ROWS(all->quotas, all->nr_quotas), object, "quotas",
 				  damage) &&
 		fields_read_table(node_fields, ROWS(all->nodes, all->nr_nodes), object, "nodes",
-				  damage)) ||
+				  damage) &&
+		survey_decode(&all->survey, json_object_object_get(object, "survey"), damage)) ||
 	       damaged_in(damage, "placements");
 }

@@ -2,7 +2,7 @@
 /* busy-sibling: the sibling ran another thread, or a guest. */
 #include "advise/contention.h"
 #include "advise/findings.h"
-#include "advise/move_fixes.h"
+#include "advise/fixes/offer.h"
 #include "advise/spawning_parent.h"
 
 /* Without the tracer, a neighbour is known only as the sibling's busiest thread. */
@@ -32,7 +32,7 @@ void find_busy_sibling(struct report *report)
 		.follows_from_load = true,
 		.suffered = suffered_by_share,
 		.name_culprits = name_culprits,
-		.add_fixes = add_move_fixes,
+		.add_fixes = add_tried_fixes,
 	};
 
 	find_contention(report, &rule);

@@ -2,7 +2,7 @@
 /* polling-sibling: the sibling was idle, and spun. */
 #include "advise/contention.h"
 #include "advise/findings.h"
-#include "advise/neighbour_fixes.h"
+#include "advise/fixes/offer.h"
 
 void find_polling_sibling(struct report *report)
 {

@@ -2,7 +2,7 @@
 /* run-queue: the thread waited while something else had its CPU. */
 #include "advise/contention.h"
 #include "advise/findings.h"
-#include "advise/neighbour_fixes.h"
+#include "advise/fixes/offer.h"
 
 void find_run_queue(struct report *report)
 {
@@ -11,7 +11,7 @@ void find_run_queue(struct report *report)
 		.follows_from_load = true,
 		.suffered = suffered_by_share,
 		.name_culprits = name_notable_culprits,
-		.add_fixes = add_waiting_fixes,
+		.add_fixes = add_tried_fixes,
 	};
 
 	find_contention(report, &rule);

@@ -2,7 +2,7 @@
 /* sibling-irq: the sibling served interrupts or softirqs. */
 #include "advise/contention.h"
 #include "advise/findings.h"
-#include "advise/move_fixes.h"
+#include "advise/fixes/offer.h"
 
 void find_sibling_irq(struct report *report)
 {
@@ -11,7 +11,7 @@ void find_sibling_irq(struct report *report)
 		.follows_from_load = true,
 		.suffered = suffered_by_share,
 		.name_culprits = name_notable_culprits,
-		.add_fixes = add_move_fixes,
+		.add_fixes = add_tried_fixes,
 	};
 
 	find_contention(report, &rule);

@@ -2,7 +2,7 @@
 /* stall: a thread made no progress for as long as --stall, whatever its shares were. */
 #include "advise/contention.h"
 #include "advise/findings.h"
-#include "advise/neighbour_fixes.h"
+#include "advise/fixes/offer.h"
 #include "advise/workload.h"
 
 static struct span suffered(const struct report *report, const struct thread_group *thread,
@@ -44,7 +44,7 @@ void find_stall(struct report *report)
 		.id = FINDING_STALL,
 		.suffered = suffered,
 		.name_culprits = name_culprits,
-		.add_fixes = add_stall_fixes,
+		.add_fixes = add_tried_fixes,
 	};
 
 	find_contention(report, &rule);

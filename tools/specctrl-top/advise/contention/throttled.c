@@ -2,7 +2,7 @@
 /* throttled: the thread waited for its cgroup's quota. */
 #include "advise/contention.h"
 #include "advise/findings.h"
-#include "advise/neighbour_fixes.h"
+#include "advise/fixes/offer.h"
 
 void find_throttled(struct report *report)
 {
@@ -10,7 +10,7 @@ void find_throttled(struct report *report)
 		.id = FINDING_THROTTLED,
 		.suffered = suffered_by_share_or_stall,
 		.name_culprits = name_notable_culprits,
-		.add_fixes = add_throttling_fixes,
+		.add_fixes = add_tried_fixes,
 	};
 
 	find_contention(report, &rule);

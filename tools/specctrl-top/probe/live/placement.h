@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reading where a thread or an interrupt may run, and cgroups' quotas. It disturbs no CPU. */
+/* Reading where a thread or an interrupt may run. It disturbs no CPU. */
 #ifndef PROBE_LIVE_PLACEMENT_H
 #define PROBE_LIVE_PLACEMENT_H
 
@@ -9,9 +9,6 @@
 
 /* Brings up to date all that follows the actor. One that has gone keeps what was last read. */
 void placement_read(struct placement *placement, struct root *root, const struct machine *machine);
-
-/* Adds the quotas of @cgroup and of those above it, unless they are there. */
-void placements_read_quotas(struct placements *placements, struct root *root, const char *cgroup);
 
 void placements_read_nodes(struct placements *placements, struct root *root);
 

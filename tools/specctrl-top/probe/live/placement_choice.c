@@ -1,15 +1,23 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "probe/live/placement_choice.h"
 
+#include <sched.h>
 #include <stdlib.h>
+#include <time.h>
 
+#include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "probe/live/cgroup_limits.h"
 #include "probe/live/placement.h"
+#include "probe/live/survey.h"
 #include "probe/live/task.h"
 
 /* Looking for irqbalance reads a file of every process. */
 #define IRQBALANCE_NS (60 * NSEC_PER_SEC)
+
+/* Looking at every thread gets one part in so many of the time. */
+#define SURVEY_DUTY 200
 
 /* Why an actor matters. Each reason has its own places, so that none crowds out another. */
 enum role {
@@ -28,7 +36,6 @@ static const int places[NR_ROLES] = { 12, 10, 8, 6, 2 };
 
 struct weights {
 	double ns[NR_ROLES];
-	bool throttled;
 };
 
 static void weigh_row(struct weights *weights, const struct thread_row *row,
@@ -37,7 +44,6 @@ static void weigh_row(struct weights *weights, const struct thread_row *row,
 	const struct actor *other = table_actor(table, row->other);
 	struct weights *own = &weights[row->who];
 
-	own->throttled |= other->kind == ACTOR_QUOTA;
 	/* A thread with SSBD is named even if it sleeps. */
 	if (table->actors[row->who].thread.ssbd)
 		own->ns[ROLE_SSBD] += row->ns.max + 1;
@@ -86,8 +92,7 @@ static bool enter_heaviest(struct placement_choice *choice, const struct workloa
 			most = &weights[i];
 	if (!most)
 		return false;
-	enter(choice, &times->actors[most - weights], most->ns[role])->was_throttled |=
-		most->throttled || (role == ROLE_VICTIM && workload->throttling_unknown);
+	enter(choice, &times->actors[most - weights], most->ns[role]);
 	most->ns[role] = 0;
 	return true;
 }
@@ -182,25 +187,79 @@ static int find_irqbalance(struct placement_choice *choice, struct root *root, u
 	return choice->irqbalance;
 }
 
+static void note_own_load(struct placement_choice *choice, struct survey *survey, uint64_t now)
+{
+	struct timespec time;
+	uint64_t own_ns;
+
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
+	own_ns = time.tv_sec * NSEC_PER_SEC + time.tv_nsec;
+	survey->own_cpu = MAX(sched_getcpu(), 0);
+	if (choice->updated_ns && now > choice->updated_ns)
+		survey->own_permille = (long)MIN(
+			1000 * (own_ns - choice->own_ns) / (now - choice->updated_ns), 1000);
+	choice->updated_ns = now;
+	choice->own_ns = own_ns;
+}
+
+static void count_members(struct placement_choice *choice, struct chosen_actor *chosen,
+			  struct root *root)
+{
+	struct placement *placement = &chosen->placement;
+
+	chosen->was_counted = true;
+	for (const struct chosen_actor *other = choice->list; other < chosen; other++) {
+		if (!text_is(other->placement.group, placement->group) || other->placement.gone)
+			continue;
+		placement->group_processes = other->placement.group_processes;
+		placement->group_threads = other->placement.group_threads;
+		placement->group_pinned = other->placement.group_pinned;
+		return;
+	}
+	placement_read_members(placement, root);
+}
+
+/* What costs more on a greater machine is read less often there. */
+static void update_survey(struct placement_choice *choice, struct root *root,
+			  const struct machine *machine)
+{
+	uint64_t start = clock_now();
+	bool is_due = start >= choice->survey_due_ns;
+
+	if (is_due)
+		survey_read(&choice->survey, root, machine);
+	for (struct chosen_actor *chosen = choice->list; chosen < choice->list + choice->count;
+	     chosen++)
+		if ((is_due || !chosen->was_counted) && !chosen->placement.gone)
+			count_members(choice, chosen, root);
+	if (is_due)
+		choice->survey_due_ns = start + (clock_now() - start) * SURVEY_DUTY;
+}
+
 void placement_choice_update(struct placement_choice *choice, struct root *root,
 			     struct sample *sample)
 {
 	struct placements *placements = &sample->workload->placements;
+	struct survey own = {};
 
+	note_own_load(choice, &own, sample->time_ns);
 	choose(choice, root, sample);
 	if (!choice->count)
 		return;
 	for (size_t i = 0; i < choice->count; i++)
 		placement_read(&choice->list[i].placement, root, &sample->machine);
 	enter_parents(choice, root, &sample->machine);
+	update_survey(choice, root, &sample->machine);
+	survey_copy(&placements->survey, &choice->survey);
+	placements->survey.own_cpu = own.own_cpu;
+	placements->survey.own_permille = own.own_permille;
 
 	placements->list = must_calloc(choice->count, sizeof(*placements->list));
 	for (size_t i = 0; i < choice->count; i++) {
 		struct placement *placement = &choice->list[i].placement;
 
 		placements->list[placements->count++] = *placement;
-		if (choice->list[i].was_throttled)
-			placements_read_quotas(placements, root, placement->actor.cgroup);
+		placements_read_quotas(placements, root, placement_cpu_cgroup(placement));
 		if (placement->actor.kind == ACTOR_IRQ)
 			placements->irqbalance = find_irqbalance(choice, root, sample->time_ns);
 	}
@@ -210,4 +269,5 @@ void placement_choice_update(struct placement_choice *choice, struct root *root,
 void placement_choice_free(struct placement_choice *choice)
 {
 	free(choice->list);
+	survey_free(&choice->survey);
 }

@@ -11,8 +11,8 @@
 
 struct chosen_actor {
 	struct placement placement;
-	double ns; /* for which it has mattered */
-	bool is_recent, was_throttled;
+	double ns;		     /* for which it has mattered */
+	bool is_recent, was_counted; /* the second, of its group's members */
 };
 
 /* It starts out zeroed. */
@@ -21,6 +21,9 @@ struct placement_choice {
 	size_t count;
 	int irqbalance;
 	uint64_t irqbalance_due_ns;
+	struct survey survey;
+	uint64_t survey_due_ns;
+	uint64_t updated_ns, own_ns; /* the time of the last update, and our CPU time then */
 };
 
 /* Gives the workload of @sample its placements. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "probe/live/task.h"
 
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,10 +18,14 @@ enum {
 	STAT_STIME = 15,
 	STAT_CUTIME = 16,
 	STAT_CSTIME = 17,
+	STAT_NICE = 19,
 	STAT_STARTTIME = 22,
-	STAT_PROCESSOR = 39
+	STAT_PROCESSOR = 39,
+	STAT_RT_PRIORITY = 40,
+	STAT_POLICY = 41
 };
 
+#define PF_KTHREAD	  0x00200000
 #define PF_NO_SETAFFINITY 0x04000000
 
 static bool parse_stat(struct task *task, char *text, int pid, int tid)
@@ -28,14 +33,14 @@ static bool parse_stat(struct task *task, char *text, int pid, int tid)
 	/* A name may hold anything, parentheses too. */
 	char *name = text ? strchr(text, '(') : NULL, *rest = text ? strrchr(text, ')') : NULL;
 	uint64_t utime, stime, cutime = 0, cstime = 0, born = 0, flags = 0;
-	char *fields[STAT_PROCESSOR + 1];
-	long cpu, parent = 0;
+	char *fields[STAT_POLICY + 1];
+	long cpu, parent = 0, policy = -1, rt_priority = 0, nice = 0;
 
 	if (!name || !rest || rest[1] != ' ')
 		return false;
 	*rest = '\0';
 	rest += 2;
-	for (int i = STAT_STATE; i <= STAT_PROCESSOR; i++)
+	for (int i = STAT_STATE; i <= STAT_POLICY; i++)
 		fields[i] = strsep(&rest, " ");
 	if (!text_to_long(fields[STAT_PROCESSOR], 10, &cpu) || cpu >= CPU_LIMIT ||
 	    !text_to_u64(fields[STAT_UTIME], 10, &utime) ||
@@ -46,6 +51,9 @@ static bool parse_stat(struct task *task, char *text, int pid, int tid)
 	text_to_u64(fields[STAT_CUTIME], 10, &cutime);
 	text_to_u64(fields[STAT_CSTIME], 10, &cstime);
 	text_to_u64(fields[STAT_STARTTIME], 10, &born);
+	text_to_long(fields[STAT_NICE], 10, &nice);
+	text_to_long(fields[STAT_RT_PRIORITY], 10, &rt_priority);
+	text_to_long(fields[STAT_POLICY], 10, &policy);
 
 	*task = (struct task){
 		.thread = { .pid = pid, .tid = tid },
@@ -57,6 +65,10 @@ static bool parse_stat(struct task *task, char *text, int pid, int tid)
 		.reaped_ticks = cutime + cstime,
 		.born = born,
 		.parent = (int)parent,
+		.is_kernel = flags & PF_KTHREAD,
+		.sched_policy = (int)policy,
+		.rt_priority = (int)rt_priority,
+		.nice = (int)nice,
 	};
 	text_set(task->thread.comm, name + 1);
 	return true;
@@ -70,6 +82,20 @@ bool task_read(struct task *task, struct root *root, int pid, int tid)
 bool task_read_process(struct task *task, struct root *root, int pid)
 {
 	return parse_stat(task, root_read(root, "proc/%d/stat", pid), pid, pid);
+}
+
+struct actor task_actor(const struct task *task)
+{
+	struct actor actor = { ACTOR_THREAD, task->thread, task->born, task->parent };
+
+	actor_set_policy(&actor, task->sched_policy, task->rt_priority, task->nice);
+	return actor;
+}
+
+/* A cpuset is laid out as the kernel's own mask is. */
+bool task_affinity(int tid, struct cpuset *cpus)
+{
+	return !sched_getaffinity(tid, sizeof(*cpus), (cpu_set_t *)cpus);
 }
 
 static uint64_t number_field(const char *text, const char *key)

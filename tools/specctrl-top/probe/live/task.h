@@ -16,6 +16,8 @@ struct task {
 	uint64_t reaped_ticks; /* that of the children that its process has waited for */
 	uint64_t born;	       /* in ticks since boot */
 	int parent;
+	bool is_kernel;
+	int sched_policy, rt_priority, nice;
 };
 
 /* Returns false if the thread is gone. It leaves the speculation controls off. */
@@ -23,6 +25,12 @@ bool task_read(struct task *task, struct root *root, int pid, int tid);
 
 /* The same for its first thread, but with the CPU time of all that it has ever had. */
 bool task_read_process(struct task *task, struct root *root, int pid);
+
+/* All that @task tells of its actor. */
+struct actor task_actor(const struct task *task);
+
+/* Asks the kernel, which is cheaper than reading a file. Returns false if the thread is gone. */
+bool task_affinity(int tid, struct cpuset *cpus);
 
 /* Returns 0 if there is no such thread. */
 int task_process_of(struct root *root, int tid);

@@ -263,4 +263,6 @@ void workload_sampler_read(struct workload_sampler *sampler, const struct kernel
 	placement_choice_update(&sampler->choice, sampler->root, sample);
 	for (int i = 0; i < placements->count; i++)
 		name_tenant(sampler, &placements->list[i].actor);
+	for (int i = 0; i < placements->survey.nr_residents; i++)
+		name_tenant(sampler, &placements->survey.residents[i].actor);
 }

@@ -225,8 +225,16 @@ static const struct {
 			  "The program, or one that started it, asked for it with prctl(2)." },
 	[CAUSE_OWN_THREAD] = { "own-thread" },
 	[CAUSE_IMMOVABLE] = { "immovable" },
+	[CAUSE_SMALL_CPUSET] = { "small-cpuset" },
+	[CAUSE_UNBALANCED] = { "unbalanced" },
+	[CAUSE_LOW_PRIORITY] = { "low-priority" },
+	[CAUSE_RPS] = { "rps" },
+	[CAUSE_WORKQUEUES] = { "workqueues" },
 	[CAUSE_CPU_MAX] = { "cpu-max" },
+	[CAUSE_RT_BUDGET] = { "rt-budget" },
+	[CAUSE_FAIR_SERVER] = { "fair-server" },
 	[CAUSE_NO_FREE_CORE] = { "no-free-core" },
+	[CAUSE_NO_SAFE_FIX] = { "no-safe-fix" },
 };
 
 const char *cause_id(enum cause cause)

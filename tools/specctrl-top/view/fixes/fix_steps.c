@@ -72,6 +72,20 @@ static const char *until_set_again(const struct machine *machine, const struct s
 	}
 }
 
+/* No fix that was kept before has this one's first CPU, so the file is this one's alone. */
+static void keep_disabled(struct step_text *text, const struct fix *fix, const struct step *step)
+{
+	const char *file = say("/etc/tmpfiles.d/specctrl-cpu%d-state%d.conf",
+			       cpuset_first(&fix->cpus), step->which);
+
+	text->keep_command =
+		say("%s > %s",
+		    for_each(fix, say("echo \"w " CPU_PATH "%s/cpuidle/state%d/disable - - - - 1\"",
+				      each(fix), step->which)),
+		    file);
+	text->undo_command = say("%s; rm -f %s", text->undo_command, file);
+}
+
 static struct step_text disable_state(const struct machine *machine, const struct fix *fix,
 				      const struct step *step)
 {
@@ -84,9 +98,7 @@ static struct step_text disable_state(const struct machine *machine, const struc
 	if (step->value) {
 		text.price = "without POLL, the shortest sleeps take about 2 us longer to end";
 		text.lasts = UNTIL_REBOOT;
-		text.keep_command = for_each(fix, say("echo \"w " CPU_PATH "%s/%s - - - - 1\" >> "
-						      "/etc/tmpfiles.d/specctrl.conf",
-						      each(fix), file));
+		keep_disabled(&text, fix, step);
 	} else if (machine->states[step->which].off_by_default ||
 		   machine->boot[BOOT_STATES_OFF].number & BIT(step->which)) {
 		text.lasts = "until a reboot, when the kernel disables the state again";
@@ -145,16 +157,20 @@ static struct step_text cover_cpus(const struct report *report, const struct fix
 	const struct ibrs_off_module *module = &report->machine->ibrs_off_module;
 	struct step_text text = { .lasts = UNTIL_REBOOT };
 	struct cpuset cpus = fix->cpus;
+	const char *name, *forget;
 
 	add_cpus_of_like_fixes(&cpus, report);
 	if (module->enabled)
 		cpuset_or(&cpus, &module->cpus);
-	text.keep_command = say("echo options ibrs_off cpus=%s > /etc/modprobe.d/ibrs_off.conf; "
-				"echo ibrs_off > /etc/modules-load.d/ibrs_off.conf",
-				say_list(&cpus));
+	/* modprobe reads its files in order, and the last wins. A later fix covers more CPUs. */
+	name = say("specctrl-ibrs_off-%04d-cpus.conf", cpuset_count(&cpus));
+	text.keep_command = say("echo options ibrs_off cpus=%s > /etc/modprobe.d/%s; "
+				"echo ibrs_off > /etc/modules-load.d/%s",
+				say_list(&cpus), name, name);
+	forget = say("rm -f /etc/modprobe.d/%s /etc/modules-load.d/%s", name, name);
 	if (!module->loaded) {
 		text.command = say("modprobe ibrs_off cpus=%s", say_list(&cpus));
-		text.undo_command = "rmmod ibrs_off";
+		text.undo_command = say("rmmod ibrs_off; %s", forget);
 		text.by_hand = say("The module must be installed for this kernel, by the "
 				   "specctrl-dkms package or make modules_install%s.",
 				   report->machine->kernel.wants_signed_modules ?
@@ -163,7 +179,8 @@ static struct step_text cover_cpus(const struct report *report, const struct fix
 		return text;
 	}
 	text.command = say("echo %s > " PARAMETER_PATH "/cpus", say_list(&cpus));
-	text.undo_command = say("echo %s > " PARAMETER_PATH "/cpus", say_list(&module->cpus));
+	text.undo_command = say("echo %s > " PARAMETER_PATH "/cpus; %s", say_list(&module->cpus),
+				forget);
 	if (!module->enabled) {
 		text.command = say("%s; echo Y > " PARAMETER_PATH "/enabled", text.command);
 		text.undo_command = say("echo N > " PARAMETER_PATH "/enabled; %s",
@@ -209,9 +226,7 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 					    step->which),
 			.lasts = "as long as the thread; CPUAffinity= does it for a unit",
 		};
-	case SETTING_PLACEMENT:
-	case SETTING_CPUSET:
-	case SETTING_CPU_MAX:
+	case SETTING_PLACEMENT ... SETTING_RT_RUNTIME:
 		return neighbour_step_text(report, fix, step);
 	case SETTING_FIRMWARE_MWAIT:
 	case SETTING_FIRMWARE_C6:
