@@ -274,8 +274,9 @@ def test_the_rpm_packages(tmp_path, debian, release):
                       rpm --verify --nodeps specctrl-top specctrl-dkms""")
 
     assert f"{release}, x86_64: installed" in inside(debian, "dkms status specctrl")
+    listing = inside(debian, "rpm --query --list specctrl-top")
     assert {"specctrl-top.8", "specctrl-export.service", "install.rst"} <= {
-        Path(path).name.removesuffix(".gz") for path in inside(debian, "rpm -ql specctrl-top").split()}
+        Path(path).name.removesuffix(".gz") for path in listing.split()}
     with affected_guest() as guest:
         chroot = enter(guest, debian)
         provide(guest, "specctrl-top", f"{chroot} /usr/bin/specctrl-top")
