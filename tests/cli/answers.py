@@ -72,7 +72,7 @@ def workload(beside: dict[str, object], mode: str = "eibrs") -> Recording:
     sibling = Load(1) if beside is GZIP else Load() if beside is C1 else DEEP
     return compose({2: Load(1), 3: sibling}, [(WORKER, 2, "beside", beside, 1)], cpus=8, mode=mode,
                    max_cstate=None, intervals=5,
-                   workload=placements(placed(WORKER, "2"), placed(GZIP, "3")))
+                   workload=placements(placed(WORKER, "2"), placed(GZIP, "0-7")))
 
 
 CASES = {

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Thousands of layouts, drawn from fixed seeds. Each fix is pasted on a copy, and held to the promise.
+"""Thousands of layouts, from fixed seeds. Each fix is pasted on a copy, and held to the promise.
 
 A fix can be pasted as it stands, is enough for the victim, hurts nobody whom it does not name, and
 is wholly undone by its undo.
@@ -137,5 +137,5 @@ def test_every_fix_keeps_the_promise(tmp_path, seed):
                     try:
                         check_fix(layout, finding, fix)
                     except AssertionError as error:
-                        raise AssertionError(f"{finding['id']}: {fix['command']}: {layout}") from error
+                        raise AssertionError(f"{fix['command']}: {layout}") from error
     assert {"move-neighbour", "move-workload", "move-unit", "whole-cores", *RANKING} <= {*offered}

@@ -151,7 +151,8 @@ def test_a_run_time_fix_can_be_made_to_last(saved):
         "modprobe.d": "options ibrs_off cpus=0-3\n", "modules-load.d": "ibrs_off\n",
         "tmpfiles.d": "".join(f"w /{CPU}/cpu{cpu}/cpuidle/state0/disable - - - - 1\n"
                               for cpu in range(4))}
-    found.paste("rmmod() { :; }; taskset() { :; }; " + fix["undo_command"].replace(" /sys/", " sys/"))
+    found.paste("rmmod() { :; }; taskset() { :; }; "
+                + fix["undo_command"].replace(" /sys/", " sys/"))
     assert found.files().keys() == before.keys()
 
 
@@ -222,7 +223,7 @@ def test_openshift_reboots_this_node_alone(saved):
     [member] = pool["spec"]["nodeSelector"]["matchLabels"]
     assert label == f"label node n7 {member}="
     assert oc(found, fix["undo_command"], role) == [f"label node n7 {member}-"]
-    assert not oc(found, fix["boot_command"], "worker-cnf") + oc(found, fix["boot_command"], "master")
+    assert not any(oc(found, fix["boot_command"], other) for other in ("worker-cnf", "master"))
     assert "reboots this node" in fix["price"]
     removal = found.fix("allow-deep-state")
     assert removal["boot_command"] is None and "PerformanceProfile" in removal["text"]

@@ -2,6 +2,7 @@
 """Each finding about a workload's neighbours, and its fixes, on composed machines of four cores."""
 
 import json
+import re
 import shlex
 
 import pytest
@@ -30,7 +31,8 @@ def test_the_first_lines_name_the_neighbours_and_acquit_ibrs(report):
         (WORKER, 2, "beside", C1, 0.09)]))
     assert ("noisy: worker-2 (pid 812) shared its core for 91% of the time that it ran: "
             "gzip (pid 901) 74%, interrupt eth0-rx-3 17%.\n"
-            "clear: IBRS is not the cause: this processor has enhanced IBRS") in result["text"]
+            "clear: IBRS is not the cause: this processor has enhanced IBRS") in re.sub(
+                r" \[[-:. 0-9]+\]\n", "\n", result["text"])
     assert [(item["id"], item["share_min"]) for item in result["findings"]] == \
         [("busy-sibling", 0.74), ("sibling-irq", 0.17)]
 
@@ -46,8 +48,10 @@ def test_a_busy_sibling_is_moved_or_left_behind(finding):
         ("move-neighbour", ("taskset -pc 4-7 901", "taskset -pc 0-7 901")),
         ("move-unit", (unit("backup", "0-1,4-7"), unit("backup", "0-7"))),
         ("move-workload", ("taskset -pc 4 815", "taskset -pc 0-7 815")),
-        ("whole-cores", (unit("x", "4-5"), f"{unit('x', '0-7')}; {unit('x', '')}; rm -f /etc/systemd/"
-                         "system.control/x.service.d/50-AllowedCPUs.conf; systemctl daemon-reload"))]
+        ("whole-cores", (unit("x", "4-5"), "; ".join([
+            unit("x", "0-7"), unit("x", ""),
+            "rm -f /etc/systemd/system.control/x.service.d/50-AllowedCPUs.conf",
+            "systemctl daemon-reload"])))]
 
 
 def test_free_cores_are_on_the_same_node_and_in_the_thread_s_cpuset(finding):
@@ -81,7 +85,7 @@ def test_short_lived_neighbours_go_with_what_starts_them(finding, count, affinit
     found = finding(machine(
         CORE, [(WORKER, 2, "beside", child, 1 / count) for child in children],
         surveyed(placed(WORKER, "2"), placed(shell, affinity),
-                   *[placed(child, "3", gone=True) for child in children[:12]])), "busy-sibling")
+                 *[placed(child, "3", gone=True) for child in children[:12]])), "busy-sibling")
     assert found["over"] == (not fix)
     assert found["fixes"].get("move-neighbour", {}).get("command") == fix
     assert "make (pid 700)" in found["holder_text"]

@@ -112,7 +112,8 @@ def test_a_command_that_is_broken_inside_quotes_keeps_its_words(columns):
     cgroup = "/" + "it's a  long name " * 9
     worker = {**WORKER, "cgroup": cgroup}
     recording = compose({2: Load(1), 3: Load(1)}, [(worker, 2, "beside", GZIP, 1)], cpus=8,
-                        mode="eibrs", workload=placements(placed(worker, "0-7", **in_group(cgroup))))
+                        mode="eibrs",
+                        workload=placements(placed(worker, "0-7", **in_group(cgroup))))
     with replay(recording, columns, lines=70) as terminal:
         copied = re.search(r"run +(echo (?s:.*?))\n +lasts", terminal.wait("as the cgroup"))[1]
     assert copied.count("\n") > 1

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Fixes for neighbours that would hurt somebody, or would not help, and those that stand instead."""
+"""Fixes for neighbours that would hurt somebody, or would not help, and what stands instead."""
 
 import pytest
 
@@ -47,7 +47,8 @@ def test_an_idle_core_that_somebody_has_a_claim_on_is_not_free(finding, claim):
     found = finding(beside(GZIP, *places, loads={0: BUSY}, found=claim), "busy-sibling")
     assert destinations(found) == {"move-neighbour": "6-7", "move-workload": "6"}
     found = finding(beside(GZIP, *places, loads={0: BUSY, 6: BUSY}, found=claim), "busy-sibling")
-    assert not found["fixes"] and "Little ran on CPUs 4-5" in found["causes"]["no-free-core"]["text"]
+    assert not found["fixes"]
+    assert "Little ran on CPUs 4-5" in found["causes"]["no-free-core"]["text"]
     assert "lacks 1 free core" in found["causes"]["no-safe-fix"]["text"]
 
 
@@ -84,7 +85,8 @@ def test_a_real_time_spinner_goes_last_and_only_to_an_empty_core(finding):
     thread(950, "systemd", cgroup="/user.slice/user-1000.slice/user@1000.service/init.scope")])
 def test_what_starts_everything_is_never_moved(finding, neighbour):
     found = finding(beside(neighbour, placed(WORKER, "2"),
-                           placed(neighbour, "0-7", **in_group(neighbour["cgroup"]))), "busy-sibling")
+                           placed(neighbour, "0-7", **in_group(neighbour["cgroup"]))),
+                    "busy-sibling")
     assert list(found["fixes"]) == ["move-workload"]
 
 
@@ -125,7 +127,7 @@ def test_an_old_recording_is_taken_with_more_caution(finding):
 def test_a_managed_interrupt_is_known_by_its_name_too(finding, name, moves):
     irq = {**NIC, "name": name}
     found = finding(beside(irq, placed(WORKER, "2"), placed(irq, "3")), "sibling-irq")
-    assert ("move-interrupt" in found["fixes"], "immovable" in found["causes"]) == (moves, not moves)
+    assert ("move-interrupt" in found["fixes"]) == moves != ("immovable" in found["causes"])
 
 
 @pytest.mark.parametrize("policy, fixes", [
@@ -298,7 +300,8 @@ def throttled(count, ran, held, limit, permitted="0-7", loads=None, actor=None, 
 @pytest.mark.parametrize("permitted, cpus", [("0-7", 4), ("0-2", 3)])
 def test_a_quota_is_raised_once_to_cover_a_burst_but_not_past_the_cpuset(finding, permitted, cpus):
     found = finding(throttled(4, 0.04, 0.11, [quota("/a", 100000)], permitted), "throttled")
-    assert commands(found)["raise-cpu-max"][0] == f"echo {cpus}00000 100000 > /sys/fs/cgroup/a/cpu.max"
+    assert commands(found)["raise-cpu-max"][0] == \
+        f"echo {cpus}00000 100000 > /sys/fs/cgroup/a/cpu.max"
     assert "with 1 thread at once" in found["fixes"]["fewer-threads"]["text"]
 
 
@@ -331,7 +334,8 @@ def test_under_cgroup_v1_the_outer_quota_is_raised_first(finding):
 
 
 def resize(resources):
-    return ("kubectl -n shop patch pod api-7d9f --subresource resize -p '{\"spec\": {\"containers\": "
+    return ("kubectl -n shop patch pod api-7d9f --subresource resize "
+            "-p '{\"spec\": {\"containers\": "
             f"[{{\"name\": \"app\", \"resources\": {{{resources}}}}}]}}}}'")
 
 

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Each kind of fix for a neighbour is pasted: the victim gains, nobody else loses, and it is undone."""
+"""Each kind of fix for a neighbour is pasted: the victim gains, nobody loses, and it is undone."""
 
 from contextlib import ExitStack, contextmanager
 
@@ -12,6 +12,7 @@ from tool import STEADY, check, ids
 full = pytest.mark.full
 SPINNER = "duty 1000 0"
 ANYWHERE = f"taskset -c 0-7 {SPINNER}"
+NEIGHBOUR = f"exec taskset -c 3 {SPINNER}"
 NOISY = 0.2
 
 
@@ -41,7 +42,7 @@ def running(guest, *commands):
 
 @pytest.mark.parametrize("name", ["move-neighbour", pytest.param("move-workload", marks=full)])
 def test_a_busy_sibling(guest, name):
-    with running(guest, f"exec {STEADY}", f"exec taskset -c 3 {SPINNER}") as (victim, _):
+    with running(guest, f"exec {STEADY}", NEIGHBOUR) as (victim, _):
         assert sibling_awake(guest, victim) > 0.9
         with pasted(guest, f"-p {victim}", "busy-sibling", name):
             assert sibling_awake(guest, victim) < NOISY
@@ -50,7 +51,7 @@ def test_a_busy_sibling(guest, name):
 @full
 def test_whole_cores(guest):
     with cgroup(guest, "app", cpuset_cpus=2), \
-            running(guest, in_cgroup("app", ANYWHERE), f"exec taskset -c 3 {SPINNER}") as (victim, _), \
+            running(guest, in_cgroup("app", ANYWHERE), NEIGHBOUR) as (victim, _), \
             pasted(guest, "--cgroup /app", "busy-sibling", "whole-cores"):
         assert sibling_awake(guest, victim) < NOISY
 
@@ -99,7 +100,8 @@ def test_packets_steered_to_its_own_cpu(guest):
 @full
 def test_unbound_workers(guest):
     mask = "/sys/devices/virtual/workqueue/cpumask"
-    guest.run(f"modprobe loop; truncate -s 32M /tmp/disk; losetup /dev/loop0 /tmp/disk; echo 8 >{mask}")
+    guest.run("modprobe loop; truncate -s 32M /tmp/disk; losetup /dev/loop0 /tmp/disk; "
+              f"echo 8 >{mask}")
     writer = "echo up; while :; do dd if=/dev/zero of=/dev/loop0 bs=4M count=8 oflag=direct; done"
     with running(guest, f"exec {STEADY}") as [victim], \
             guest.background(f"{writer} 2>/dev/null", ready="up"), \
@@ -127,7 +129,8 @@ def test_what_stalls_it_now_and_then(guest):
 
 @full
 def test_a_cpuset_that_is_too_small(guest):
-    with cgroup(guest, "pen", cpuset_cpus=2), running(guest, *[in_cgroup("pen", ANYWHERE)] * 2) as pids, \
+    with cgroup(guest, "pen", cpuset_cpus=2), \
+            running(guest, *[in_cgroup("pen", ANYWHERE)] * 2) as pids, \
             pasted(guest, "--cgroup /pen", "run-queue", "widen-cpuset") as fix:
         guest.run("sleep 1")
         assert "small-cpuset" in fix["causes"] and waiting(guest, pids[0]) < NOISY
@@ -138,8 +141,9 @@ def test_a_cpuset_that_is_too_small(guest):
     (SPINNER, "raise-priority"), (SPINNER, "lower-priority"),
     ("duty 2000 6000", "make-realtime"), ("duty 2000 6000", "lower-priority")])
 def test_a_rival_with_nowhere_to_go(guest, load, name):
-    with cgroup(guest, "pen", cpuset_cpus=2), running(
-            guest, in_cgroup("pen", load), *[in_cgroup("pen", SPINNER)] * (1 + (load != SPINNER))) as pids:
+    rivals = [in_cgroup("pen", SPINNER)] * (1 if load == SPINNER else 2)
+    with cgroup(guest, "pen", cpuset_cpus=2), \
+            running(guest, in_cgroup("pen", load), *rivals) as pids:
         before = waiting(guest, pids[0])
         with pasted(guest, f"-p {pids[0]}", "run-queue", name):
             assert waiting(guest, pids[0]) < before / 2
@@ -150,7 +154,6 @@ def test_a_rival_with_nowhere_to_go(guest, load, name):
 def test_a_weight(guest):
     with cgroup(guest, "a", cpuset_cpus=2, cpu_weight=20), cgroup(guest, "b", cpuset_cpus=2), \
             running(guest, in_cgroup("a", STEADY), in_cgroup("b", SPINNER)) as (victim, rival), \
-            running(guest, "exec taskset -c 6 duty 100 1000000"), \
             pasted(guest, f"-p {victim}", "run-queue", "raise-weight") as fix:
         assert "low-priority" in fix["causes"]
         assert waiting(guest, victim) < 0.25 and waiting(guest, rival) < 20
@@ -208,9 +211,10 @@ def test_a_full_machine(guest):
 @full
 def test_the_kubelet_s_cpus_are_not_free(guest):
     state = '{"policyName":"static","defaultCpuSet":"0-4,6-7","entries":{"a1":{"app":"5"}}}'
-    guest.run(f"mkdir -p /var/lib/kubelet; cd /var/lib/kubelet; echo '{state}' >cpu_manager_state; "
+    guest.run(f"mkdir -p /var/lib/kubelet; cd /var/lib/kubelet; "
+              f"echo '{state}' >cpu_manager_state; "
               "printf '%s\\n' '# reservedSystemCPUs: 2' 'reservedSystemCPUs: \"0, 7\"' >config.yaml")
-    with running(guest, f"exec {STEADY}", f"exec taskset -c 3 {SPINNER}") as (victim, _):
+    with running(guest, f"exec {STEADY}", NEIGHBOUR) as (victim, _):
         found = find(guest, f"-p {victim}", "busy-sibling")
         guest.run("rm /var/lib/kubelet/config.yaml")
         freed = find(guest, f"-p {victim}", "busy-sibling")
@@ -223,7 +227,8 @@ class TestAnOlderKernelWithIsolatedCpusAndCgroupV1:
     @pytest.fixture(scope="class")
     def guest(self):
         with Guest(cpu="cascadelake", smp=SMP, kernel="6.1", cmdline="isolcpus=2-7") as guest:
-            guest.run(f"set -e; mount -t tmpfs none {CGROUPS}; cd {CGROUPS}; mkdir cpu,cpuacct cpuset; "
+            guest.run(f"set -e; mount -t tmpfs none {CGROUPS}; cd {CGROUPS}; "
+                      "mkdir cpu,cpuacct cpuset; "
                       "mount -t cgroup -o cpu,cpuacct none cpu,cpuacct; "
                       "mount -t cgroup -o cpuset none cpuset")
             yield guest

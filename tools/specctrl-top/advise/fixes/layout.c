@@ -5,68 +5,9 @@
 
 #include "advise/fixes/cores.h"
 #include "lib/fail.h"
-#include "lib/text.h"
 
 /* A load was seen on a CPU that had this part of its time. */
 #define NOTABLE_PART 0.1
-
-static bool is_softirq(const struct actor *actor, const char *name)
-{
-	return actor->kind == ACTOR_IRQ && text_after(actor->name, "softirq/") &&
-	       text_is(actor->name + strlen("softirq/"), name);
-}
-
-static bool is_receiving(const struct actor *actor)
-{
-	return is_softirq(actor, "NET_RX") || text_after(actor->thread.comm, "ksoftirqd/");
-}
-
-/* The other softirqs serve the CPU's own timers and threads. */
-static bool follows_a_device(const struct actor *actor)
-{
-	return is_receiving(actor) || is_softirq(actor, "NET_TX") || is_softirq(actor, "BLOCK") ||
-	       is_softirq(actor, "IRQ_POLL") || is_softirq(actor, "TASKLET") ||
-	       is_softirq(actor, "HI");
-}
-
-/* RPS wakes the CPU that it has chosen with an IPI. */
-static bool follows_rps(const struct actor *actor)
-{
-	return is_receiving(actor) ||
-	       (actor->kind == ACTOR_IRQ && text_is(actor->name, "call_function_single"));
-}
-
-static bool is_unbound_worker(const struct actor *actor)
-{
-	return text_after(actor->thread.comm, "kworker/u");
-}
-
-const struct load *layout_first(const struct layout *layout, enum load_kind kind)
-{
-	for_each_load(load, layout)
-		if (load->kind == kind)
-			return load;
-	return NULL;
-}
-
-const struct load *layout_load_of(const struct layout *layout, const struct actor *actor)
-{
-	const struct actor *parent = layout->finding->contention.spawning_parent;
-
-	if (follows_rps(actor) && layout_first(layout, LOAD_RPS))
-		return layout_first(layout, LOAD_RPS);
-	if (follows_a_device(actor))
-		return layout_first(layout, LOAD_IRQ);
-	if (is_unbound_worker(actor))
-		return layout_first(layout, LOAD_WORKQUEUES);
-	for_each_load(load, layout)
-		if (load->actor && actor_is(load->actor, actor))
-			return load;
-	for_each_load(load, layout)
-		if (parent && load->actor == parent && actor->parent == parent->thread.pid)
-			return load;
-	return NULL;
-}
 
 static struct load *add_load(struct layout *layout, enum load_kind kind, const struct actor *actor)
 {
@@ -94,6 +35,12 @@ static double demand_of(const struct layout *layout, const struct thread_group *
 	return ran + waited >= SPINS ? 1 : ran / (1 - waited);
 }
 
+/* A CPU that has since been ejected is no longer the machine's. */
+static bool is_on_a_known_cpu(const struct layout *layout, const struct thread_row *row)
+{
+	return row->cpu != ANY_CPU && row->cpu < layout->machine->nr_cpus;
+}
+
 /* Time on no known CPU is taken to have been on the finding's. */
 static void spread_running_time(const struct layout *layout, struct load *load,
 				const struct thread_group *thread)
@@ -103,7 +50,7 @@ static void spread_running_time(const struct layout *layout, struct load *load,
 
 	for_each_thread_row(row, table) {
 		if (&table->actors[row->who] != thread->actor || row->state != THREAD_RUNNING ||
-		    row->cpu == ANY_CPU)
+		    !is_on_a_known_cpu(layout, row))
 			continue;
 		load->on[row->cpu] += row->ns.max / ns;
 		left -= row->ns.max / ns;
@@ -128,7 +75,8 @@ static void add_rest(struct layout *layout, struct load *rest)
 		rest->demand += demand_of(layout, thread);
 	}
 	for_each_thread_row(row, table)
-		if (is_rest[row->who] && row->state == THREAD_RUNNING && row->cpu != ANY_CPU)
+		if (is_rest[row->who] && row->state == THREAD_RUNNING &&
+		    is_on_a_known_cpu(layout, row))
 			rest->on[row->cpu] += row->ns.max / layout->report->account.ns;
 	free(is_rest);
 }
@@ -212,7 +160,7 @@ static void spread_culprits(struct layout *layout)
 		if (row->who != last)
 			who = layout_load_of(layout, &table->actors[last = row->who]);
 		if (!(who ? !!who->victim : layout->loads->kind == LOAD_REST) ||
-		    row->cpu == ANY_CPU ||
+		    !is_on_a_known_cpu(layout, row) ||
 		    !actor_is_of(other, THREAD_KINDS | TASK_KINDS | BIT(ACTOR_IRQ)))
 			continue;
 		if (row->state != THREAD_RUNNING)
@@ -325,36 +273,4 @@ void layout_free(struct layout *layout)
 		free(load->on);
 	free(layout->others);
 	free(layout);
-}
-
-bool load_is_own(const struct layout *layout, const struct load *load)
-{
-	return load->kind == LOAD_REST ||
-	       (load->actor &&
-		contention_is_own(&layout->finding->contention, layout->report->workload->time,
-				  &load->actor->thread));
-}
-
-double own_demand(const struct layout *layout)
-{
-	double demand = 0;
-
-	for_each_load(load, layout)
-		demand += load_is_own(layout, load) ? load->demand : 0;
-	return demand;
-}
-
-bool load_is_pinned(const struct layout *layout, const struct load *load)
-{
-	return is_within_one_core(layout->machine, &load->allowed);
-}
-
-const struct placement *layout_victim_placement(const struct layout *layout)
-{
-	if (layout->loads->actor)
-		return layout->loads->placement;
-	for_each_group(thread, &layout->report->workload->threads)
-		if (placement_of(layout->placements, thread->actor))
-			return placement_of(layout->placements, thread->actor);
-	return NULL;
 }

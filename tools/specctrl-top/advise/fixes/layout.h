@@ -77,6 +77,10 @@ struct layout {
 struct layout *layout_new(const struct report *report, const struct finding *finding);
 void layout_free(struct layout *layout);
 
+/* Whether an actor handles received packets, or is a kworker that no CPU has to itself. */
+bool is_receiving(const struct actor *actor);
+bool is_unbound_worker(const struct actor *actor);
+
 /* The load that takes @actor along when it moves, or NULL. */
 const struct load *layout_load_of(const struct layout *layout, const struct actor *actor);
 

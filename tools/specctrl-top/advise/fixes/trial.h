@@ -40,9 +40,10 @@ enum outcome {
 /* Fills in the fix's forecast too. */
 enum outcome try_fix(const struct layout *layout, struct fix *fix);
 
-/* These are its parts: gain.c and harm.c. */
+/* These are its parts: gain.c, harm.c and starving.c. */
 bool victim_gains(const struct trial *trial, const struct load *victim);
 bool harms_anybody(const struct trial *trial);
+bool starves_anybody(const struct trial *trial);
 
 /* The parts of its running time for which @load would wait, and share its core. */
 double forecast_waiting(const struct trial *trial, const struct load *load);
