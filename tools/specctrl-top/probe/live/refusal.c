@@ -14,7 +14,7 @@ static const struct cause {
 	const char *before, *after;
 	int only_with; /* the loaders pass over some failures, so these must match the error too */
 } causes[] = {
-	{ "failed to resolve CO-RE relocation ", "<%*[^>]> [%*d] %*s %63[^ \n]",
+	{ "failed to resolve CO-RE relocation ", "<%*[^>]> [%*d] %*s %63s",
 	  "the kernel's BTF has no ", "" },
 	{ "extern (var ksym) '", "%63[^']", "the kernel's BTF does not describe the variable ",
 	  " as we know it" },
