@@ -134,6 +134,40 @@ tests:
               description: *selectors
       - {eval_time: 30m, alertname: SpecctrlSharedCores, exp_alerts: [*crowded]}
 
+  - name: one long stall is an alert for 15 minutes, but not on a whole machine or in a stale file
+    interval: 1m
+    input_series:
+      - {series: 'specctrl_workload_stalls_total{instance="once", at_least="0.05"}', values: 0x9 1x30}
+      - {series: 'specctrl_workload_stalls_total{instance="once", at_least="0.01"}', values: 0x9 1x30}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="once"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="once"}', values: 15x40}
+      - {series: 'specctrl_workload_stalls_total{instance="brief", at_least="0.05"}', values: 0x40}
+      - {series: 'specctrl_workload_stalls_total{instance="brief", at_least="0.01"}', values: 0+5x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="brief"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="brief"}', values: 15x40}
+      - {series: 'specctrl_workload_stalls_total{instance="restarted", at_least="0.05"}', values: 7x9 0x30}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="restarted"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="restarted"}', values: 15x40}
+      - {series: 'specctrl_workload_stalls_total{instance="full", at_least="0.05"}', values: 0+5x40}
+      - {series: 'specctrl_flight_all_threads{instance="full"}', values: 1x40}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="full"}', values: 0+60x40}
+      - {series: 'specctrl_interval_seconds{instance="full"}', values: 15x40}
+      - {series: 'specctrl_workload_stalls_total{instance="dead", at_least="0.05"}', values: 0x9 1x30}
+      - {series: 'specctrl_last_success_timestamp_seconds{instance="dead"}', values: 0x40}
+      - {series: 'specctrl_interval_seconds{instance="dead"}', values: 15x40}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: SpecctrlStalls, exp_alerts: []}
+      - eval_time: 10m
+        alertname: SpecctrlStalls
+        exp_alerts:
+          - &once
+            exp_labels: {instance: once, at_least: "0.05", severity: warning}
+            exp_annotations:
+              summary: The workload on once has stalled for 0.05 s or more in the last 15 minutes.
+              description: *selectors
+      - {eval_time: 23m, alertname: SpecctrlStalls, exp_alerts: [*once]}
+      - {eval_time: 26m, alertname: SpecctrlStalls, exp_alerts: []}
+
   - name: with a flight recording, an alert gives the command for its own half hour
     interval: 1m
     input_series:

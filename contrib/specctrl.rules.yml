@@ -52,7 +52,7 @@ groups:
           summary: >-
             The workload on {{ $labels.instance }} shares its cores for
             {{ $value | humanizePercentage }} of the time that it runs.
-          description: >-
+          description: &name_neighbours >-
             {{ with printf "specctrl_flight_info{instance=%q}" $labels.instance | query -}}
             Run `specctrl-top check {{ first . | label "file" }}
             --from @{{ query "time() - 1800" | first | value | printf "%.0f" }}
@@ -60,6 +60,21 @@ groups:
             {{- else -}}
             Run `specctrl-top check` there, with the export's selectors,
             {{- end }} to name the neighbours.
+
+      # One stall is enough, as one may drop a packet. Choose the length that your workload minds:
+      # 0.001, 0.005, 0.01, 0.05, 0.1 or 1. On a whole machine something always stalls.
+      - alert: SpecctrlStalls
+        expr: >
+          increase(specctrl_workload_stalls_total{at_least="0.05"}[15m]) > 0
+          and ignoring (at_least) instance:specctrl_fresh:bool == 1
+          unless ignoring (at_least) specctrl_flight_all_threads == 1
+        labels:
+          severity: warning
+        annotations:
+          summary: >-
+            The workload on {{ $labels.instance }} has stalled for {{ $labels.at_least }} s or more
+            in the last 15 minutes.
+          description: *name_neighbours
 
       - alert: SpecctrlDrift
         expr: specctrl_drifted_cpus > 0 and ignoring (ibrs) instance:specctrl_fresh:bool == 1
