@@ -11,6 +11,7 @@ from selenium.webdriver.chrome.service import Service
 
 from recordings import Load, Recording
 from sleeps import POLLED, beside_a_light_sleeper, with_sleeps
+from stalls import three_stalls
 from trees import machine, run, without, write
 from workloads import C1, C6, GZIP, WORKER, compose, placed, placements, thread
 
@@ -78,6 +79,7 @@ PAGES: dict[str, Callable[[Path], Arguments]] = {
                                                         without(machine(), "spectre_v2"))],
     "large": check(large),
     "crowded": check(crowded),
+    "stalls": check(three_stalls),
     "odd-names": check(odd_names),
     "sleeps": check(lambda: with_sleeps(beside_a_light_sleeper(3), POLLED)),
     "diff": diff(affected, healthy),

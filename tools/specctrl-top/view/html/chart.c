@@ -80,6 +80,11 @@ void chart_box(FILE *out, enum fill fill, struct span x, struct span y, const ch
 		fputs("/>", out);
 }
 
+void chart_bar_label(FILE *out, double x, const char *label)
+{
+	html_put(out, "<text x=\"%g%%\" dx=\"3\" y=\"12\">%s</text>\n", percent(x), label);
+}
+
 void chart_x_tick(FILE *out, double x, const char *label)
 {
 	const char *anchor = x <= 0 ? "start" : x >= 1 ? "end" : "middle";

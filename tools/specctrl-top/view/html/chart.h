@@ -42,6 +42,9 @@ static inline void chart_segment(FILE *out, enum fill fill, double from, double 
 	chart_box(out, fill, (struct span){ from, to }, (struct span){ 0, 1 }, value);
 }
 
+/* Writes @label in a bar, just to the right of @x. */
+void chart_bar_label(FILE *out, double x, const char *label);
+
 /* The label of a tick on the x axis may have several lines. */
 void chart_x_tick(FILE *out, double x, const char *label);
 void chart_y_tick(FILE *out, double y, const char *label);

@@ -66,8 +66,9 @@ static void section_unseen(const struct report *report, FILE *out)
 void html_print_report(const struct report *report, FILE *out)
 {
 	static void (*const sections[])(const struct report *, FILE *) = {
-		section_answer, section_tenants,  section_timeline, section_cores,  section_threads,
-		section_sleeps, section_findings, section_settings, section_unseen,
+		section_answer,	  section_tenants, section_timeline, section_stalls,
+		section_cores,	  section_threads, section_sleeps,   section_findings,
+		section_settings, section_unseen,
 	};
 
 	for_each_entry(section, sections)

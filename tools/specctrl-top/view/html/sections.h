@@ -11,6 +11,7 @@
 void section_answer(const struct report *report, FILE *out);
 
 void section_timeline(const struct report *report, FILE *out);
+void section_stalls(const struct report *report, FILE *out);
 void section_cores(const struct report *report, FILE *out);
 void section_tenants(const struct report *report, FILE *out);
 void section_threads(const struct report *report, FILE *out);

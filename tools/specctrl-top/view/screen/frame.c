@@ -95,6 +95,12 @@ static void draw_hints(struct scene *scene, struct pen *pen)
 static void draw_legend(const struct scene *scene, struct pen *pen)
 {
 	pen->x++;
+	if (scene->page == VIEW_STALLS) {
+		pen_print(pen, STYLE_FAINT,
+			  "The %d longest, and then each other thread's longest; + goes on",
+			  MAX_STALLS_REPORTED);
+		return;
+	}
 	if (scene->tab == VIEW_THREADS) {
 		beside_explain_briefly(pen, scene->report);
 		return;
@@ -125,7 +131,7 @@ void frame_draw(struct scene *scene, struct pen *pen)
 
 void frame_draw_tally(const struct scene *scene, struct pen *pen, const struct list_tally *tally)
 {
-	double seconds = account_seconds(&scene->report->account);
+	double seconds = tally->seconds ?: account_seconds(&scene->report->account);
 
 	pen_rule(pen, tally->title);
 	pen_print(pen, STYLE_FAINT, "in %.*f s ", seconds < 0.1 ? 2 : 1, seconds);

@@ -14,6 +14,7 @@ struct list_tally {
 	const char *sort; /* or NULL */
 	bool falling;
 	int first, end, count;
+	double seconds; /* 0 for those of the interval */
 };
 
 /* These draw the line over a list. */

@@ -39,6 +39,10 @@ void help_draw(struct scene *scene, struct pen *pen)
 	beside_explain(pen);
 
 	pen_newline(pen);
+	start_section(pen, "A stall's strip");
+	strip_explain(pen);
+
+	pen_newline(pen);
 	start_section(pen, "Marks");
 	for (int i = 0; i < nr_marks; i++) {
 		pen->x += 2;

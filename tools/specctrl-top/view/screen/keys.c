@@ -12,7 +12,8 @@
 #define TABLES	   (LISTS & ~BIT(VIEW_MAP))
 #define TABS	   (LISTS | BIT(VIEW_FINDINGS))
 #define CORE_PAGES (BIT(VIEW_CORE) | BIT(VIEW_SLEEPS))
-#define REPORTS	   (TABS | CORE_PAGES | BIT(VIEW_NEIGHBOURS))
+#define STALLS	   (BIT(VIEW_STALLS) | BIT(VIEW_STRIP))
+#define REPORTS	   (TABS | CORE_PAGES | BIT(VIEW_NEIGHBOURS) | STALLS)
 #define EVERYWHERE (REPORTS | BIT(VIEW_HELP))
 
 static bool is_in(const struct scene *scene, unsigned int mask)
@@ -22,7 +23,9 @@ static bool is_in(const struct scene *scene, unsigned int mask)
 
 static void move_selection(struct scene *scene, int by)
 {
-	if (scene->tab == VIEW_THREADS)
+	if (scene_has_stalls_open(scene))
+		stall_log_move(&scene->stalls, by);
+	else if (scene->tab == VIEW_THREADS)
 		groups_move(&scene->groups, by);
 	else
 		cores_move(&scene->cores, by);
@@ -65,10 +68,17 @@ static void go_across(struct scene *scene, int direction)
 		move_selection(scene, direction);
 }
 
+static bool has_rows(const struct scene *scene)
+{
+	if (scene_has_stalls_open(scene))
+		return scene->stalls.listed.stalls.count;
+	return scene->tab == VIEW_THREADS ? scene->groups.count : scene->cores.count;
+}
+
 /* Choosing a row keeps it open when another becomes the worst. */
 static void open_page(struct scene *scene, enum view_id page)
 {
-	if (!(scene->tab == VIEW_THREADS ? scene->groups.count : scene->cores.count))
+	if (!has_rows(scene))
 		return;
 	move_selection(scene, 0);
 	scene->page = page;
@@ -79,8 +89,10 @@ static void open_selection(struct scene *scene, int unused)
 {
 	if (is_in(scene, LISTS))
 		open_page(scene, scene->tab == VIEW_THREADS ? VIEW_NEIGHBOURS : VIEW_CORE);
+	else if (is_in(scene, BIT(VIEW_STALLS)))
+		open_page(scene, VIEW_STRIP);
 	else if (!scene->help_open)
-		scene->page = NO_PAGE;
+		scene->page = views[scene->page].under;
 }
 
 static void forget_choice(struct scene *scene)
@@ -96,7 +108,7 @@ static void back_out(struct scene *scene, int unused)
 	if (scene->help_open)
 		scene->help_open = false;
 	else if (scene->page)
-		scene->page = NO_PAGE;
+		scene->page = views[scene->page].under;
 	else if (*scene_filter(scene))
 		*scene_filter(scene) = '\0';
 	else
@@ -120,6 +132,16 @@ static void open_threads(struct scene *scene, int unused)
 	open_tab(scene, VIEW_THREADS);
 }
 
+static void toggle_stalls(struct scene *scene, int unused)
+{
+	bool was_open = is_in(scene, STALLS);
+
+	open_tab(scene, VIEW_THREADS);
+	if (!was_open)
+		scene->page = VIEW_STALLS;
+	stall_log_forget_choice(&scene->stalls);
+}
+
 static void toggle_sleeps(struct scene *scene, int unused)
 {
 	bool was_open = is_in(scene, BIT(VIEW_SLEEPS));
@@ -141,7 +163,7 @@ static void leave_traced_views(struct scene *scene, int unused)
 
 static void change_grouping(struct scene *scene, int unused)
 {
-	if (scene->tab == VIEW_THREADS)
+	if (scene->tab == VIEW_THREADS && !scene_has_stalls_open(scene))
 		scene->groups.grouping = (scene->groups.grouping + 1) % NR_GROUPINGS;
 }
 
@@ -195,10 +217,13 @@ const struct binding bindings[] = {
 	  .names = "Tab Shift-Tab", .help = "the next view, or the one before",
 	  .hint_key = "Tab", .hint = "view", .hint_views = TABS },
 	{ .forth = { '\n' }, .act = open_selection,
-	  .names = "Enter", .help = "open the selected core or thread, or close it",
-	  .hint_key = "Enter", .hint = "open", .hint_views = LISTS },
+	  .names = "Enter", .help = "open the selected core, thread or stall, or close it",
+	  .hint_key = "Enter", .hint = "open", .hint_views = LISTS | BIT(VIEW_STALLS) },
 	{ .forth = { 't' }, .act = open_threads,
 	  .names = "t", .help = "the threads, and what ran beside each; this starts a tracer" },
+	{ .forth = { 'l' }, .act = toggle_stalls,
+	  .names = "l", .help = "list the threads' longest stalls; this starts a tracer",
+	  .hint_key = "l", .hint = "stalls", .hint_views = BIT(VIEW_THREADS) | BIT(VIEW_NEIGHBOURS) },
 	{ .forth = { 'p' }, .act = change_grouping,
 	  .names = "p", .help = "group the threads by process, cgroup or tenant, or not at all",
 	  .hint_key = "p", .hint = "group", .hint_views = BIT(VIEW_THREADS) },
@@ -206,15 +231,15 @@ const struct binding bindings[] = {
 	  .names = "s", .help = "the selected core's sleeps and wakers; this starts a tracer",
 	  .hint_key = "s", .hint = "sleeps", .hint_views = BIT(VIEW_CORE) },
 	{ .forth = { 'x' }, .act = leave_traced_views, .requests = { 0, SCREEN_UNTRACE },
-	  .use = USE_LIVE, .names = "x", .help = "stop the tracers that t and s started" },
+	  .use = USE_LIVE, .names = "x", .help = "stop the tracers that t, l and s started" },
 	{ .forth = { KEY_ESCAPE }, .act = back_out,
 	  .names = "Esc", .help = "close; else drop the filter; else select the first row",
 	  .hint_key = "Esc", .hint = "back", .hint_views = EVERYWHERE & ~TABS },
 	{ .back = { KEY_UP, 'k' }, .forth = { KEY_DOWN, 'j' }, .act = go_line,
 	  .names = "Up Down k j", .help = "move by a line",
-	  .hint_key = "j k", .hint = "scroll", .hint_views = EVERYWHERE & ~LISTS },
+	  .hint_key = "j k", .hint = "scroll", .hint_views = EVERYWHERE & ~LISTS & ~BIT(VIEW_STALLS) },
 	{ .back = { KEY_LEFT }, .forth = { KEY_RIGHT }, .act = go_across,
-	  .names = "Left Right", .help = "the core or thread before, or the next",
+	  .names = "Left Right", .help = "the core, thread or stall before, or the next",
 	  .hint_key = "Left Right", .hint = "core", .hint_views = CORE_PAGES },
 	{ .back = { KEY_PPAGE }, .forth = { KEY_NPAGE }, .act = go_page,
 	  .names = "PgUp PgDn", .help = "move by a page" },

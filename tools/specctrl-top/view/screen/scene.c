@@ -9,6 +9,7 @@ const struct view views[NR_VIEWS] = {
 	[VIEW_THREADS] = { "Threads" },
 	[VIEW_CORE] = { .is_page = true },
 	[VIEW_NEIGHBOURS] = { .is_page = true },
+	[VIEW_STRIP] = { .is_page = true, .under = VIEW_STALLS },
 	[VIEW_SLEEPS] = { .is_page = true },
 	[VIEW_HELP] = { .is_page = true },
 };

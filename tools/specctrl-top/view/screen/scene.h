@@ -7,6 +7,7 @@
 #include "view/screen/groups.h"
 #include "view/screen/graph.h"
 #include "view/screen/screen.h"
+#include "view/screen/stall_log.h"
 #include "view/screen/steady_fix.h"
 
 enum view_id {
@@ -18,6 +19,8 @@ enum view_id {
 	NR_TABS,
 	VIEW_CORE = NR_TABS, /* these open over a tab */
 	VIEW_NEIGHBOURS,
+	VIEW_STALLS,
+	VIEW_STRIP,
 	VIEW_SLEEPS,
 	VIEW_HELP,
 	NR_VIEWS
@@ -38,6 +41,7 @@ struct scene {
 	struct cores cores;
 	struct groups groups;
 	struct graph graph;
+	struct stall_log stalls;
 	struct steady_fix fix;
 	int thread_widths[NR_GROUPINGS]
 			 [MAX_THREAD_COLUMNS]; /* of the columns of the threads' table */
@@ -50,7 +54,8 @@ struct scene {
 
 struct view {
 	const char *name;
-	bool is_page; /* text to scroll through, and not cores to choose from */
+	bool is_page;	    /* text to scroll through, and not cores to choose from */
+	enum view_id under; /* the page that closing it leaves, or NO_PAGE */
 };
 
 extern const struct view views[NR_VIEWS];
@@ -58,6 +63,11 @@ extern const struct view views[NR_VIEWS];
 static inline enum view_id scene_view(const struct scene *scene)
 {
 	return scene->help_open ? VIEW_HELP : scene->page ?: scene->tab;
+}
+
+static inline bool scene_has_stalls_open(const struct scene *scene)
+{
+	return scene->page == VIEW_STALLS || scene->page == VIEW_STRIP;
 }
 
 static inline char *scene_filter(struct scene *scene)
@@ -81,6 +91,8 @@ void findings_draw(struct scene *scene, struct pen *pen);
 void core_draw(struct scene *scene, struct pen *pen);
 void threads_draw(struct scene *scene, struct pen *pen);
 void neighbours_draw(struct scene *scene, struct pen *pen);
+void stalls_draw(struct scene *scene, struct pen *pen);
+void strip_draw(struct scene *scene, struct pen *pen);
 void sleeps_draw(struct scene *scene, struct pen *pen);
 void help_draw(struct scene *scene, struct pen *pen);
 
@@ -89,6 +101,7 @@ void core_draw_preview(struct scene *scene, struct pen *pen);
 void rows_draw_selected(struct scene *scene, struct pen *pen);
 int rows_selected_height(const struct scene *scene, const struct pen *pen);
 void neighbours_draw_preview(struct scene *scene, struct pen *pen);
+void strip_explain(struct pen *pen);
 void header_draw(const struct scene *scene, struct pen *pen, int most_lines);
 
 /* The findings that concern @subject, or all of them if that is NULL; and else the words @none. */

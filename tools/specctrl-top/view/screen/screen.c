@@ -21,6 +21,8 @@ static void (*const draw_view[NR_VIEWS])(struct scene *scene, struct pen *pen) =
 	[VIEW_THREADS] = threads_draw,
 	[VIEW_CORE] = core_draw,
 	[VIEW_NEIGHBOURS] = neighbours_draw,
+	[VIEW_STALLS] = stalls_draw,
+	[VIEW_STRIP] = strip_draw,
 	[VIEW_SLEEPS] = sleeps_draw,
 	[VIEW_HELP] = help_draw,
 };
@@ -42,6 +44,7 @@ void screen_close(struct screen *screen)
 {
 	terminal_close();
 	graph_free(&screen->scene.graph);
+	stall_log_free(&screen->scene.stalls);
 	cores_free(&screen->scene.cores);
 	groups_free(&screen->scene.groups);
 	steady_fix_free(&screen->scene.fix);
@@ -51,6 +54,7 @@ void screen_close(struct screen *screen)
 void screen_remember(struct screen *screen, const struct account *account, long number)
 {
 	graph_add(&screen->scene.graph, account, number);
+	stall_log_add(&screen->scene.stalls, account, number);
 }
 
 void screen_show(struct screen *screen, const struct report *report, long number)
@@ -61,6 +65,7 @@ void screen_show(struct screen *screen, const struct report *report, long number
 	if (!scene->report && report->workload && scene->tab == VIEW_CORES && !scene->typing)
 		scene->tab = VIEW_THREADS;
 	scene->report = report;
+	stall_log_list(&scene->stalls, report, number);
 	steady_fix_update(&scene->fix, report,
 			  number == scene->playback->number + 1 && !scene->playback->paused);
 }
@@ -90,8 +95,9 @@ static void list_afresh(struct scene *scene)
 
 	cores_list(&scene->cores, report, scene->tab == VIEW_MAP);
 	groups_list(&scene->groups, scene->tab == VIEW_THREADS ? report : NULL);
-	if (scene->page == VIEW_NEIGHBOURS ? !report->workload : !scene->cores.count)
-		scene->page = NO_PAGE;
+	if (scene->tab == VIEW_THREADS ? !report->workload && views[scene->page].is_page :
+					 !scene->cores.count)
+		scene->page = views[scene->page].under;
 }
 
 /* Draws in ncurses's memory only. */

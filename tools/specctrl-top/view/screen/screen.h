@@ -53,7 +53,7 @@ struct screen;
 struct screen *screen_open(const struct playback *playback);
 void screen_close(struct screen *screen);
 
-/* Adds an interval to the graphs, whether or not it is ever shown. */
+/* Adds an interval to the graphs and the stalls, whether or not it is ever shown. */
 void screen_remember(struct screen *screen, const struct account *account, long number);
 
 /* @report must last until another is shown. @number is that of its interval. */

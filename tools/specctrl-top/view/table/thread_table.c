@@ -7,6 +7,7 @@
 #include "lib/fail.h"
 #include "view/table/thread_cell.h"
 #include "view/words/actor_text.h"
+#include "view/words/stall_lanes.h"
 
 #define MAX_LINES	20
 #define MAX_STALL_LINES 5
@@ -104,16 +105,21 @@ void threads_print_table(const struct report *report, FILE *out)
 	text_table_finish(table, out);
 }
 
-const char *say_stall_parts(const struct report *report, const struct stall *stall)
+/* "logship (pid 901, SCHED_FIFO 60) 100 ms, then interrupt eth0 3.1 ms" */
+static const char *say_stall_parts(const struct report *report, const struct stall *stall)
 {
-	const struct thread_table *table = &report->workload->time->times;
 	const char *text = NULL;
 
-	for_each_stall_part(part, &stall->behind) if ((double)part->ns >=
-						      NOTABLE_PART * (double)stall->ns) text =
-		say_joined(text, ", then ",
-			   say("%s %s", say_neighbour(report, table_actor(table, part->actor)),
-			       say_length((double)part->ns)));
+	for_each_stall_part(part, &stall->behind)
+	{
+		const struct actor *actor = table_actor(&report->workload->time->times,
+							part->actor);
+
+		if ((double)part->ns >= NOTABLE_PART * (double)stall->ns)
+			text = say_joined(text, ", then ",
+					  say("%s %s", say_stall_culprit(report, actor),
+					      say_length((double)part->ns)));
+	}
 	return text ?: "-";
 }
 
@@ -133,7 +139,7 @@ void stalls_print_table(const struct report *report, FILE *out)
 		struct libscols_line *line = must(scols_table_new_line(table, NULL));
 		const char *const cells[] = {
 			say_stall_time(stall),
-			say("%s%s", say_length((double)stall->ns), stall->goes_on ? "+" : ""),
+			say_stall_length(stall),
 			say("%d", stall->cpu),
 			say_actor(&report->workload->time->times.actors[stall->who]),
 			say_stall_parts(report, stall),

@@ -23,7 +23,4 @@ void threads_print_table(const struct report *report, FILE *out);
 /* Prints the few longest of the stalls that reach --stall, if there are any. */
 void stalls_print_table(const struct report *report, FILE *out);
 
-/* "logship (pid 901, SCHED_FIFO 60) 100 ms, then interrupt eth0 3.1 ms" */
-const char *say_stall_parts(const struct report *report, const struct stall *stall);
-
 #endif
