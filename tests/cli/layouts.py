@@ -173,11 +173,11 @@ class Layout:
 
     def actor(self, task: Task) -> Object:
         rank = {"policy": task.policy, "priority": task.priority} if self.surveyed else {}
-        return thread(task.pid, f"t{task.pid}", cgroup=task.unit, **rank)
+        return {**thread(task.pid, f"t{task.pid}", cgroup=task.unit), **rank}
 
     def placement(self, task: Task) -> Object:
         cpuset = self.cpusets.get(task.unit)
-        group = in_group(task.unit, cpus=cpuset and cpu_list(cpuset), cpu_cgroup="/",
+        group = in_group(task.unit, cpus=cpu_list(cpuset or ()), cpu_cgroup="/",
                          group_pinned=int(task.affinity != self.permitted(task)))
         return placed(self.actor(task), cpu_list(task.affinity), cpu_list(self.permitted(task)),
                       **(group if self.surveyed else {}),

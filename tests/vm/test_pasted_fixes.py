@@ -213,7 +213,7 @@ def test_the_kubelet_s_cpus_are_not_free(guest):
     state = '{"policyName":"static","defaultCpuSet":"0-4,6-7","entries":{"a1":{"app":"5"}}}'
     guest.run(f"mkdir -p /var/lib/kubelet; cd /var/lib/kubelet; "
               f"echo '{state}' >cpu_manager_state; "
-              "printf '%s\\n' '# reservedSystemCPUs: 2' 'reservedSystemCPUs: \"0, 7\"' >config.yaml")
+              "printf '%s\\n' '# reservedSystemCPUs: 2' 'reservedSystemCPUs: \"0,7\"' >config.yaml")
     with running(guest, f"exec {STEADY}", NEIGHBOUR) as (victim, _):
         found = find(guest, f"-p {victim}", "busy-sibling")
         guest.run("rm /var/lib/kubelet/config.yaml")

@@ -84,7 +84,9 @@ static bool has_managed_name(const char *name)
 	for_each_entry(word, words)
 		if (strstr(name, *word))
 			return true;
-	/* NVMe's first queue is for its administration, and may share an interrupt with the next. */
+	/*
+	 * NVMe's first queue is for its administration, and may share an interrupt with the next.
+	 */
 	return queue && !text_is(queue, "q0");
 }
 

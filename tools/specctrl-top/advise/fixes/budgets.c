@@ -66,7 +66,9 @@ static bool ran_out_of_rt_budget(const struct layout *layout)
 	return layout->finding->present.mask & BIT(CAUSE_RT_BUDGET);
 }
 
-/* A thread that spins alone on its CPU gains little by being real-time, and pays with the budget. */
+/*
+ * A thread that spins alone on its CPU gains little by being real-time, and pays with the budget.
+ */
 void leave_realtime(const struct layout *layout, struct fix *fix)
 {
 	fix->id = FIX_LEAVE_REALTIME;

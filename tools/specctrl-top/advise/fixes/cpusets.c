@@ -58,7 +58,9 @@ static size_t own_threads_in(const struct layout *layout, const char *group)
 	return count;
 }
 
-/* The unit only ever loses CPUs: those of the victims' cores, and those that others have claimed. */
+/*
+ * The unit only ever loses CPUs: those of the victims' cores, and those that others have claimed.
+ */
 void confine_culprit_s_unit(const struct layout *layout, struct fix *fix)
 {
 	struct tenant_cgroup owner;
@@ -102,7 +104,10 @@ static void add_cores(const struct layout *layout, struct fix *fix, const struct
 		cpuset_and(&core, permitted);
 		cpuset_and(&core, &layout->machine->online);
 		cpuset_or(&fix->cpus, &core);
-		/* Too few cores harm the workload itself, so only a set that is large enough is tried. */
+		/*
+		 * Too few cores harm the workload itself, so only a set that is large enough is
+		 * tried.
+		 */
 		if (cpuset_count(&fix->cpus) >= own_demand(layout) - layout->report->threshold &&
 		    try_fix(layout, fix) == OUTCOME_HARMS) {
 			fix->cpus = before;

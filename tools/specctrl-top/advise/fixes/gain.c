@@ -14,6 +14,9 @@
 /* A thread that was crowded out of a CPU may take this many times more, once its rival has left. */
 #define REBOUND 10
 
+/* A CPU counts for this much even where a load wants nothing of it. */
+#define TINY 0.000001
+
 /* No thread waits for longer than this many times what it runs, in a forecast. */
 #define STARVED 100
 
@@ -23,8 +26,8 @@ static double mean_over_cpus(const struct trial *trial, const struct load *load,
 	double sum = 0, weight = 0;
 
 	for_each_cpu(cpu, &load->seen) {
-		sum += (load->on[cpu] + 1e-9) * figure(trial, load, cpu);
-		weight += load->on[cpu] + 1e-9;
+		sum += (load->on[cpu] + TINY) * figure(trial, load, cpu);
+		weight += load->on[cpu] + TINY;
 	}
 	return weight ? sum / weight : STARVED;
 }

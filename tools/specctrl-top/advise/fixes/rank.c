@@ -55,7 +55,9 @@ static double weight_against(const struct layout *layout, const struct fix *fix,
 			    &layout->placements->quotas[step->which] == cgroup)
 				weight = step->value;
 
-	/* A cgroup's weight is divided among its threads. Of a rival's, we may not know them all. */
+	/*
+	 * A cgroup's weight is divided among its threads. Of a rival's, we may not know them all.
+	 */
 	for_each_load(other, layout)
 		if (load->victim && (load_is_in(other, cgroup->cgroup) || other->kind == LOAD_REST))
 			demand += other->demand;

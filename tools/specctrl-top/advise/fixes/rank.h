@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* How the scheduler divides one CPU between two loads, by their policies, nice values and weights. */
+/*
+ * How the scheduler divides one CPU between two loads, by their policies, nice values and weights.
+ */
 #ifndef ADVISE_FIXES_RANK_H
 #define ADVISE_FIXES_RANK_H
 

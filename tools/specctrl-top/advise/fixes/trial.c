@@ -95,7 +95,9 @@ static double core_busy(const struct trial *trial, int cpu)
 	return busy;
 }
 
-/* The scheduler looks for an idle core, and then for an idle CPU. Among isolated CPUs it does not. */
+/*
+ * The scheduler looks for an idle core, and then for an idle CPU. Among isolated CPUs it does not.
+ */
 static int choose_cpu(const struct trial *trial, const struct load *load)
 {
 	int best = cpuset_first(&load->allowed);
@@ -113,7 +115,7 @@ static int choose_cpu(const struct trial *trial, const struct load *load)
 static void place(struct trial *trial, struct load *load)
 {
 	double most = load->kind == LOAD_THREAD || load->kind == LOAD_IRQ ? 1 : PIECE;
-	int nr_pieces = MAX((int)ceil(load->demand / most - 1e-6), 1);
+	int nr_pieces = MAX((int)ceil(load->demand / most - 0.000001), 1);
 
 	load->seen = (struct cpuset){};
 	for (int i = 0; i < nr_pieces && !cpuset_empty(&load->allowed); i++) {

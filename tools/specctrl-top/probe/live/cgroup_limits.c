@@ -61,10 +61,10 @@ static bool read_effective(struct cpuset *cpus, struct root *root, char *cgroup)
 	const char *file = is_v1(root, HIERARCHY_CPUSET) ? "cpuset.effective_cpus" :
 							   "cpuset.cpus.effective";
 
-	do
+	do {
 		if (read_cpus(cpus, root, cgroup, file))
 			return true;
-	while (go_up(cgroup));
+	} while (go_up(cgroup));
 	return false;
 }
 
@@ -160,7 +160,9 @@ void placement_read_members(struct placement *placement, struct root *root)
 	struct census census = { placement, root };
 	struct tenant_cgroup owner;
 
-	placement->group_threads = placement->group_processes = placement->group_pinned = 0;
+	placement->group_threads = 0;
+	placement->group_processes = 0;
+	placement->group_pinned = 0;
 	tenant_cgroup_parse(&owner, placement->group);
 	if (strlen(placement->group) < 2 || !*placement->group_folder ||
 	    tenant_is_shared(&owner.tenant))
@@ -168,7 +170,7 @@ void placement_read_members(struct placement *placement, struct root *root)
 	text_set(census.folder, placement->group_folder);
 	count_members(&census);
 	if (census.nr_cgroups > MAX_CGROUPS || placement->group_threads > MAX_MEMBERS)
-		placement->group_threads = placement->group_processes = 0;
+		placement->group_threads = 0;
 }
 
 static bool read_number(long *number, struct root *root, const struct quota *quota,

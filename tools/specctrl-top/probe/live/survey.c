@@ -17,10 +17,10 @@ struct rps_search {
 
 static bool read_queue(struct rps_queue *queue, struct root *root)
 {
-	return !cpuset_parse_mask(
-		&queue->cpus,
-		root_read(root, NET_DIR "/%s/queues/rx-%d/rps_cpus", queue->device, queue->number) ?:
-			"?");
+	const char *mask = root_read(root, NET_DIR "/%s/queues/rx-%d/rps_cpus", queue->device,
+				     queue->number);
+
+	return mask && !cpuset_parse_mask(&queue->cpus, mask);
 }
 
 static void add_queue(struct survey *survey, const struct rps_queue *queue)

@@ -81,7 +81,9 @@ static bool await(int signal)
 	return !sigwait(&wanted, &got) && got == signal;
 }
 
-/* Returns the command's status, 0 once all that it started has ended too, or -1 if we are to end. */
+/*
+ * Returns the command's status, 0 once all that it started has ended too, or -1 if we are to end.
+ */
 static int run_once(const char *command)
 {
 	pid_t shell = start_command(command), ended;

@@ -163,9 +163,11 @@ static const char *say_claims(const struct context *c)
 	const char *residents = say_residents(c->report, &c->contention->claimed);
 	bool kubelet = cpuset_meets(&survey->reserved, &c->contention->claimed) ||
 		       cpuset_meets(&survey->exclusive, &c->contention->claimed);
+	const char *pins = residents ? say("threads are pinned there (%s)", residents) : NULL;
 
-	return say_joined(residents ? say("threads are pinned there (%s)", residents) : NULL, ", and ", kubelet ? "the kubelet keeps CPUs there" : NULL) ?:
-		       "threads are pinned there";
+	if (kubelet)
+		return say_joined(pins, ", and ", "the kubelet keeps CPUs there");
+	return pins ?: "threads are pinned there";
 }
 
 static const char *no_free_core(const struct context *c)
