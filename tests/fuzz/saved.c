@@ -88,8 +88,7 @@ void fuzz_recording(char *input, size_t size)
 
 	recorded_feed_seek(&recorded, LONG_MAX);
 	recorded_feed_seek(&recorded, 0);
-	feed_sum(&recorded.feed, &account);
-	fuzz_show(&account);
+	fuzz_show_report(feed_report(&recorded.feed, &recorded.scope, recorded.sample));
 	recorded_feed_close(&recorded);
 }
 

@@ -120,6 +120,8 @@ static void add_ticks(const struct interval *interval, int cpu)
 	const struct cpu_sample *a = &interval->before->cpus[cpu], *b = &interval->after->cpus[cpu];
 	struct cpu_time *time = &interval->account->cpus[cpu];
 
+	if (a->has_run_delay && b->has_run_delay)
+		time->run_delay_ns = growth(a->run_delay_ms, b->run_delay_ms) * NSEC_PER_MSEC;
 	if (!a->has_ticks || !b->has_ticks)
 		return;
 	time->idle_ticks_ns = clamp_to(rise(a->idle_ticks, b->idle_ticks) * TICK_NS, interval->ns);
@@ -185,6 +187,10 @@ void account_between(struct account *account, const struct sample *before,
 				     .cpus = must_calloc(machine->nr_cpus, sizeof(*account->cpus)),
 				     .nr_cpus = machine->nr_cpus };
 	memcpy(account->sources, after->sources, sizeof(account->sources));
+	if (before->pressure_ms)
+		account->pressure_ns =
+			clamp_to(growth(before->pressure_ms, after->pressure_ms) * NSEC_PER_MSEC,
+				 interval.ns);
 
 	interval.epoch = epoch_start(account, machine, old, &seen);
 	interval.epoch->ns = interval.ns;

@@ -51,6 +51,7 @@ static void add_cpu(struct cpu_time *sum, const struct cpu_time *later, unsigned
 	sum->untraced |= later->untraced;
 	sum->idle_ticks_ns += later->idle_ticks_ns;
 	sum->steal_ns += later->steal_ns;
+	sum->run_delay_ns += later->run_delay_ns;
 	span_add(&sum->busy, later->busy);
 	span_add(&sum->kernel, later->kernel);
 	span_add(&sum->held, later->held);
@@ -113,6 +114,7 @@ void account_add_copy(struct account *sum, const struct account *later)
 
 	sleeps_add(&sum->sleeps, later->sleeps);
 	sum->ns += later->ns;
+	sum->pressure_ns += later->pressure_ns;
 	sum->wall_ns = later->wall_ns;
 	sum->has_legacy_ibrs = later->has_legacy_ibrs;
 	memcpy(sum->sources, later->sources, sizeof(sum->sources));

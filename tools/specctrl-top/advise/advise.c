@@ -40,7 +40,7 @@ static void choose_cpus(struct report *report, const struct scope *scope)
 {
 	report->shown = scope->all_cpus ? report->machine->present : scope->cpus;
 	cpuset_and(&report->shown, &report->machine->present);
-	if (report->account.workload)
+	if (report->account.workload && !scope->seeks_victims)
 		judge_workload(report, &report->shown);
 	for_each_cpu(cpu, &report->shown)
 		if (report_is_online(report, cpu) || report->account.cpus[cpu].measured_ns)
@@ -88,6 +88,16 @@ static void find_task_controls(struct report *report)
 	FOR_EACH_CONTROL_FINDING(FIND)
 }
 
+/* This follows the verdict, and adds no finding: a fix is for a workload that someone has named. */
+static void seek_victims(struct report *report)
+{
+	struct cpuset cpus = report->victims;
+
+	report->seeks_victims = true;
+	judge_workload(report, &cpus);
+	rank_victims(report);
+}
+
 struct report *report_with_history(struct account *account, const struct scope *scope,
 				   struct history *history, bool by_minute)
 {
@@ -101,6 +111,8 @@ struct report *report_with_history(struct account *account, const struct scope *
 	find_experiments(report);
 	order_findings(report);
 	report->verdict = judge(report);
+	if (report->account.workload && scope->seeks_victims)
+		seek_victims(report);
 	choose_headline(report);
 	report->sleeps = judge_sleeps(report);
 	return report;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "advise/fixes/cores.h"
+#include "advise/incidents.h"
 #include "advise/workload.h"
 #include "lib/fail.h"
 
@@ -58,19 +59,27 @@ static struct split split_figure(const struct report *report, const struct threa
 	return split;
 }
 
+enum finding_id main_kind_of(const struct report *report, const struct thread_group *thread,
+			     enum figure figure)
+{
+	return figure == FIGURE_LONGEST_STALL ? FINDING_STALL :
+						split_figure(report, thread, figure).largest;
+}
+
 struct span suffered_by_share(const struct report *report, const struct thread_group *thread,
 			      enum finding_id id)
 {
+	struct span in_incidents = span_exactly(incidents_time(report, thread, id));
 	struct split split;
 
 	if (thread_is_crowded(report, thread, finding_kinds[id].figure) != YES)
-		return SPAN_NONE;
+		return in_incidents;
 	split = split_figure(report, thread, finding_kinds[id].figure);
 	if (id == split.largest ||
 	    (split.ns[id].min >= NOTABLE_SHARE * thread->sums.ns[FIGURE_RAN].max &&
 	     split.ns[id].min >= NOTABLE_PART * split.ns[split.largest].min))
 		return split.ns[id];
-	return SPAN_NONE;
+	return in_incidents;
 }
 
 struct span suffered_by_share_or_stall(const struct report *report,
@@ -225,6 +234,12 @@ static void name_culprits_of(const struct report *report, struct finding *findin
 	const struct finding_kind *kind = &finding_kinds[finding->id];
 	double ns = split_figure(report, thread, kind->figure).ns[finding->id].min;
 
+	/* What is slight over a long run may add up to more than an incident, and do no harm. */
+	if (thread_is_crowded(report, thread, kind->figure) != YES &&
+	    incidents_time(report, thread, finding->id)) {
+		incidents_name_culprits(report, thread, finding);
+		return;
+	}
 	for_each_part(part, group_parts(thread, finding_state(finding->id)))
 	{
 		bool is_device = part->actor->kind == ACTOR_IRQ && part->actor->irq != NO_IRQ &&

@@ -26,7 +26,11 @@ void find_contention(struct report *report, const struct contention_rule *rule);
 /* Sorts the report's findings from @first on, the costliest first. */
 void sort_contention(struct report *report, size_t first);
 
-/* A thread suffers a kind's part of a figure that is too high, unless that part is slight. */
+/* The kind that accounts for most of one of a thread's figures. */
+enum finding_id main_kind_of(const struct report *report, const struct thread_group *thread,
+			     enum figure figure);
+
+/* A thread suffers a kind's part of a figure that is too high, unless that part is slight. Otherwise it suffers what it lost in incidents of the kind. */
 struct span suffered_by_share(const struct report *report, const struct thread_group *thread,
 			      enum finding_id id);
 

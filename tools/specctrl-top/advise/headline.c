@@ -3,6 +3,7 @@
 
 #include "advise/course.h"
 #include "lib/fail.h"
+#include "model/run_queues.h"
 #include "model/shared_cores.h"
 
 /* To go on and to come back are alike: either needs its fix now. */
@@ -83,10 +84,15 @@ static struct headline about_ibrs(const struct report *report)
 	return headline;
 }
 
-static struct headline about_shared_cores(const struct report *report)
+/* To wait is worse than to share. A CPU's busiest thread may be the culprit, so it is no victim. */
+static struct headline about_cpus(const struct report *report)
 {
 	struct headline headline = { TOPIC_NEIGHBOURS, any_core_is_shared(report), .cpu = -1 };
+	struct run_queues queues = find_run_queues(report);
 
+	if (queues.count)
+		return (struct headline){ TOPIC_NEIGHBOURS, YES, .cpu = queues.cpu,
+					  .has_run_queues = true };
 	if (headline.noisy != YES)
 		return headline;
 	headline.cpu = find_shared_cores(report, true).cpu;
@@ -160,12 +166,12 @@ static void list_findings(struct headline *headline, const struct report *report
 
 void choose_headline(struct report *report)
 {
-	struct headline neighbours = report->workload ? about_workload(report) :
-							about_shared_cores(report);
+	struct headline neighbours = report->workload ? about_workload(report) : about_cpus(report);
 	struct headline ibrs = about_ibrs(report), *headline = &report->headline;
 
 	*headline = neighbours_lead(report, &neighbours, &ibrs) ? neighbours : ibrs;
 	headline->noisy = neighbours.noisy;
+	headline->has_run_queues = neighbours.has_run_queues;
 	list_findings(headline, report);
 	for (size_t i = 0; i < report->nr_findings && !headline->to_fix; i++)
 		if (headline->findings[i]->nr_fixes)

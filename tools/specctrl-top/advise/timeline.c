@@ -48,11 +48,10 @@ static struct peak peak_of(const struct report *report, enum series series)
 	return peak;
 }
 
+/* A workload has incidents instead. */
 static bool is_crowded(const struct report *report, const struct peak peaks[NR_SERIES])
 {
-	if (report->workload)
-		return report->workload->noisy == YES;
-	return peaks[SERIES_SHARED].share.min >= NOISY;
+	return !report->workload && peaks[SERIES_SHARED].share.min >= NOISY;
 }
 
 void timeline_add_step(struct timeline *timeline, const struct report *report)
@@ -69,6 +68,11 @@ void timeline_add_step(struct timeline *timeline, const struct report *report)
 	step.crowded = is_crowded(report, step.peaks);
 	history_add_step(timeline->history, step.to, step.peaks);
 	course_add_step(timeline->history, report, from);
+	if (timeline->last.to.ns != from.ns)
+		timeline->last.report = NULL;
+	incidents_add_step(timeline->history, timeline->last,
+			   (struct judged_step){ report, from, step.to });
+	timeline->last = (struct judged_step){ report, from, step.to };
 
 	timeline->steps = must(reallocarray(timeline->steps, timeline->nr_steps + 1, sizeof(step)));
 	timeline->steps[timeline->nr_steps++] = step;
@@ -85,10 +89,8 @@ static void tell_step(struct history *history, const struct pending_step *step)
 	if (!step->crowded || !step->minutes_crowded)
 		return;
 	episode.verdict = VERDICT_CLEAR;
-	episode.series = peak_exceeds(&peaks[SERIES_WAITED], &peaks[SERIES_SHARED]) ?
-				 SERIES_WAITED :
-				 SERIES_SHARED;
-	episode.peak = peaks[episode.series];
+	episode.series = SERIES_SHARED;
+	episode.peak = peaks[SERIES_SHARED];
 	history_add_episode(history, &episode);
 }
 
@@ -164,9 +166,24 @@ void timeline_add_minute(struct timeline *timeline, const struct report *minute,
 	note_victims(history, minute);
 }
 
-struct history *timeline_finish(struct timeline *timeline)
+static int by_beginning(const void *first, const void *second)
 {
+	const struct episode *a = first, *b = second;
+
+	return ORDER(a->from.ns, b->from.ns)	     ?:
+		       ORDER(b->verdict, a->verdict) ?:
+		       ORDER(b->incident.lost_ns, a->incident.lost_ns);
+}
+
+struct history *timeline_finish(struct timeline *timeline, const struct account *sum)
+{
+	struct history *history = timeline->history;
+
 	tell_steps_before(timeline, INFINITY);
 	free(timeline->steps);
-	return timeline->history;
+	incidents_drop_culprits(history, sum->workload);
+	if (history->nr_episodes)
+		qsort(history->episodes, history->nr_episodes, sizeof(*history->episodes),
+		      by_beginning);
+	return history;
 }

@@ -6,7 +6,7 @@
 #ifndef ADVISE_TIMELINE_H
 #define ADVISE_TIMELINE_H
 
-#include "model/history.h"
+#include "advise/incidents.h"
 
 struct pending_step;
 
@@ -14,14 +14,16 @@ struct timeline {
 	struct history *history;
 	struct pending_step *steps; /* those that a later minute may still take in */
 	size_t nr_steps;
+	struct judged_step last;
 };
 
+/* @report must last until the next call has returned. */
 void timeline_add_step(struct timeline *timeline, const struct report *report);
 
 /* @minute ends with the latest step. Unless it is @full, the run has not yet lasted for one. */
 void timeline_add_minute(struct timeline *timeline, const struct report *minute, bool full);
 
-/* Returns the history, for the caller to free. */
-struct history *timeline_finish(struct timeline *timeline);
+/* Returns the history, for the caller to free. @sum is of the whole run. */
+struct history *timeline_finish(struct timeline *timeline, const struct account *sum);
 
 #endif

@@ -2,6 +2,7 @@
 #include "advise/workload.h"
 
 #include "advise/tenants.h"
+#include "advise/incidents.h"
 #include "advise/victims.h"
 #include "advise/workload_sums.h"
 #include "model/history.h"
@@ -103,21 +104,20 @@ enum answer thread_is_crowded(const struct report *report, const struct thread_g
 			      enum figure figure)
 {
 	const struct workload_report *workload = report->workload;
-	struct span wanted = thread->sums.ns[FIGURE_RAN];
+	const struct sums *sums = thread == workload->all ? &workload->judged : &thread->sums;
+	struct span wanted = sums->ns[FIGURE_RAN];
 
 	if (thread->actor && !workload_may_complain(workload->time, thread->actor))
 		return NO;
-	if (!thread->actor || figure == FIGURE_LONGEST_STALL)
-		return sums_are_crowded(report,
-					thread == workload->all ? &workload->judged : &thread->sums,
-					figure);
-	/* A thread is busy if it wants a CPU, whether or not it gets one. */
-	span_add(&wanted, thread->sums.ns[FIGURE_WAITED]);
-	return both(over_threshold(report, wanted),
-		    sums_are_crowded(report, &thread->sums, figure));
+	if ((!thread->actor && !workload->time->is_everything) || figure == FIGURE_LONGEST_STALL)
+		return sums_are_crowded(report, sums, figure);
+	/* A thread is busy if it wants a CPU, whether or not it gets one. So is a whole machine. */
+	span_add(&wanted, sums->ns[FIGURE_WAITED]);
+	return both(over_threshold(report, wanted), sums_are_crowded(report, sums, figure));
 }
 
-enum answer thread_is_noisy(const struct report *report, const struct thread_group *thread)
+static enum answer is_noisy_on_the_whole(const struct report *report,
+					 const struct thread_group *thread)
 {
 	static const enum figure figures[] = { FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED,
 					       FIGURE_LONGEST_STALL };
@@ -126,6 +126,11 @@ enum answer thread_is_noisy(const struct report *report, const struct thread_gro
 	for_each_entry(figure, figures)
 		noisy = either(noisy, thread_is_crowded(report, thread, *figure));
 	return noisy;
+}
+
+enum answer thread_is_noisy(const struct report *report, const struct thread_group *thread)
+{
+	return worst_incident(report, thread) ? YES : is_noisy_on_the_whole(report, thread);
 }
 
 bool thread_is_worse_off(const struct thread_group *a, double a_ns, const struct thread_group *b,
@@ -185,8 +190,21 @@ static void judge_neighbours(const struct report *report)
 					crowded_ns(workload->worst)))
 			workload->worst = thread;
 	}
+	/* The victim of an incident may since have lost its name to a longer table. */
+	for_each_episode(episode,
+			 report->history) if (episode->incident.lost_ns &&
+					      (!workload->incident ||
+					       episode->incident.lost_ns >
+						       workload->incident->incident.lost_ns))
+		workload->incident = episode;
+	if (workload->incident)
+		workload->noisy = YES;
 	if (workload->noisy == YES && !workload->worst)
 		workload->worst = workload->all;
+	if (workload->worst && is_noisy_on_the_whole(report, workload->worst) == YES)
+		workload->incident = NULL;
+	else if (workload->worst)
+		workload->incident = worst_incident(report, workload->worst) ?: workload->incident;
 
 	/* A workload that never ran has met nobody. */
 	if (workload->time->waits_unknown || workload->time->lost_waits ||

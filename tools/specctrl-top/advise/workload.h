@@ -14,7 +14,7 @@ void judge_workload(struct report *report, struct cpuset *cpus);
 enum answer thread_is_crowded(const struct report *report, const struct thread_group *thread,
 			      enum figure figure);
 
-/* Whether it had enough of any of those. */
+/* Whether it had enough of any of those, on the whole or in some second of a run. */
 enum answer thread_is_noisy(const struct report *report, const struct thread_group *thread);
 
 /*

@@ -80,6 +80,17 @@ static const char *set_threshold(struct options *options, char *argument)
 	return value_percent(argument, &options->scope.threshold);
 }
 
+static const char *set_stall(struct options *options, char *argument)
+{
+	return value_stall(argument, &options->scope.stall_ns);
+}
+
+static const char *set_fail_on(struct options *options, char *argument)
+{
+	options->fail_on_noisy = true;
+	return strcasecmp(argument, "noisy") ? "noisy" : NULL;
+}
+
 static const char *set_hardware(struct options *options, char *unused)
 {
 	options->hardware = true;
@@ -187,6 +198,12 @@ static const char *set_per_cpu(struct options *options, char *unused)
 	return NULL;
 }
 
+static const char *set_per_thread(struct options *options, char *unused)
+{
+	options->layout.per_thread = true;
+	return NULL;
+}
+
 static const char *set_batch(struct options *options, char *unused)
 {
 	options->format = options->format ?: FORMAT_TABLE;
@@ -291,6 +308,9 @@ const struct option_entry option_table[] = {
 	  "follow COMMAND and its descendants, or else all that runs" },
 	{ "threshold", 0, "PERCENT", JUDGING, set_threshold,
 	  "the exposure that counts as affected (5)" },
+	{ "stall", 0, "TIME", JUDGING, set_stall, "the stall that counts as noisy (10ms)" },
+	{ "fail-on", 0, "noisy", TOP | CHECK, set_fail_on,
+	  "exit with 2 if the neighbours were noisy, and with 3 if that is unknown" },
 	{ "hardware", 0, NULL, SAMPLING, set_hardware,
 	  "read the register itself, which interrupts CPUs" },
 	{ "sleeps", 0, NULL, VIEWING | CHECK, set_sleeps,
@@ -313,6 +333,8 @@ const struct option_entry option_table[] = {
 	{ "json", 0, NULL, VIEWING | CHECK | MEASURE | DIFF, set_json,
 	  "print one JSON object an interval" },
 	{ "csv", 0, NULL, VIEWING, set_csv, "print one CSV row for each CPU and interval" },
+	{ "per-thread", 0, NULL, VIEWING, set_per_thread,
+	  "with --csv, print a row for each thread instead" },
 	{ "html", 0, NULL, TOP | CHECK | MEASURE | REPLAY | DIFF, set_html,
 	  "print one page, with charts, to attach to a ticket" },
 	{ "output", 'o', "FILE", VIEWING | CHECK | MEASURE | CUT | DIFF, set_output,

@@ -188,6 +188,12 @@ static void check_together(const struct options *options)
 	if (options->root && (selectors->nr_tids || selectors->nr_comms || selectors->nr_cgroups ||
 			      selectors->threads))
 		fail(EX_USAGE, "--root cannot be used with --tid, --comm, --cgroup or --threads");
+	if (options->fail_on_noisy && options->command == &commands[COMMAND_TOP] &&
+	    !options->program)
+		fail(EX_USAGE,
+		     "--fail-on judges one report, so it needs -- COMMAND, or check before it");
+	if (layout->per_thread && (options->format != FORMAT_CSV || layout->show || layout->hide))
+		fail(EX_USAGE, "--per-thread needs --csv, and takes neither --show nor --hide");
 	if (options->program && !*options->program)
 		fail(EX_USAGE, "-- needs a command after it");
 	if (options->program && options->count &&
@@ -229,6 +235,10 @@ void options_parse(struct options *options, int argc, char **argv)
 	read_options(options, argc, argv);
 	take_operands(options, argc - optind, argv + optind);
 	settle_cpus(&options->scope);
+	if ((options->layout.per_thread ||
+	     (options->fail_on_noisy && !options->nr_operands && !options->root)) &&
+	    !workload_is_selected(&options->selectors))
+		options->selectors.threads = true;
 	check_recording(options);
 	check_html(options);
 	check_together(options);

@@ -59,10 +59,16 @@ int record_run(const struct options *options)
 	fail_after(NULL);
 	live_feed_keep_summary(&live, &options->scope);
 
-	if (wants_reports(options))
-		feed_print(&live.feed, &options->scope, header.command, &output);
-	else if (!options->program && !options->count && isatty(STDERR_FILENO))
+	if (wants_reports(options) && options->program) {
+		struct report *report = feed_report(&live.feed, &options->scope, sampling.sample);
+
+		output_report(&output, report);
+		report_free(report);
+	} else if (wants_reports(options)) {
+		feed_print(&live.feed, &options->scope, &output);
+	} else if (!options->program && !options->count && isatty(STDERR_FILENO)) {
 		fprintf(stderr, "Recording to %s; Ctrl-C ends it.\n", options->output);
+	}
 
 	/* The recording goes on if whoever read the reports has gone. */
 	while (feed_next(&live.feed, &account))

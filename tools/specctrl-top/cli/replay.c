@@ -5,7 +5,7 @@
 #include "run/player.h"
 #include "run/recorded_report.h"
 
-static void print_page(struct recorded_feed *recorded, bool by_minute, struct output *output)
+static void print_whole(struct recorded_feed *recorded, bool by_minute, struct output *output)
 {
 	struct report *report = recorded_feed_report(recorded, by_minute);
 
@@ -29,10 +29,10 @@ int replay_run(const struct options *options)
 
 	output_open(&output, options, stdout);
 	output.is_one_piece = true;
-	if (options->format == FORMAT_HTML)
-		print_page(&recorded, !command, &output);
+	if (options->format == FORMAT_HTML || command)
+		print_whole(&recorded, !command, &output);
 	else
-		feed_print(&recorded.feed, &recorded.scope, command, &output);
+		feed_print(&recorded.feed, &recorded.scope, &output);
 	if (!recorded_feed_close(&recorded))
 		return EX_DATAERR;
 	output_finish(&output);

@@ -147,6 +147,21 @@ const char *value_interval(const char *text, uint64_t *ns)
 	return NULL;
 }
 
+const char *value_stall(const char *text, double *ns)
+{
+	static const struct unit units[] = {
+		{ "us", 1e3 },	 { "\u00b5s", 1e3 }, { "usec", 1e3 }, { "ms", 1e6 },
+		{ "msec", 1e6 }, { "s", 1e9 },	     { "sec", 1e9 },  {},
+	};
+
+	*ns = NSEC_PER_USEC * round(parse_quantity(text, units) / NSEC_PER_USEC);
+	if (strchr(text, ','))
+		return "a decimal point and no comma, as in 0.5ms";
+	if (!(*ns >= NSEC_PER_USEC && *ns <= 3600.0 * NSEC_PER_SEC))
+		return "a time with its unit, from 1us to 3600s, such as 500us or 10ms";
+	return NULL;
+}
+
 const char *value_percent(const char *text, double *share)
 {
 	static const struct unit units[] = { { "", 1 }, { "%", 1 }, {} };

@@ -14,6 +14,9 @@ const char *value_cpus(const char *text, struct cpuset *cpus);
 /* Takes "0.5", "500ms" and "1m". */
 const char *value_interval(const char *text, uint64_t *ns);
 
+/* Takes "10ms", "500 us" and "0.1s". A bare number is refused, as its unit would be a guess. */
+const char *value_stall(const char *text, double *ns);
+
 /* Takes "5" and "5%", and gives 0.05. */
 const char *value_percent(const char *text, double *share);
 

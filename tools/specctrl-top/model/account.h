@@ -85,6 +85,7 @@ struct cpu_time {
 	struct state_time states[NR_STATES];
 	struct guest_time guest;
 	double idle_ticks_ns, steal_ns; /* by /proc/stat, which tells of unwatched CPUs too */
+	double run_delay_ns; /* the sum of threads' waits for it, as far as the kernel has counted */
 
 	/* These are unions of its rows, and so have closer bounds than the rows' sums. */
 	struct span exposed, shared;
@@ -106,8 +107,9 @@ struct cpu_time {
 };
 
 struct account {
-	double ns;	  /* 0 for a saved tree, which shows no activity */
-	uint64_t wall_ns; /* its end, since 1970 */
+	double ns;	    /* 0 for a saved tree, which shows no activity */
+	uint64_t wall_ns;   /* its end, since 1970 */
+	double pressure_ns; /* for which some thread waited, where no CPU has a run delay */
 	struct source_status sources[NR_SOURCES];
 	enum answer has_legacy_ibrs;
 

@@ -16,7 +16,8 @@ enum topic {
 
 struct headline {
 	enum topic topic;
-	enum answer noisy; /* the answer on neighbours, whether or not it leads */
+	enum answer noisy;   /* the answer on neighbours, whether or not it leads */
+	bool has_run_queues; /* there is no workload, and the kernel's counters show waiting */
 
 	const struct finding *finding; /* NULL if the answer rests on none */
 	struct course course;

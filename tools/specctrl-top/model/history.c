@@ -57,18 +57,29 @@ static void join(struct episode *episode, const struct episode *later)
 	}
 }
 
+static struct episode *append(struct history *history, const struct episode *episode)
+{
+	history->episodes =
+		must(reallocarray(history->episodes, history->nr_episodes + 1, sizeof(*episode)));
+	history->episodes[history->nr_episodes++] = *episode;
+	return history->episodes;
+}
+
+void history_remove_episode(struct history *history, size_t index)
+{
+	struct episode *episode = &history->episodes[index];
+
+	memmove(episode, episode + 1, (--history->nr_episodes - index) * sizeof(*episode));
+}
+
 void history_add_episode(struct history *history, const struct episode *episode)
 {
 	size_t first = 0, second = 0, last = 0, count = 0;
 	double shortest_ns = INFINITY;
-	struct episode *all;
-
-	all = must(reallocarray(history->episodes, history->nr_episodes + 1, sizeof(*all)));
-	history->episodes = all;
-	all[history->nr_episodes++] = *episode;
+	struct episode *all = append(history, episode);
 
 	for (size_t i = 0; i < history->nr_episodes; i++) {
-		if (all[i].verdict != episode->verdict)
+		if (all[i].verdict != episode->verdict || all[i].incident.lost_ns)
 			continue;
 		if (count++ && all[i].from.ns - all[last].to.ns < shortest_ns) {
 			shortest_ns = all[i].from.ns - all[last].to.ns;
@@ -80,7 +91,81 @@ void history_add_episode(struct history *history, const struct episode *episode)
 	if (shortest_ns > LONGEST_PAUSE_NS && count <= MAX_EPISODES)
 		return;
 	join(&all[first], &all[second]);
-	memmove(&all[second], &all[second + 1], (--history->nr_episodes - second) * sizeof(*all));
+	history_remove_episode(history, second);
+}
+
+bool episode_is_of(const struct episode *episode, const struct actor *victim)
+{
+	const struct incident *incident = &episode->incident;
+
+	return incident->lost_ns &&
+	       (victim ? !actor_compare(&incident->victim, victim) : !incident->victim.kind);
+}
+
+static const struct actor *victim_of(const struct episode *episode)
+{
+	return episode->incident.victim.kind ? &episode->incident.victim : NULL;
+}
+
+static void join_incident(struct episode *episode, const struct episode *later)
+{
+	struct incident *incident = &episode->incident;
+
+	/* A step is in two seconds, and may be told with each. */
+	if (later->to.ns <= episode->to.ns)
+		return;
+	join(episode, later);
+	if (incident->kind == FINDING_STALL)
+		incident->kind = later->incident.kind;
+	incident->lost_ns += later->incident.lost_ns;
+	incident->longest_stall_ns = greater(incident->longest_stall_ns,
+					     later->incident.longest_stall_ns);
+}
+
+static bool victim_has_another(const struct history *history, const struct episode *episode)
+{
+	for_each_episode(other, history) if (other != episode &&
+					     episode_is_of(other, victim_of(episode))) return true;
+	return false;
+}
+
+static void drop_least_incident(struct history *history)
+{
+	const struct episode *least = NULL, *least_spare = NULL;
+
+	for_each_episode(episode, history)
+	{
+		double ns = episode->incident.lost_ns;
+
+		if (ns && (!least || ns < least->incident.lost_ns))
+			least = episode;
+		if (ns && (!least_spare || ns < least_spare->incident.lost_ns) &&
+		    victim_has_another(history, episode))
+			least_spare = episode;
+	}
+	history_remove_episode(history, (least_spare ?: least) - history->episodes);
+	history->incidents_dropped++;
+}
+
+void history_add_incident(struct history *history, const struct episode *episode)
+{
+	size_t count = 0;
+
+	for (size_t i = 0; i < history->nr_episodes; i++) {
+		struct episode *earlier = &history->episodes[i];
+
+		count += !!earlier->incident.lost_ns;
+		if (episode->from.ns - earlier->to.ns > LONGEST_PAUSE_NS ||
+		    earlier->series != episode->series ||
+		    !episode_is_of(earlier, victim_of(episode)) ||
+		    actor_compare(&earlier->incident.culprit, &episode->incident.culprit))
+			continue;
+		join_incident(earlier, episode);
+		return;
+	}
+	if (count == MAX_EPISODES)
+		drop_least_incident(history);
+	append(history, episode);
 }
 
 void history_add_change(struct history *history, struct moment from, const char *id,

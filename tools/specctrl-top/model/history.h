@@ -30,12 +30,22 @@ static inline bool peak_exceeds(const struct peak *a, const struct peak *b)
 	       (a->share.min >= b->share.min && a->share.max > b->share.max + 0.0001);
 }
 
+/* Who hurt whom in an episode of a workload, and how. */
+struct incident {
+	double lost_ns; /* 0 in any other episode */
+	enum finding_id kind;
+	struct actor victim; /* of no kind if the workload suffered only as a whole */
+	struct actor culprit;
+	double longest_stall_ns;
+};
+
 /* A stretch with one verdict. Those of VERDICT_CLEAR are the stretches of sharing or waiting. */
 struct episode {
 	enum verdict verdict;
 	struct moment from, to;
 	enum series series;
 	struct peak peak;
+	struct incident incident;
 };
 
 /* A setting that was one thing at @from and another at @to. The values are NULL if unknown. */
@@ -63,6 +73,7 @@ struct history {
 
 	struct episode *episodes; /* in the order of their beginnings */
 	size_t nr_episodes;
+	long incidents_dropped;
 	struct episode worst[NR_SERIES]; /* minutes, or all of a run that is shorter */
 
 	struct setting_change changes[MAX_CHANGES];
@@ -103,6 +114,20 @@ void history_add_step(struct history *history, struct moment to,
 
 /* Adds @episode, which is no earlier than any other, or makes the last of its kind longer. */
 void history_add_episode(struct history *history, const struct episode *episode);
+
+/*
+ * The same for an episode that has an incident, which joins only one of the same victim and culprit.
+ * Past MAX_EPISODES the least goes, and a victim's only one goes last.
+ */
+void history_add_incident(struct history *history, const struct episode *episode);
+void history_remove_episode(struct history *history, size_t index);
+
+/* Whether @episode is an incident of @victim, or with NULL of the workload as a whole. */
+bool episode_is_of(const struct episode *episode, const struct actor *victim);
+
+#define for_each_episode(each, history)                                           \
+	for (const struct episode *each = (history) ? (history)->episodes : NULL; \
+	     each && each < (history)->episodes + (history)->nr_episodes; each++)
 
 /* Copies the values. */
 void history_add_change(struct history *history, struct moment from, const char *id,

@@ -105,7 +105,8 @@ struct scope {
 	bool all_cpus;
 	struct cpuset cpus; /* the possible victims */
 	double threshold;
-	double stall_ns; /* from which a stall is noisy; 0 for the default */
+	double stall_ns;    /* from which a stall is noisy; 0 for the default */
+	bool seeks_victims; /* nobody chose the workload, so the verdict is still of the CPUs */
 };
 
 static inline double scope_stall_ns(const struct scope *scope)
@@ -124,7 +125,8 @@ struct report {
 	struct cpuset shown; /* the CPUs in scope, and their siblings */
 
 	struct workload_report *workload; /* or NULL; it narrows the scope */
-	struct sleep_report *sleeps;	  /* or NULL */
+	bool seeks_victims;
+	struct sleep_report *sleeps; /* or NULL */
 
 	struct history *history; /* of a whole run, or NULL */
 	bool by_minute;		 /* what any minute of the history suffered counts for the whole */

@@ -79,6 +79,9 @@ struct cpu_sample {
 	uint64_t steal_ticks;
 	struct guest_counts guest;
 
+	bool has_run_delay;
+	uint64_t run_delay_ms; /* for which threads have waited for it, by /proc/schedstat */
+
 	bool has_cache;
 	uint64_t cache;
 	unsigned int seen_clear, seen_set; /* the states in which the cache was seen so */
@@ -97,6 +100,7 @@ struct sample {
 	uint64_t number;  /* in that run, from 1; or 0 if it is not known */
 	struct source_status sources[NR_SOURCES];
 	enum answer has_legacy_ibrs; /* the processor has, for guests to use */
+	uint64_t pressure_ms; /* "some" of /proc/pressure/cpu, if there is no run delay; or 0 */
 	struct machine machine;
 	struct cpu_sample *cpus;	/* machine.nr_cpus of them */
 	struct workload_time *workload; /* since the sample before, or NULL */

@@ -63,9 +63,10 @@ struct workload_report {
 	const struct thread_group *worst; /* if so, the thread that lost most, or else @all */
 	size_t nr_crowded;		  /* the threads that did */
 
-	enum answer noisy_in_sight; /* the same, but for what a hypervisor may hide */
-	bool lost_to_steal;	    /* enough to keep it from being quiet */
-	double steal_ns;	    /* that a hypervisor took from the CPUs where it ran */
+	enum answer noisy_in_sight;	/* the same, but for what a hypervisor may hide */
+	bool lost_to_steal;		/* enough to keep it from being quiet */
+	const struct episode *incident; /* its worst, if only that makes it noisy; or NULL */
+	double steal_ns;		/* that a hypervisor took from the CPUs where it ran */
 };
 
 /* The greatest of the times for which it surely shared a core, waited, or was interrupted. */

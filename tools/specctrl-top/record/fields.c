@@ -63,6 +63,7 @@ const struct field header_fields[] = {
 	FIELD(interval_ns, UNSIGNED, .required = true, .least = 1, .most = 86400 * NSEC_PER_SEC),
 	FIELD(cpus, CPUS),
 	FIELD(threshold, SHARE, .required = true),
+	FIELD(stall_ns, UNSIGNED, .most = 3600 * NSEC_PER_SEC),
 	FIELD(command, BOOLEAN),
 	FIELD(flight, BOOLEAN),
 	FIELD(continues, BOOLEAN),
@@ -255,6 +256,7 @@ const struct field sample_fields[] = {
 	STRUCT("module", sources[SOURCE_MODULE], source_status_fields),
 	STRUCT("kvm", sources[SOURCE_KVM], source_status_fields),
 	CHOICE(has_legacy_ibrs, answers),
+	FIELD(pressure_ms, UNSIGNED),
 	{},
 };
 
@@ -330,6 +332,8 @@ const struct field cpu_sample_fields[] = {
 	FIELD(guest_ticks, UNSIGNED),
 	FIELD(steal_ticks, UNSIGNED),
 	STRUCT("guest", guest, guest_fields),
+	FIELD(has_run_delay, BOOLEAN),
+	FIELD(run_delay_ms, UNSIGNED),
 	FIELD(has_cache, BOOLEAN),
 	FIELD(cache, UNSIGNED, .required = true),
 	STATES(seen_clear),

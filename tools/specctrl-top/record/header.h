@@ -15,10 +15,11 @@ struct recording_header {
 	uint64_t interval_ns;
 	struct cpuset cpus; /* These are from -c. Empty means all. */
 	double threshold;
-	bool command;	/* It spans the life of a command, and gave one report. */
-	bool flight;	/* It is a part of a flight recording, */
-	bool continues; /* which had older parts when this one began. */
-	bool compact;	/* The format tells this. */
+	uint64_t stall_ns; /* 0 for the default */
+	bool command;	   /* It spans the life of a command, and gave one report. */
+	bool flight;	   /* It is a part of a flight recording, */
+	bool continues;	   /* which had older parts when this one began. */
+	bool compact;	   /* The format tells this. */
 };
 
 #endif

@@ -16,15 +16,6 @@ bool feed_next(struct feed *feed, struct account *account)
 	return true;
 }
 
-void feed_sum(struct feed *feed, struct account *whole)
-{
-	struct account latest;
-
-	*whole = (struct account){};
-	while (feed_next(feed, &latest))
-		account_add(whole, &latest);
-}
-
 static bool print(struct account *account, const struct scope *scope, struct output *output)
 {
 	struct report *report = report_new(account, scope);
@@ -34,31 +25,20 @@ static bool print(struct account *account, const struct scope *scope, struct out
 	return more;
 }
 
-void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struct output *output)
+void feed_print(struct feed *feed, const struct scope *scope, struct output *output)
 {
 	struct account account;
 
-	if (as_one) {
-		feed_sum(feed, &account);
-		print(&account, scope, output);
-		return;
-	}
 	while (feed_next(feed, &account) && print(&account, scope, output))
 		;
 }
 
-void feed_print_history(struct feed *feed, const struct scope *scope, const struct sample *first,
-			bool by_minute, struct output *output)
+struct report *feed_report(struct feed *feed, const struct scope *scope, const struct sample *first)
 {
 	struct whole_run *whole = whole_run_new(scope, first, 0);
 	struct account account;
-	struct report *report;
 
-	while (feed_next(feed, &account)) {
-		whole_run_add(whole, &account);
-		account_free(&account);
-	}
-	report = whole_run_report(whole, by_minute);
-	output_report(output, report);
-	report_free(report);
+	while (feed_next(feed, &account))
+		whole_run_take(whole, &account);
+	return whole_run_report(whole, false);
 }

@@ -20,15 +20,12 @@ struct feed {
 
 bool feed_next(struct feed *feed, struct account *account);
 
-/* Joins all that is left into one interval. */
-void feed_sum(struct feed *feed, struct account *whole);
+/* Prints a report on each interval. */
+void feed_print(struct feed *feed, const struct scope *scope, struct output *output);
 
-/* Prints a report on each interval, or with @as_one a single report on them all. */
-void feed_print(struct feed *feed, const struct scope *scope, bool as_one, struct output *output);
-
-/* Prints a single report with its history, for a run that starts at @first. */
-void feed_print_history(struct feed *feed, const struct scope *scope, const struct sample *first,
-			bool by_minute, struct output *output);
+/* Returns one report on all that is left, with its history, for a run that starts at @first. */
+struct report *feed_report(struct feed *feed, const struct scope *scope,
+			   const struct sample *first);
 
 struct recording_header recording_header_for(const struct options *options);
 

@@ -50,6 +50,7 @@ struct recording_header recording_header_for(const struct options *options)
 		.interval_ns = options->interval_ns,
 		.cpus = options->scope.cpus,
 		.threshold = options->scope.threshold,
+		.stall_ns = (uint64_t)options->scope.stall_ns,
 		.command = options->program,
 		.compact = options->compact,
 	};

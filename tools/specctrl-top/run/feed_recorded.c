@@ -153,6 +153,7 @@ static void choose_scope(struct recorded_feed *recorded, const struct options *o
 	*scope = options->scope;
 	if (!options->threshold_given)
 		scope->threshold = header->threshold;
+	scope->stall_ns = scope->stall_ns ?: (double)header->stall_ns;
 	sampling_check_scope(options, machine);
 	if (cpuset_empty(&covered))
 		return;

@@ -11,6 +11,7 @@
 
 #define SHORTEST_STEP_NS (NSEC_PER_SEC / 2)
 #define MAX_SAMPLES	 240
+#define FIRST_LOOK_NS	 (200 * NSEC_PER_MSEC)
 
 static struct report *check_saved(const struct options *options, struct root *root,
 				  const struct machine *machine)
@@ -63,17 +64,44 @@ static struct report *sample_once(struct sampling_loop *sampling, const struct s
 	return report_new(&account, scope);
 }
 
+/* The thread tracer costs every switch something, so it waits until the counters show a need. */
+static bool follow_all_if_noisy(struct sampling_loop *sampling, const struct scope *scope)
+{
+	uint64_t interval_ns = sampling->interval_ns;
+	struct report *look;
+	bool noisy;
+
+	sampling_set_interval(sampling, MIN(interval_ns, FIRST_LOOK_NS));
+	look = sample_once(sampling, scope);
+	noisy = look->headline.noisy == YES;
+	report_free(look);
+	if (noisy) {
+		sampling_follow_all(sampling, true);
+		sampling_sample(sampling, NULL);
+	}
+	sampling_set_interval(sampling, interval_ns);
+	return noisy;
+}
+
 static struct report *check_live(const struct options *options, struct root *root,
 				 const struct machine *machine)
 {
-	const struct scope *scope = &options->scope;
+	struct scope scope = options->scope;
 	struct sampling_loop sampling;
 	struct report *report;
 
-	sampling_start_on(&sampling, options, root, machine, scope->all_cpus ? NULL : &scope->cpus,
-			  &scope->cpus);
-	report = options->format == FORMAT_HTML ? sample_in_steps(&sampling, scope) :
-						  sample_once(&sampling, scope);
+	sampling_start_on(&sampling, options, root, machine, scope.all_cpus ? NULL : &scope.cpus,
+			  &scope.cpus);
+	/* With --hardware one more sample would interrupt every CPU once more. */
+	if (!sampling.sample->workload && sampling.sample->sources[SOURCE_BPF].on &&
+	    !options->hardware)
+		scope.seeks_victims = follow_all_if_noisy(&sampling, &scope);
+	/* One noisy second makes a long run noisy. */
+	if (options->format == FORMAT_HTML ||
+	    (sampling.sample->workload && sampling.interval_ns > NSEC_PER_SEC))
+		report = sample_in_steps(&sampling, &scope);
+	else
+		report = sample_once(&sampling, &scope);
 	sampling_stop(&sampling);
 	return report;
 }

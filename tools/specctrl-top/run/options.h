@@ -58,6 +58,7 @@ struct options {
 	long count; /* 0 means no end. */
 	struct scope scope;
 	bool threshold_given;
+	bool fail_on_noisy;
 	struct workload_selectors selectors;
 	bool hardware;
 	bool sleeps;

@@ -136,7 +136,7 @@ struct report *whole_run_report(struct whole_run *run, bool by_minute)
 	struct history *history;
 
 	end_minute(run);
-	history = timeline_finish(&run->timeline);
+	history = timeline_finish(&run->timeline, &run->sum);
 
 	report = report_with_history(&run->sum, &run->scope, history, by_minute);
 	report_free(run->last_step);

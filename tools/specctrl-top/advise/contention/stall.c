@@ -3,6 +3,7 @@
 #include "advise/contention.h"
 #include "advise/findings.h"
 #include "advise/fixes/offer.h"
+#include "advise/incidents.h"
 #include "advise/workload.h"
 
 static struct span suffered(const struct report *report, const struct thread_group *thread,
@@ -17,11 +18,17 @@ static struct span suffered(const struct report *report, const struct thread_gro
 }
 
 /* A thread that takes the CPU often and briefly is not to blame, however much that adds up to. */
-static void name_culprits_of(const struct thread_table *table, const struct stall *stall,
+static void name_culprits_of(const struct report *report, const struct thread_group *thread,
 			     struct finding *finding)
 {
-	if (!stall)
+	const struct thread_table *table = &report->workload->time->times;
+	const struct stall *stall = thread->worst_stall;
+
+	/* Among many victims, one's stalls may all have given way to longer ones. */
+	if (!stall) {
+		incidents_name_culprits(report, thread, finding);
 		return;
+	}
 	name_culprit(finding, table_actor(table, stall_main_actor(&stall->behind)));
 	for_each_stall_part(part, &stall->behind) if ((double)part->ns >=
 						      NOTABLE_PART * (double)stall->ns)
@@ -30,12 +37,11 @@ static void name_culprits_of(const struct thread_table *table, const struct stal
 
 static void name_culprits(const struct report *report, struct finding *finding)
 {
-	const struct thread_table *table = &report->workload->time->times;
 	const struct contention *contention = &finding->contention;
 
-	name_culprits_of(table, contention->worst->worst_stall, finding);
+	name_culprits_of(report, contention->worst, finding);
 	for (int i = 1; i < contention->nr_kept; i++)
-		name_culprits_of(table, contention->threads[i]->worst_stall, finding);
+		name_culprits_of(report, contention->threads[i], finding);
 }
 
 void find_stall(struct report *report)

@@ -57,6 +57,46 @@ void counters_sample_ticks(struct sample *sample, struct root *root)
 	}
 }
 
+/* A CPU's line has had the same fields since version 15 of the file. */
+#define RUN_DELAY_FIELD 8
+
+static bool sample_run_delays(struct sample *sample, struct root *root)
+{
+	char *text = root_read(root, "proc/schedstat");
+	bool any = false;
+
+	for_each_line(line, text) {
+		uint64_t ns;
+		long cpu;
+
+		if (!text_to_long(text_after(strsep(&line, " "), "cpu"), 10, &cpu) ||
+		    cpu >= sample->machine.nr_cpus)
+			continue;
+		for (int field = 1; field < RUN_DELAY_FIELD; field++)
+			strsep(&line, " ");
+		if (!text_to_u64(strsep(&line, " "), 10, &ns))
+			continue;
+		sample->cpus[cpu].has_run_delay = true;
+		sample->cpus[cpu].run_delay_ms = ns / NSEC_PER_MSEC;
+		any = true;
+	}
+	return any;
+}
+
+/* Pressure is a mean over the CPUs, so it is the second choice. RHEL has it off by default. */
+void counters_sample_waits(struct sample *sample, struct root *root)
+{
+	const char *text, *total;
+
+	if (sample_run_delays(sample, root))
+		return;
+	text = root_read(root, "proc/pressure/cpu");
+	total = text ? strstr(text, "total=") : NULL;
+	if (total)
+		sample->pressure_ms = strtoull(total + strlen("total="), NULL, 10) * NSEC_PER_USEC /
+				      NSEC_PER_MSEC;
+}
+
 static uint64_t read_counter(struct root *root, int cpu, int state, const char *name)
 {
 	uint64_t value = 0;

@@ -8,6 +8,9 @@
 
 void counters_sample_ticks(struct sample *sample, struct root *root);
 
+/* Reads for how long threads have waited for a CPU, where the kernel counts that. */
+void counters_sample_waits(struct sample *sample, struct root *root);
+
 /* For when there is no tracer. It takes 20 ms, to learn which sleeps have only just begun. */
 void counters_sample_states(struct sample *sample, struct root *root);
 

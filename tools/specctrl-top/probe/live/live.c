@@ -174,6 +174,7 @@ static void read_counters(struct live *live, struct sample *sample)
 		workload_sampler_end_interval(live->workload, sample);
 	if (live->sleeps)
 		sleep_tracer_sample(live->sleeps, sample);
+	counters_sample_waits(sample, live->root);
 
 	if (live->kernel)
 		kernel_state_sample(live->kernel, sample);

@@ -15,7 +15,7 @@ static bool is_formula(const char *cell)
 	return strspn(cell + strspn(cell, " \""), "=+-@");
 }
 
-static void print_text(const char *text, FILE *out)
+void csv_print_text(const char *text, FILE *out)
 {
 	bool quoted = strpbrk(text, ",\";");
 
@@ -51,7 +51,7 @@ static void print_states(const struct report *report, int cpu, FILE *out)
 			text_add(cell, "", "%.4f", share);
 		text_add(cell, "", ":%s", column_on_off(in->ibrs.on) ?: "");
 	}
-	print_text(cell, out);
+	csv_print_text(cell, out);
 }
 
 static void print_cell(const struct column *column, const struct report *report, int cpu, FILE *out)
@@ -70,7 +70,7 @@ static void print_cell(const struct column *column, const struct report *report,
 		fprintf(out, "%.4f", value.number);
 		break;
 	case VALUE_TEXT:
-		print_text(value.text, out);
+		csv_print_text(value.text, out);
 		break;
 	case VALUE_SIBLINGS:
 		for_each_sibling(sibling, report->machine, cpu) {
@@ -90,6 +90,10 @@ void csv_print(const struct report *report, const struct layout *layout, bool fi
 {
 	const struct account *account = &report->account;
 
+	if (layout->per_thread) {
+		csv_print_threads(report, first, out);
+		return;
+	}
 	if (first) {
 		fputs("time,seconds,mode,verdict", out);
 		for (int i = 0; i < nr_columns; i++)

@@ -38,6 +38,22 @@ static struct json_object *episode_json(const struct episode *episode, const cha
 	return object;
 }
 
+static struct json_object *sharing_json(const struct report *report, const struct episode *episode)
+{
+	const struct incident *incident = &episode->incident;
+	struct json_object *object = episode_json(episode, NULL), *culprit;
+
+	if (!incident->lost_ns)
+		return object;
+	culprit = must(json_object_new_object());
+	json_put(object, "finding", json_text(finding_kinds[incident->kind].id));
+	json_put(object, "lost", seconds(incident->lost_ns));
+	json_put(object, "tenant", workload_tenant_json(&incident->victim));
+	json_put(object, "culprit", culprit);
+	workload_put_actor(culprit, report, &incident->culprit);
+	return object;
+}
+
 static void put_changes(struct json_object *top, const struct history *history)
 {
 	struct json_object *array = json_put_array(top, "changes");
@@ -70,8 +86,9 @@ static void put_gaps(struct json_object *top, const struct gaps *gaps)
 	json_put(top, "gaps_dropped", json_count((double)(gaps->count - gaps->nr_listed)));
 }
 
-void history_put_json(struct json_object *top, const struct history *history)
+void history_put_json(struct json_object *top, const struct report *report)
 {
+	const struct history *history = report->history;
 	struct json_object *episodes, *sharing, *worst;
 
 	json_put(top, "from", time_of(history_start(history)));
@@ -81,11 +98,13 @@ void history_put_json(struct json_object *top, const struct history *history)
 		const struct episode *episode = &history->episodes[i];
 
 		if (episode->verdict == VERDICT_CLEAR)
-			json_object_array_add(sharing, episode_json(episode, NULL));
+			json_object_array_add(sharing, sharing_json(report, episode));
 		else
 			json_object_array_add(episodes,
 					      episode_json(episode, episode_name(episode)));
 	}
+
+	json_put(top, "sharing_dropped", json_count((double)history->incidents_dropped));
 
 	worst = json_put_array(top, "worst");
 	for_each_entry(minute, history->worst)

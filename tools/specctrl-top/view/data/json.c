@@ -175,7 +175,7 @@ struct json_object *json_report(const struct report *report)
 		workload_put_json(top, report);
 	sleeps_put_json(top, report);
 	if (report->history)
-		history_put_json(top, report->history);
+		history_put_json(top, report);
 	say_forget();
 	return top;
 }

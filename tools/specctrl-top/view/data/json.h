@@ -22,17 +22,19 @@ void workload_put_json(struct json_object *top, const struct report *report);
 void workload_put_columns(struct json_object *object, const struct report *report,
 			  const struct thread_group *group, unsigned int sorts);
 
+/* It is NULL for an actor that has none. */
+struct json_object *workload_tenant_json(const struct actor *actor);
+
 /* Adds "kind", and whatever names an actor of that kind. */
 void workload_put_actor(struct json_object *object, const struct report *report,
 			const struct actor *actor);
-const char *actor_kind_id(const struct actor *actor);
 
 /* Adds to a finding about its neighbours what other findings do not have. */
 void workload_put_finding(struct json_object *object, const struct report *report,
 			  const struct finding *finding);
 
 /* Adds "from", "episodes", "sharing", "worst", "changes" and "changes_dropped". */
-void history_put_json(struct json_object *top, const struct history *history);
+void history_put_json(struct json_object *top, const struct report *report);
 
 /* Does nothing for a report without sleeps. */
 void sleeps_put_json(struct json_object *top, const struct report *report);

@@ -13,7 +13,7 @@
 /* Past so many, the threads and interrupts of a list are one entry, of the others. */
 #define MAX_NAMED_PARTS 10
 
-const char *actor_kind_id(const struct actor *actor)
+static const char *actor_kind_id(const struct actor *actor)
 {
 	static const char *const ids[NR_ACTOR_KINDS] = {
 		[ACTOR_UNKNOWN] = "unknown",
@@ -55,6 +55,11 @@ static struct json_object *tenant_json(const struct tenant *tenant, int vcpu)
 	if (vcpu != NO_VCPU)
 		json_put(object, "vcpu", json_count(vcpu));
 	return object;
+}
+
+struct json_object *workload_tenant_json(const struct actor *actor)
+{
+	return actor->tenant.kind ? tenant_json(&actor->tenant, actor_vcpu(actor)) : NULL;
 }
 
 static struct json_object *cpus_json(const struct thread_group *group)

@@ -16,6 +16,8 @@ struct topic_text topic_text(const struct report *report, enum topic topic)
 		return (struct topic_text){ verdict_name(report->verdict), summary_text(report) };
 	if (report->workload)
 		return (struct topic_text){ neighbours_name(noisy), workload_text(report) };
+	if (report->headline.has_run_queues)
+		return (struct topic_text){ neighbours_name(noisy), run_queues_text(report) };
 	return (struct topic_text){ noisy == YES ? "shared" : neighbours_name(noisy),
 				    sharing_text(report) };
 }
@@ -50,6 +52,8 @@ static const char *title_without_finding(const struct report *report)
 		[YES] = "Work shared its core with other work",
 	};
 
+	if (report->headline.topic == TOPIC_NEIGHBOURS && report->headline.has_run_queues)
+		return "Threads waited for a CPU";
 	if (report->headline.topic == TOPIC_NEIGHBOURS)
 		return (report->workload ? of_workload : of_cores)[report->headline.noisy];
 	if (report->verdict == VERDICT_AFFECTED)

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/report/history_text.h"
 
+#include "view/words/actor_text.h"
 #include "view/words/gap_text.h"
 #include "view/words/say_time.h"
 
@@ -19,6 +20,8 @@ static double history_ns(const struct history *history)
 
 const char *episode_name(const struct episode *episode)
 {
+	if (episode->incident.lost_ns && episode->series != SERIES_SHARED)
+		return finding_kinds[episode->incident.kind].id;
 	return episode->verdict == VERDICT_CLEAR ? "sharing" : verdict_name(episode->verdict);
 }
 
@@ -49,9 +52,40 @@ static const char *say_peak(const struct episode *episode, const char *up_to)
 		   say_percentage(peak->share));
 }
 
+static const char *say_incident(const struct episode *episode)
+{
+	const struct incident *incident = &episode->incident;
+	enum figure figure = finding_kinds[incident->kind].figure;
+	const char *who = incident->victim.kind ? say_actor(&incident->victim) : "The workload";
+	const char *share = say_percentage(episode->peak.share);
+	const char *text;
+
+	if (figure == FIGURE_LONGEST_STALL)
+		text = say("%s stalled for up to %s", who, say_length(incident->longest_stall_ns));
+	else if (figure == FIGURE_INTERRUPTED)
+		text = say("%s was interrupted for up to %s of the time", who, share);
+	else
+		text = say("%s %s for up to %s of the time", who,
+			   figure == FIGURE_SHARED ? "shared its core" : "waited for a CPU", share);
+	if (incident->culprit.kind != ACTOR_UNKNOWN)
+		text = say("%s, %s %s", text, figure == FIGURE_SHARED ? "beside" : "behind",
+			   say_actor(&incident->culprit));
+	if (incident->longest_stall_ns && figure != FIGURE_LONGEST_STALL)
+		text = say("%s, and stalled for up to %s", text,
+			   say_length(incident->longest_stall_ns));
+	return text;
+}
+
+const char *history_incident_text(const struct history *history, const struct episode *episode)
+{
+	return say("%s, from %s", say_incident(episode), episode_when(history, episode));
+}
+
 /* "CPU 2, running l2fwd (pid 812), was exposed for up to 100% of the time." */
 static const char *episode_text(const struct episode *episode)
 {
+	if (episode->incident.lost_ns)
+		return say("%s.", say_incident(episode));
 	if (episode->peak.share.max < LEAST_SHARE)
 		return "Nothing was exposed.";
 	return say("%s.", say_peak(episode, "up to "));
@@ -117,16 +151,20 @@ const char *history_summary(const struct report *report)
 						    NULL;
 }
 
+static double gravity(const struct episode *episode)
+{
+	return episode->incident.lost_ns ?: length_ns(episode);
+}
+
 static bool is_told(const struct history *history, const struct episode *episode, int most)
 {
-	int longer = 0;
+	int graver = 0;
 
-	for (const struct episode *other = history->episodes;
-	     other < history->episodes + history->nr_episodes; other++)
-		longer += other->verdict == episode->verdict &&
-			  (length_ns(other) > length_ns(episode) ||
-			   (length_ns(other) == length_ns(episode) && other < episode));
-	return longer < most;
+	for_each_episode(other, history)
+		graver += other->verdict == episode->verdict &&
+			  (gravity(other) > gravity(episode) ||
+			   (gravity(other) == gravity(episode) && other < episode));
+	return graver < most;
 }
 
 static double distance_ns(const struct setting_change *change, struct moment moment)
@@ -188,7 +226,7 @@ static void explain_gaps(const struct history *history, struct reader *reader)
 
 void explain_history(const struct history *history, int most, struct reader *reader)
 {
-	long left_out = history->changes_dropped, listed = 0;
+	long left_out = history->changes_dropped + history->incidents_dropped, listed = 0;
 	bool told[MAX_CHANGES] = {};
 
 	explain_paragraph(reader, PARAGRAPH_TEXT, "Run",

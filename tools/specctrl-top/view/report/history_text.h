@@ -25,4 +25,7 @@ const char *history_loss_note(const struct report *report);
 /* Tells the @most longest episodes of each verdict, and as many other changes. */
 void explain_history(const struct history *history, int most, struct reader *reader);
 
+/* "db (pid 812) waited for a CPU for up to 90% of the time, behind gzip (pid 901), from ..." */
+const char *history_incident_text(const struct history *history, const struct episode *episode);
+
 #endif

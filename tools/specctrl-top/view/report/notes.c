@@ -18,10 +18,11 @@ static const char *sharing_has_a_cost(const struct report *report)
 
 static const char *busy_sibling(const struct report *report)
 {
-	const char *text = report->workload ? NULL : busy_siblings_text(report);
+	const char *text;
 
-	if (report->workload)
+	if (report->workload && !report->seeks_victims)
 		return sharing_has_a_cost(report);
+	text = busy_siblings_text(report);
 	return text ? say("%s That can slow both; -p PID or --threads names a thread's neighbours.",
 			  text) :
 		      NULL;

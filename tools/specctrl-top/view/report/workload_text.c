@@ -4,6 +4,7 @@
 
 #include "view/words/actor_text.h"
 #include "view/words/sleeps_text.h"
+#include "view/report/history_text.h"
 #include "view/report/workload_text.h"
 
 const char *neighbours_name(enum answer noisy)
@@ -78,7 +79,9 @@ static const char *say_worst(const struct report *report)
 	const struct workload_report *workload = report->workload;
 	size_t more = workload->nr_crowded - !!workload->nr_crowded;
 
-	return say("%s.%s", say_harm(report, workload->worst),
+	return say("%s.%s",
+		   workload->incident ? history_incident_text(report->history, workload->incident) :
+					say_harm(report, workload->worst),
 		   more ? say(" %zu more thread%s shared or waited too.", more,
 			      more == 1 ? "" : "s") :
 			  "");

@@ -7,6 +7,7 @@
 
 struct layout {
 	column_mask show, hide; /* with no @show, each view has its own choice */
+	bool per_thread;	/* in CSV */
 	bool summary_only;
 	bool quiet;
 };

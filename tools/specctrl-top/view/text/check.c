@@ -6,6 +6,7 @@
 #include "view/report/history_text.h"
 #include "view/table/hurt_table.h"
 #include "view/table/thread_table.h"
+#include "view/table/victim_table.h"
 #include "view/report/headline_text.h"
 
 #define LABEL_WIDTH	  11
@@ -68,6 +69,24 @@ static void print_verdict(const struct report *report, struct reader *reader)
 			  say("%s; %s", evidence, explain_machine(report)));
 }
 
+static void print_threads(const struct report *report, struct printer *printer)
+{
+	const struct workload_report *workload = report->workload;
+	int pid = workload->nr_victims ? workload->processes.list->actor->thread.pid : 0;
+
+	hurts_print_table(report, printer->out);
+	if (workload->time->is_everything)
+		victims_print_table(report, printer->out);
+	if (!report->seeks_victims)
+		threads_print_table(report, printer->out);
+	stalls_print_table(report, printer->out);
+	if (!report->seeks_victims || !pid)
+		return;
+	fputc('\n', printer->out);
+	explain_paragraph(&printer->reader, PARAGRAPH_TEXT, "Next",
+			  say("For a victim's fix, name it: specctrl-top check -p %d", pid));
+}
+
 void check_print(const struct report *report, FILE *out, int width)
 {
 	struct printer printer = {
@@ -80,11 +99,8 @@ void check_print(const struct report *report, FILE *out, int width)
 	};
 
 	print_verdict(report, &printer.reader);
-	if (report->workload) {
-		hurts_print_table(report, out);
-		threads_print_table(report, out);
-		stalls_print_table(report, out);
-	}
+	if (report->workload)
+		print_threads(report, &printer);
 	for (size_t i = 0; i < report->nr_findings; i++)
 		explain_finding(report, report->headline.findings[i], &printer.reader);
 	sleeps_print(report, out, width);

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/words/sharing_text.h"
 
+#include "model/run_queues.h"
+
 static const char *say_cpu(const struct report *report, int cpu)
 {
 	const struct thread *thread = &report->account.cpus[cpu].thread;
@@ -36,6 +38,25 @@ const char *sharing_text(const struct report *report)
 		       "siblings.";
 	return say("No core %s shared for %.0f%% of the time.",
 		   any_core_is_shared(report) == NO ? "was" : "is known to have been", 100 * NOISY);
+}
+
+const char *run_queues_text(const struct report *report)
+{
+	struct run_queues found = find_run_queues(report);
+	double waiting = found.ns / report->account.ns;
+	const char *where = found.cpu < 0 ? "a CPU" : say("CPU %d", found.cpu);
+	const char *text = waiting < 1.5 ?
+				   say("Threads waited for %s for %.0f%% of the time", where,
+				       100 * lesser(waiting, 1)) :
+				   say("On average %.1f threads waited for %s", waiting, where);
+
+	if (found.count > 1)
+		text = say("%s, and for %d more for %.0f%% of the time or over", text,
+			   found.count - 1, 100 * NOISY);
+	return say(
+		"%s, by the kernel's counters. They do not tell who waited behind whom; --threads "
+		"does, as root.",
+		text);
 }
 
 const char *busy_siblings_text(const struct report *report)

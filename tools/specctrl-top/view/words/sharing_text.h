@@ -9,6 +9,9 @@
 /* The most shared core and who ran on it, or else that none was shared. */
 const char *sharing_text(const struct report *report);
 
+/* What the kernel's counters show, for a report whose headline has run queues. */
+const char *run_queues_text(const struct report *report);
+
 /* The same for siblings that were both at work, or NULL if there were none. */
 const char *busy_siblings_text(const struct report *report);
 

@@ -1,0 +1,245 @@
+// SPDX-License-Identifier: GPL-2.0-only
+#include "advise/incidents.h"
+
+#include <stdlib.h>
+
+#include "advise/contention.h"
+#include "advise/workload.h"
+#include "lib/fail.h"
+
+/* Samples are taken a little early or late, and two steps of half a second are still a second. */
+#define SHORTEST_SECOND_NS (0.9 * NSEC_PER_SEC)
+
+/* Of rivals that are much alike, a different one leads in each step. The first stays the culprit. */
+#define STILL_TO_BLAME 0.5
+
+static const struct sums *sums_in(const struct report *report, const struct actor *thread)
+{
+	static const struct sums none;
+
+	if (!thread)
+		return &report->workload->judged;
+	for_each_group(group,
+		       &report->workload->threads) if (!actor_compare(group->actor,
+								      thread)) return &group->sums;
+	return &none;
+}
+
+/* Whether @thread was crowded in its step, and in the second which that makes with @other. */
+static bool counts(const struct report *step, const struct report *other,
+		   const struct thread_group *thread, enum figure figure)
+{
+	struct thread_group both = { thread->actor, .sums = *sums_in(step, thread->actor) };
+	struct report second;
+
+	if (thread_is_crowded(step, thread, figure) != YES)
+		return false;
+	if (figure == FIGURE_LONGEST_STALL || step->account.ns >= SHORTEST_SECOND_NS)
+		return true;
+	if (!other || step->account.ns + other->account.ns < SHORTEST_SECOND_NS)
+		return false;
+	second = *step;
+	second.threshold_ns += other->threshold_ns;
+	sums_add_all(&both.sums, sums_in(other, thread->actor));
+	return thread_is_crowded(&second, &both, figure) == YES;
+}
+
+static bool was_to_blame(const struct history *history, const struct episode *episode,
+			 const struct actor *victim, const struct actor *culprit)
+{
+	for_each_episode(earlier, history) if (earlier->to.ns >= episode->from.ns &&
+					       earlier->series == episode->series &&
+					       episode_is_of(earlier, victim) &&
+					       !actor_compare(&earlier->incident.culprit,
+							      culprit)) return true;
+	return false;
+}
+
+static struct actor choose_culprit(const struct history *history, const struct episode *episode,
+				   const struct report *step, const struct thread_group *thread)
+{
+	enum finding_id id = episode->incident.kind;
+	const struct actor_time *first = NULL;
+
+	if (id == FINDING_STALL && thread->worst_stall)
+		return *table_actor(&step->workload->time->times,
+				    stall_main_actor(&thread->worst_stall->behind));
+	for_each_part(part, group_parts(thread, finding_state(id)))
+	{
+		if (!actor_is_of(part->actor, finding_kinds[id].culprits))
+			continue;
+		first = first ?: part;
+		if (part->ns.min < STILL_TO_BLAME * first->ns.min)
+			break;
+		if (was_to_blame(history, episode, thread->actor, part->actor))
+			return *part->actor;
+	}
+	return first ? *first->actor : (struct actor){};
+}
+
+static void add_incident(struct history *history, struct judged_step step,
+			 const struct thread_group *thread, enum figure figure)
+{
+	const struct span *ns = sums_in(step.report, thread->actor)->ns;
+	struct episode episode = { VERDICT_CLEAR,
+				   step.from,
+				   step.to,
+				   figure == FIGURE_SHARED ? SERIES_SHARED : SERIES_WAITED,
+				   { -1 } };
+	struct incident *incident = &episode.incident;
+	struct span lost = ns[figure];
+
+	/* A stall may have begun before its step did. */
+	if (figure == FIGURE_LONGEST_STALL)
+		lost = span_exactly(
+			lesser(greater(thread->stalled_ns, lost.min), step.report->account.ns));
+	episode.peak.share = account_shares(&step.report->account, lost);
+	incident->lost_ns = lost.min;
+	incident->kind = main_kind_of(step.report, thread, figure);
+	incident->culprit = choose_culprit(history, &episode, step.report, thread);
+	if (figure != FIGURE_SHARED && ns[FIGURE_LONGEST_STALL].min >= step.report->stall_ns)
+		incident->longest_stall_ns = ns[FIGURE_LONGEST_STALL].min;
+	if (thread->actor) {
+		incident->victim = *thread->actor;
+		episode.peak.thread = thread->actor->thread;
+	}
+	history_add_incident(history, &episode);
+}
+
+static void add_incidents_of(struct history *history, struct judged_step step,
+			     const struct report *other, const struct thread_group *thread)
+{
+	bool waited = counts(step.report, other, thread, FIGURE_WAITED);
+	bool interrupted = counts(step.report, other, thread, FIGURE_INTERRUPTED);
+
+	if (counts(step.report, other, thread, FIGURE_SHARED))
+		add_incident(history, step, thread, FIGURE_SHARED);
+	if (waited)
+		add_incident(history, step, thread, FIGURE_WAITED);
+	if (interrupted)
+		add_incident(history, step, thread, FIGURE_INTERRUPTED);
+	if (!waited && !interrupted && counts(step.report, other, thread, FIGURE_LONGEST_STALL))
+		add_incident(history, step, thread, FIGURE_LONGEST_STALL);
+}
+
+static int worst_first(const void *first, const void *second)
+{
+	const struct thread_group *const *a = first, *const *b = second;
+
+	return group_compare_harm(*a, *b) ?: ORDER(*a, *b);
+}
+
+static void add_incidents(struct history *history, struct judged_step step,
+			  const struct report *other)
+{
+	const struct workload_report *workload = step.report->workload;
+	const size_t size = sizeof(const struct thread_group *);
+	const struct thread_group **victims;
+	size_t count = 0;
+
+	if (workload->noisy != YES)
+		return;
+	victims = must_calloc(workload->threads.count, size);
+	for_each_group(thread, &workload->threads) if (thread_is_noisy(step.report, thread) == YES)
+		victims[count++] = thread;
+	qsort(victims, count, size, worst_first);
+	for (size_t i = 0; i < MIN(count, MAX_VICTIMS); i++)
+		add_incidents_of(history, step, other, victims[i]);
+	if (!count)
+		add_incidents_of(history, step, other, workload->all);
+	free(victims);
+}
+
+void incidents_add_step(struct history *history, struct judged_step before, struct judged_step step)
+{
+	const struct report *earlier = before.report && before.report->workload ? before.report :
+										  NULL;
+
+	if (!step.report->workload)
+		return;
+	if (earlier && earlier->account.ns < SHORTEST_SECOND_NS)
+		add_incidents(history, before, step.report);
+	add_incidents(history, step, earlier);
+}
+
+/* The same actor in the table of the whole run, which knows it best; or NULL. */
+static const struct actor *find_actor(const struct thread_table *table, const struct actor *actor)
+{
+	for (size_t i = 0; i < table->nr_actors; i++)
+		if (!actor_compare(&table->actors[i], actor))
+			return &table->actors[i];
+	return NULL;
+}
+
+static bool has_exited(const struct thread_table *table, const struct actor *actor)
+{
+	return (find_actor(table, actor) ?: actor)->exited;
+}
+
+static bool is_of_a_culprit(const struct history *history, const struct episode *episode,
+			    const struct thread_table *table)
+{
+	const struct actor *victim = &episode->incident.victim;
+
+	if (!episode->incident.lost_ns || !victim->kind || !has_exited(table, victim))
+		return false;
+	for_each_episode(other, history)
+	{
+		const struct actor *hurt = &other->incident.victim;
+
+		if (actor_is(&other->incident.culprit, victim) &&
+		    actor_is(&episode->incident.culprit, hurt) &&
+		    (!has_exited(table, hurt) || hurt->born < victim->born))
+			return true;
+	}
+	return false;
+}
+
+void incidents_drop_culprits(struct history *history, const struct workload_time *workload)
+{
+	for (size_t i = history->nr_episodes; workload && i--;)
+		if (is_of_a_culprit(history, &history->episodes[i], &workload->times))
+			history_remove_episode(history, i);
+}
+
+const struct episode *worst_incident(const struct report *report, const struct thread_group *thread)
+{
+	const struct episode *worst = NULL;
+
+	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor) &&
+						       (!worst || episode->incident.lost_ns >
+									  worst->incident.lost_ns))
+		worst = episode;
+	return worst;
+}
+
+double incidents_time(const struct report *report, const struct thread_group *thread,
+		      enum finding_id id)
+{
+	double ns = 0;
+
+	for_each_episode(episode, report->history) if (episode->incident.kind == id &&
+						       episode_is_of(episode, thread->actor))
+		ns += episode->incident.lost_ns;
+	return ns;
+}
+
+static void name_culprit_of(const struct report *report, const struct episode *episode,
+			    struct finding *finding)
+{
+	const struct actor *culprit;
+
+	if (!episode || episode->incident.kind != finding->id)
+		return;
+	culprit = find_actor(&report->workload->time->times, &episode->incident.culprit);
+	if (culprit)
+		name_culprit(finding, culprit);
+}
+
+void incidents_name_culprits(const struct report *report, const struct thread_group *thread,
+			     struct finding *finding)
+{
+	name_culprit_of(report, worst_incident(report, thread), finding);
+	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor))
+		name_culprit_of(report, episode, finding);
+}

@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * A run is noisy if any second of it was. Each step says who hurt whom, and the second that holds
+ * the step decides whether that counts. The report on the whole run then takes the incidents in.
+ */
+#ifndef ADVISE_INCIDENTS_H
+#define ADVISE_INCIDENTS_H
+
+#include "model/history.h"
+
+struct judged_step {
+	const struct report *report;
+	struct moment from, to;
+};
+
+/* Adds the incidents of the second that ends with @step. @before has no report after a gap. */
+void incidents_add_step(struct history *history, struct judged_step before,
+			struct judged_step step);
+
+/* A job that came and went has waited behind its victim too, which is no incident. */
+void incidents_drop_culprits(struct history *history, const struct workload_time *workload);
+
+/* The incident in which @thread lost most, or NULL. */
+const struct episode *worst_incident(const struct report *report,
+				     const struct thread_group *thread);
+
+/* The time that @thread lost in incidents of one kind. */
+double incidents_time(const struct report *report, const struct thread_group *thread,
+		      enum finding_id id);
+
+/* Names the culprits of those incidents, that of the worst first. */
+void incidents_name_culprits(const struct report *report, const struct thread_group *thread,
+			     struct finding *finding);
+
+#endif
