@@ -131,4 +131,4 @@ def test_opening_it_follows_all_that_runs_and_x_stops_that():
         terminal.wait(r"(instructions a context switch|No thread tracer)(?s:.*) threads? in ")
         terminal.press("x")
         terminal.wait(lambda text: re.search("cores? (exposed|shared) in", text) and
-                      not re.search("Tracing|No thread tracer|QUIET|NOISY", text))
+                      not re.search("Tracing|No thread tracer|threads? in ", text))

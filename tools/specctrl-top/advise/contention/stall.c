@@ -35,6 +35,20 @@ static void name_culprits_of(const struct report *report, const struct thread_gr
 		name_culprit(finding, table_actor(table, part->actor));
 }
 
+/* A stall keeps only its last turns, and in a long queue the thread's own totals tell more. */
+static void name_main_rivals(const struct thread_group *thread, struct finding *finding)
+{
+	double stalled_ns = thread->sums.ns[FIGURE_LONGEST_STALL].min;
+
+	if (2 * greater(thread->stalled_ns, stalled_ns) < thread->sums.ns[FIGURE_WAITED].max ||
+	    2 * parts_time(&thread->behind, BUDGET_KINDS).max > stalled_ns)
+		return;
+	for_each_part(part, &thread->behind)
+		if (part->ns.min >= NOTABLE_PART * thread->sums.ns[FIGURE_WAITED].max &&
+		    part->ns.min >= NOTABLE_PART * stalled_ns)
+			name_culprit(finding, part->actor);
+}
+
 static void name_culprits(const struct report *report, struct finding *finding)
 {
 	const struct contention *contention = &finding->contention;
@@ -42,6 +56,8 @@ static void name_culprits(const struct report *report, struct finding *finding)
 	name_culprits_of(report, contention->worst, finding);
 	for (int i = 1; i < contention->nr_kept; i++)
 		name_culprits_of(report, contention->threads[i], finding);
+	if (!contention->nr_neighbours)
+		name_main_rivals(contention->worst, finding);
 }
 
 void find_stall(struct report *report)

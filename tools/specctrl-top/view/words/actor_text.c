@@ -219,18 +219,28 @@ static const char *say_how_often(const struct report *report, struct span count)
 	return say(" %s%.0f times, for up to", count.min < count.max ? "at least " : "", count.min);
 }
 
+/* A stall keeps only its last turns, and in a long queue the thread's own totals tell more. */
+static const char *say_rivals(const struct report *report, const struct thread_group *thread)
+{
+	const char *rivals = say_parts(report, thread, THREAD_RUNNABLE, TASK_KINDS);
+
+	return rivals && report->workload->time->has_stalls ? say("It waited behind %s", rivals) : NULL;
+}
+
 const char *say_stalled(const struct report *report, const struct thread_group *thread)
 {
 	const struct stall *stall = thread->worst_stall;
+	const struct actor *cause;
 	const char *text = say("%s stalled%s %s", say_subject(thread),
 			       say_how_often(report, thread->stall_count),
 			       say_length(thread->sums.ns[FIGURE_LONGEST_STALL].min));
 
 	if (!stall)
-		return text;
+		return say_joined(text, ". ", say_rivals(report, thread));
+	cause = table_actor(&report->workload->time->times, stall_main_actor(&stall->behind));
 	text = say("%s%s %s", text, stall->goes_on ? " so far, since" : ", at",
 		   say_stall_time(stall));
-	return say_joined(text, ": ",
-			  say_stall_cause(report, table_actor(&report->workload->time->times,
-							      stall_main_actor(&stall->behind))));
+	if (cause->kind == ACTOR_OTHER && !cause->tenant.kind && say_rivals(report, thread))
+		return say("%s. %s", text, say_rivals(report, thread));
+	return say_joined(text, ": ", say_stall_cause(report, cause));
 }
