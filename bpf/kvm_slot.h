@@ -6,16 +6,16 @@
  * helpers, so that tests can run it outside the kernel.
  *
  * Those ends prove little, since a guest causes most exits from its kernel, where IBRS is set, and
- * may have been in user mode in between. An interrupt of the host's comes at a moment that the guest
- * did not choose. So time counts towards the lower bound only between two interrupts that both
- * found IBRS set, which for a guest that holds it for a share p of the time gives about p * p.
+ * may have been in user mode in between. A host's interrupt comes at a moment that the guest did
+ * not choose. So time counts towards the lower bound only between two interrupts that both found
+ * IBRS set, which for a guest that holds it for a share p of the time gives about p * p.
  */
 #ifndef KVM_SLOT_H
 #define KVM_SLOT_H
 
 #include <linux/types.h>
 
-/* An interrupt speaks for no more of a guest's time than this. A tick comes at least twice in it. */
+/* An interrupt speaks for no more of a guest's time than this. Two ticks come in it. */
 #define LONGEST_UNSAMPLED_NS 25000000
 
 /* In the vote for the vCPU to name, time with IBRS counts for this many times as much. */

@@ -109,3 +109,10 @@ def test_the_format_reads_as_it_always_did():
     first, *_, last = map(json.loads, result.stdout.splitlines())
     assert first["cpus"][2]["exposed"] > 0.95 and first["cpus"][2]["thread"] == "duty"
     assert (last["cpus"][2]["exposed"], last["cpus"][3]["online"]) == (0, False)
+
+
+def test_so_does_format_3():
+    """It is a cut of the release's recording of threads."""
+    data = Path(__file__).parent / "data"
+    assert run("replay", "--json", data / "format-3").stdout == run(
+        "replay", "--json", data / "0.1.0/threads.compact").stdout != ""

@@ -11,7 +11,7 @@
 /* Says that any thread may have run or waited for @ns more, on any of @cpus. */
 void workload_allow_unseen(struct workload_time *workload, double ns, const struct cpuset *cpus);
 
-/* Adds the workload of @later to that of @sum, before their times are added. Either may lack one. */
+/* Adds the workload of @later to that of @sum, before their times are. Either may lack one. */
 void account_add_workload(struct account *sum, const struct account *later);
 
 #endif

@@ -26,7 +26,7 @@ static double ns_without_oldest(const struct window *window)
 	return window->new_sum.ns + (window->nr_old > 1 ? window->old[window->nr_old - 2].ns : 0);
 }
 
-/* The oldest is needed for nothing but this, so the rest is added to it and it need not be copied. */
+/* The oldest is needed for nothing else, so it is not copied: the rest is added to it. */
 static void sum_afresh(struct window *window)
 {
 	account_free(&window->sum);

@@ -6,21 +6,21 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 
-int export_run(const struct options *typed)
+int export_run(const struct options *options)
 {
-	struct options options = *typed;
+	struct options chosen = *options;
 
-	if (!options.prometheus)
+	if (!options->prometheus)
 		fail(EX_USAGE, "export needs --prometheus FILE");
-	if (options.flight_bytes && !options.flight)
+	if (options->flight_bytes && !options->flight)
 		fail(EX_USAGE, "--flight-size needs --flight FILE");
-	if (options.flight && text_is(options.flight, options.prometheus))
+	if (options->flight && text_is(options->flight, options->prometheus))
 		fail(EX_USAGE, "--flight and --prometheus need a file each");
-	if (options.no_threads && workload_is_selected(&options.selectors))
+	if (options->no_threads && workload_is_selected(&options->selectors))
 		fail(EX_USAGE, "--no-threads cannot be used with a workload");
 
 	/* Nobody knows beforehand who will be hurt in the night. */
-	if (options.flight && !options.no_threads && !workload_is_selected(&options.selectors))
-		options.selectors.threads = true;
-	return export_metrics(&options) ? 0 : EX_OSERR;
+	if (options->flight && !options->no_threads && !workload_is_selected(&options->selectors))
+		chosen.selectors.threads = true;
+	return export_metrics(&chosen) ? 0 : EX_OSERR;
 }

@@ -25,7 +25,7 @@ static const char *after_word(const char *text, const char *word)
 {
 	size_t length = strlen(word);
 
-	return strncasecmp(text, word, length) || isalpha((unsigned char)text[length]) ?
+	return strncasecmp(text, word, length) != 0 || isalpha((unsigned char)text[length]) ?
 		       NULL :
 		       after_blanks(text + length);
 }

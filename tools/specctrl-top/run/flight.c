@@ -87,12 +87,10 @@ static void end_part(struct flight *flight)
 static int begin_part(struct flight *flight)
 {
 	struct stat status;
-	int err;
+	bool is_foreign = !lstat(flight->path, &status) &&
+			  (!S_ISREG(status.st_mode) || !file_is_a_part(flight->path));
+	int err = is_foreign ? EEXIST : older_parts_add(&flight->older);
 
-	if (!lstat(flight->path, &status) &&
-	    (!S_ISREG(status.st_mode) || !file_is_a_part(flight->path)))
-		return EEXIST;
-	err = older_parts_add(&flight->older);
 	if (err)
 		return err;
 	flight->fd = open(flight->path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);

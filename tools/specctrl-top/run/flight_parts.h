@@ -23,7 +23,7 @@ bool older_parts_are_there(const struct older_parts *parts);
 /* Makes the file at @path, if there is one, the newest of them. Returns 0 or an errno. */
 int older_parts_add(struct older_parts *parts);
 
-/* Drops the oldest while they take over @most_bytes, unless less than @least_bytes would be left. */
+/* Drops the oldest while they take over @most_bytes, if at least @least_bytes would be left. */
 void older_parts_trim(struct older_parts *parts, uint64_t most_bytes, uint64_t least_bytes);
 
 #endif

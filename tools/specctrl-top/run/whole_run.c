@@ -102,8 +102,8 @@ static void cross_gap(struct whole_run *run)
 {
 	struct peak unknown[NR_SERIES];
 
-	for_each_entry(peak, unknown)
-		*peak = (struct peak){ -1, .share = { 0, 1 } };
+	for (int series = 0; series < NR_SERIES; series++)
+		unknown[series] = (struct peak){ -1, .share = { 0, 1 } };
 	history_add_step(run->timeline.history, run->resumes, unknown);
 	run->resumes = (struct moment){};
 }
