@@ -32,7 +32,7 @@ def test_the_json_has_the_twenty_longest_of_the_whole_run(check):
         approx([(ms + 0.5) / 1000 for ms in range(30, 10, -1)])
     for ms, stall in zip(range(30, 10, -1), found):
         assert stall["at"] - WALL_NS // SECOND == approx(0.1 * lengths.index(ms) + 0.005, abs=1e-4)
-        assert (stall["pid"], stall["tid"], stall["comm"], stall["cpu"]) == (812, 815, "worker-2", 2)
+        assert [stall[key] for key in ("pid", "tid", "comm", "cpu")] == [812, 815, "worker-2", 2]
         assert [part["kind"] for part in stall["behind"]] == ["thread", "irq"]
         assert sum(part["seconds"] for part in stall["behind"]) == approx(stall["seconds"])
 
@@ -45,8 +45,8 @@ def test_a_stall_that_spans_samples_is_one(check):
 def test_the_text_names_children_briefly(check):
     children = {**thread(70, "make"), "kind": "children", "name": "cc1"}
     text = check(stalling(Stall(100, [(children, 30), (LOGSHIP, 20)]))).stdout
-    assert re.search(r"22:13:20.100 +50 ms +2 worker-2 \(pid 812\) make's children \(pid 70\) 30 ms, "
-                     r"then logship \(pid 902, SCHED_FIFO 60\) 20 ms *\n", text)
+    assert re.search(r"22:13:20.100 +50 ms +2 worker-2 \(pid 812\) make's children \(pid 70\) "
+                     r"30 ms, then logship \(pid 902, SCHED_FIFO 60\) 20 ms *\n", text)
 
 
 def damage(*path, to):
