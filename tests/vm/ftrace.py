@@ -5,15 +5,19 @@ import re
 from collections import defaultdict
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from typing import Iterator, Optional
+from typing import Iterator, NamedTuple, Optional
 
 from guest import Guest
 
 TRACING = "/sys/kernel/tracing"
-EVENTS = ("sched:sched_switch sched:sched_wakeup sched:sched_wakeup_new power:cpu_idle "
+EVENTS = ("sched:sched_switch sched:sched_wakeup sched:sched_wakeup_new sched:sched_migrate_task "
+          "power:cpu_idle workqueue:workqueue_execute_start "
           "irq:irq_handler_entry irq:irq_handler_exit irq:softirq_entry irq:softirq_exit "
           + " ".join(f"irq_vectors:{vector}_{end}" for end in ("entry", "exit") for vector in (
               "local_timer", "reschedule", "call_function", "call_function_single", "irq_work")))
+# Wake-ups and migrations are logged on every CPU, as another may make them.
+FILTERS = {"sched:sched_wakeup": "target_cpu >= 2", "sched:sched_wakeup_new": "target_cpu >= 2",
+           "sched:sched_migrate_task": "orig_cpu >= 2 || dest_cpu >= 2"}
 LINE = re.compile(r"-(\d+) +\[(\d+)\] \S+ +([\d.]+): (\w+): (.*)")
 IDLE_EXIT = "4294967295"
 
@@ -23,13 +27,37 @@ Activity = tuple[str, object]
 
 @dataclass
 class Times:
-    """One thread's, in shares of the window; but the longest wait is in seconds."""
+    """One thread's, in shares of the window; but waits and stalls are in seconds."""
 
     ran: float = 0
     waited: float = 0
     longest_wait: float = 0
     beside: dict[Activity, float] = field(default_factory=lambda: defaultdict(float))
+    behind: dict[Activity, float] = field(default_factory=lambda: defaultdict(float))
     interrupts: dict[Activity, float] = field(default_factory=lambda: defaultdict(float))
+    moves_while_waiting: int = 0
+    # From when to when it waited, or was interrupted.
+    stops: list[tuple[float, float]] = field(default_factory=list)
+
+    def stop(self, since: float, until: float) -> None:
+        if self.stops and self.stops[-1][1] == since:
+            since = self.stops.pop()[0]
+        self.stops.append((since, until))
+
+    def stalls(self, gap: float = 0) -> list[tuple[float, float]]:
+        """From when to when it made no progress, if a run of `gap` seconds counts as none."""
+        joined: list[tuple[float, float]] = []
+        for since, until in self.stops:
+            if joined and since - joined[-1][1] <= gap:
+                since = joined.pop()[0]
+            joined.append((since, until))
+        return joined
+
+
+@dataclass
+class _Wait:
+    since: float
+    cpu: int
 
 
 @dataclass
@@ -43,6 +71,10 @@ class _Cpu:
         if self.hardirq or self.softirq:
             return "irq", self.hardirq or self.softirq
         return ("idle", None) if self.idle else ("thread", self.tid)
+
+    def rival(self) -> Activity:
+        """To a thread that waits, the way into idle and out of it is idle too."""
+        return ("idle", None) if self.activity() == ("thread", 0) else self.activity()
 
     def follow(self, event: str, fields: dict[str, str]) -> None:
         if event == "sched_switch":
@@ -58,15 +90,12 @@ class _Cpu:
 
 
 @contextmanager
-def logging(guest: Guest) -> Iterator[None]:
-    """The core must be idle when the block begins.
-
-    Wake-ups are logged on every CPU, as a tickless CPU's timers fire on another.
-    """
-    filters = "".join(f"echo '{'target_cpu' if 'wakeup' in event else 'CPU'} >= 2' "
+def logging(guest: Guest, more_events: str = "") -> Iterator[None]:
+    """The core must be idle when the block begins. More events are logged on every CPU."""
+    filters = "".join(f"echo '{FILTERS.get(event, 'CPU >= 2')}' "
                       f">events/{event.replace(':', '/')}/filter; " for event in EVENTS.split())
-    guest.run(f"set -e; cd {TRACING}; echo mono >trace_clock; {filters}"
-              f"echo 8192 >buffer_size_kb; echo '{EVENTS}' >set_event; echo 1 >tracing_on")
+    guest.run(f"set -e; cd {TRACING}; echo mono >trace_clock; {filters}echo 8192 >buffer_size_kb; "
+              f"echo '{EVENTS} {more_events}' >set_event; echo 1 >tracing_on")
     try:
         yield
     finally:
@@ -74,31 +103,53 @@ def logging(guest: Guest) -> Iterator[None]:
                   "mv /tmp/trace /run/share; : >set_event; : >trace")
 
 
-def sum_log(guest: Guest, start: float, end: float) -> dict[int, Times]:
-    """By TID, between two moments of the monotonic clock."""
+class Event(NamedTuple):
+    tid: int
+    cpu: int
+    time: float
+    name: str
+    text: str
+
+
+def events(guest: Guest) -> list[Event]:
     log = (guest.share / "trace").read_text()
     kept, written = re.findall(r"entries-written: (\d+)/(\d+)", log)[0]
     assert kept == written, "the log has overflowed"
+    return [Event(int(tid), int(cpu), float(time), name, text)
+            for tid, cpu, time, name, text in LINE.findall(log)]
 
+
+def sum_log(guest: Guest, start: float, end: float, waits: bool = True) -> dict[int, Times]:
+    """By TID, between two moments of the monotonic clock. A crowd's waits take minutes to sum."""
     times: dict[int, Times] = defaultdict(Times)
     cpus = {2: _Cpu(), 3: _Cpu()}
-    waiting: dict[int, float] = {}
+    waiting: dict[int, _Wait] = {}
     last = start
 
     def pass_time(now: float) -> None:
-        share = max(now - last, 0) / (end - start)
+        if now <= last:
+            return
+        share = (now - last) / (end - start)
         for cpu, own in cpus.items():
             times[own.tid].ran += share
             times[own.tid].beside[cpus[cpu ^ 1].activity()] += share
             if own.activity()[0] == "irq":
                 times[own.tid].interrupts[own.activity()] += share
-        for tid, since in waiting.items():
+                times[own.tid].stop(last, now)
+        for tid, wait in waiting.items() if waits else ():
             times[tid].waited += share
-            if share:
-                times[tid].longest_wait = max(times[tid].longest_wait, now - since)
+            times[tid].behind[cpus[wait.cpu].rival()] += share
+            times[tid].longest_wait = max(times[tid].longest_wait, now - wait.since)
+            times[tid].stop(last, now)
 
-    for _, cpu, stamp, event, text in LINE.findall(log):
-        now = float(stamp)
+    def migrate(tid: int, origin: int, destination: int, now: float) -> None:
+        if destination not in cpus:
+            waiting.pop(tid, None)
+        elif tid in waiting or origin not in cpus:
+            waiting.setdefault(tid, _Wait(now, destination)).cpu = destination
+            times[tid].moves_while_waiting += now > start
+
+    for _, cpu, now, event, text in events(guest):
         if now > end:
             break
         pass_time(now)
@@ -107,12 +158,14 @@ def sum_log(guest: Guest, start: float, end: float) -> dict[int, Times]:
         if event == "sched_switch":
             waiting.pop(int(fields["next_pid"]), None)
             if fields["prev_state"].startswith("R"):
-                waiting[int(fields["prev_pid"])] = now
+                waiting[int(fields["prev_pid"])] = _Wait(now, cpu)
+        elif event == "sched_migrate_task":
+            migrate(int(fields["pid"]), int(fields["orig_cpu"]), int(fields["dest_cpu"]), now)
         elif event.startswith("sched_wakeup"):
-            if int(fields["target_cpu"]) in cpus and all(
-                    int(fields["pid"]) != own.tid for own in cpus.values()):
-                waiting.setdefault(int(fields["pid"]), now)
-        if int(cpu) in cpus:
-            cpus[int(cpu)].follow(event, fields)
+            tid, target = int(fields["pid"]), int(fields["target_cpu"])
+            if target in cpus and all(tid != own.tid for own in cpus.values()):
+                waiting.setdefault(tid, _Wait(now, target))
+        if cpu in cpus:
+            cpus[cpu].follow(event, fields)
     pass_time(end)
     return times

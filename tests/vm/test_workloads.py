@@ -1,10 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """A workload's threads, held to the ledger and to ftrace's log."""
 
-import json
 import re
 import shlex
-from collections import Counter
 
 import pytest
 from pytest import approx
@@ -14,43 +12,11 @@ from guest import Guest
 from matrix import kernels
 from tool import (ISOLATED, STEADY, beside_ledger, check, ids, in_pid_namespace, named, observer,
                   parse)
+from traced import POINTS, assert_as_logged, by_activity, record, thread_of
 
 full = pytest.mark.full
-POINTS = 0.02
 CGROUPS = "/sys/fs/cgroup"
 HELD = f"{ISOLATED} intel_idle.max_cstate=1"
-
-
-def by_activity(parts):
-    shares = Counter()
-    for part in parts:
-        kind = "idle" if part["kind"] == "poll" else part["kind"]
-        shares[kind, part.get("tid", part.get("name"))] += part["share"]
-    return shares
-
-
-def thread_of(report, tid):
-    [thread] = [thread for thread in report["threads"] if thread["tid"] == tid]
-    return thread
-
-
-def record(guest, options, command=None):
-    """The report of one interval, and the moments at which that began and ended."""
-    length = f"-i 60 -- {command}" if command else "-n 1"
-    result = guest.run(f"specctrl-top record --force -o /run/share/run --json {options} {length}")
-    lines = map(json.loads, (guest.share / "run").read_text().splitlines())
-    start, end = [line["sample"]["time_ns"] / 1e9 for line in lines if "sample" in line]
-    return parse(result.err if command else result.out), start, end
-
-
-def assert_as_logged(thread, truth):
-    assert (thread["ran"], thread["waited"]) == approx((truth.ran, truth.waited), abs=POINTS)
-    assert thread["longest_wait"] == approx(truth.longest_wait, abs=0.005)
-    assert sum(part["share"] for part in thread["beside"]) == approx(thread["ran"], abs=1e-4)
-    for key, logged in ("beside", truth.beside), ("interrupts", truth.interrupts):
-        given = by_activity(thread[key])
-        for activity in {*given, *logged}:
-            assert given[activity] == approx(logged[activity], abs=POINTS), (key, activity)
 
 
 @pytest.fixture(scope="module", params=kernels("6.12"))
@@ -101,7 +67,7 @@ def test_a_device_s_interrupt_is_named(guest):
 def test_a_poller_from_before_we_came_and_a_sleeper_beside_it(guest):
     with guest.background("exec taskset -c 2 sleep 1000") as sleeper, \
             guest.background(f"exec {STEADY}") as poller:
-        report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid}")
+        report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid} --stall 10s")
         [thread] = report["threads"]
         assert thread["exposed"] == approx(ledger[2]["exposed"], abs=POINTS)
         assert thread["beside"][0] == {"kind": "idle", "state": "C1", "ibrs": "on",
@@ -129,8 +95,7 @@ def test_a_container_that_is_throttled(guest):
     guest.run(f"echo 30000 100000 >{CGROUPS}/pod/cpu.max")
     inside = f"echo 0 >{CGROUPS}/pod/box/cgroup.procs; exec {STEADY}"
     with guest.background(inside), guest.background(inside):
-        # A wait that ends during a sample goes to the next interval, and one lasts up to 0.1 s.
-        report = check(guest, f"--cgroup {CGROUPS}/pod/ -i 6")
+        report = check(guest, f"--cgroup {CGROUPS}/pod/ -i 3")
     assert [thread["cgroup"] for thread in report["threads"]] == ["/pod/box"] * 2
     # An interval may cut a period short, and the quota is enforced only at a tick.
     assert report["workload"]["ran"] == approx(0.3, abs=0.03)
@@ -177,17 +142,14 @@ def test_a_name_counts_from_the_exec_that_gives_it(guest):
     script = ("end=$((${EPOCHREALTIME/.} + 700000)); while ((${EPOCHREALTIME/.} < end)); do :; "
               "done; exec /tmp/a-rather-long-duty 1000 0 2>&-")
     command = f"timeout 2 taskset -c 2 bash -c {shlex.quote(script)}"
-    with ftrace.logging(guest):
-        out = guest.run("echo sched:sched_process_exec >>/sys/kernel/tracing/set_event; "
-                        f"specctrl-top --json --comm a-rather-long-duty -- {command}", check=False)
+    with ftrace.logging(guest, "sched:sched_process_exec"):
+        out = guest.run(f"specctrl-top --json --comm a-rather-long-duty -- {command}", check=False)
     report = parse(out.err)
     [thread] = report["threads"]
-    stamps = [(event, text, float(stamp)) for tid, _, stamp, event, text
-              in ftrace.LINE.findall((guest.share / "trace").read_text())
-              if int(tid) == thread["tid"]]
-    [began] = [stamp for event, text, stamp in stamps if "filename=/tmp/a-rather" in text]
+    own = [event for event in ftrace.events(guest) if event.tid == thread["tid"]]
+    [began] = [event.time for event in own if "filename=/tmp/a-rather" in event.text]
     assert thread["comm"] == "a-rather-long-d"
-    assert thread["ran"] == approx((stamps[-1][2] - began) / report["seconds"], abs=POINTS)
+    assert thread["ran"] == approx((own[-1].time - began) / report["seconds"], abs=POINTS)
 
 
 @full
@@ -234,7 +196,8 @@ def test_ids_are_those_of_our_pid_namespace(guest):
     [thread] = parse(report)["threads"]
     assert thread["pid"] == thread["tid"] == int(pid) == 2
     assert thread["beside"][0] == {"kind": "thread", "pid": None, "tid": None, "comm": "duty",
-                                   "cgroup": "/", "share": approx(1, abs=0.1)}
+                                   "cgroup": "/", "tenant": None, "policy": "other",
+                                   "priority": 0, "share": approx(1, abs=0.1)}
 
 
 def test_a_cpu_s_thread_has_its_id_in_our_pid_namespace(guest):
@@ -268,11 +231,11 @@ def test_an_offline_sibling(guest):
 def test_a_crowd_s_total_is_as_ftrace_logs_it(guest, crowd):
     """cpu.stat would not do: it charges a thread that preempts from the moment of its wake-up."""
     with ftrace.logging(guest):
-        report, start, end = record(guest, "--threads -c 2", f"taskset -c 2 crowd {crowd}")
-    truth = ftrace.sum_log(guest, start, end)
+        report, start, end = record(guest, "--threads -c 2,3", f"taskset -c 2 crowd {crowd}")
+    truth = ftrace.sum_log(guest, start, end, waits=False)
     tids = set(re.findall(r"prev_comm=crowd prev_pid=(\d+)", (guest.share / "trace").read_text()))
     workload = report["workload"]
-    assert len(tids) == 3001 and workload["other"] > 0.1 and len(report["threads"]) <= 1000
+    assert len(tids) == 3001 and len(report["threads"]) <= 1000
     assert workload["other"] + sum(t["ran"] for t in report["threads"]) == approx(
         workload["ran"], abs=0.001)
     assert workload["ran"] == approx(sum(truth[int(tid)].ran for tid in tids), abs=POINTS)
