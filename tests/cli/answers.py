@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Callable, Mapping, Optional
 
 from recordings import Load, Recording
-from workloads import C1, C6, GZIP, WORKER, compose, placed, placements
+from workloads import C1, C6, GZIP, WORKER, compose, placed, placements, thread
 
 DEEP = Load(state="C6")
 FREE = {"limit_us": "any"}
@@ -75,6 +75,23 @@ def workload(beside: dict[str, object], mode: str = "eibrs") -> Recording:
                    workload=placements(placed(WORKER, "2"), placed(GZIP, "0-7")))
 
 
+def second_victim_goes_on() -> Recording:
+    """worker-2 shares its core for four minutes. Two minutes later cache does, to the end."""
+    cache = thread(333, "cache")
+    places = placements(placed(WORKER, "2"), placed(GZIP, "7"), placed(cache, "6"))
+    recording, tables = Recording(cpus=8, mode="eibrs", seconds=1), []
+    for seconds, crowded in (240, 2), (120, None), (90, 6):
+        loads = {2: ROUTER, 6: CACHE, **({crowded + 1: Load(1)} if crowded else {})}
+        rows = [(who, cpu, "beside", GZIP if cpu == crowded else C6, 1)
+                for who, cpu in [(WORKER, 2), (cache, 6)]]
+        recording.run(seconds, loads, DEEP)
+        one = compose(loads, rows, cpus=8, max_cstate=None, workload=places)
+        tables += [one.lines[-1]["sample"]["workload"]] * seconds
+    for line, table in zip(recording.lines[2:], tables[:1] + tables):
+        line["sample"]["workload"] = table
+    return recording
+
+
 CASES = {
     "over": Case(one_incident, "ibrs", "router", "over", (60, 360), None, "by probe (pid 701)"),
     "second-goes-on": Case(second_incident_goes_on, "ibrs", "cache", "goes-on", (460, 580),
@@ -96,6 +113,8 @@ CASES = {
     "quiet-workload": Case(lambda: workload(C6, "ibrs"), "neighbours"),
     "noisy-workload": Case(lambda: workload(GZIP), "neighbours", "worker-2", "goes-on", (0, 5),
                            "move-neighbour", "gzip (pid 901)"),
+    "second-victim": Case(second_victim_goes_on, "neighbours", "cache", "goes-on", (360, 450),
+                          "move-neighbour", "gzip (pid 901)"),
     "exposed-workload": Case(lambda: workload(C1, "ibrs"), "ibrs", "worker-2", "goes-on", (0, 5),
                              "ibrs-off-module"),
 }

@@ -78,10 +78,12 @@ def test_the_screen_and_the_table_lead_with_it(path):
     """These show one interval at a time."""
     report = json.loads(output("replay", path, "--json", "-n", "1"))
     answer, fix = report["answer"], first_fix(report)
-    assert output("replay", path, "-S", "-q", "-n", "1").split(": ", 1)[1].startswith(answer["text"])
+    table = output("replay", path, "-S", "-q", "-n", "1")
+    assert table.split(": ", 1)[1].startswith(answer["text"])
     with Terminal(f"exec {TOOL} replay {path}", 250, 40) as terminal:
         shown = terminal.wait(re.escape(answer["text"][:40]))
-    badged = re.search(r"^ *(?:CLEAR|AFFECTED|AT-RISK|UNKNOWN|QUIET|NOISY|SHARED) +(.*)", shown, re.M)
+    badged = re.search(r"^ *(?:CLEAR|AFFECTED|AT-RISK|UNKNOWN|QUIET|NOISY|SHARED) +(.*)", shown,
+                       re.M)
     assert badged[1].strip() == answer["text"]
     assert fix.get("command", "") in shown
 

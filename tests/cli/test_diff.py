@@ -161,9 +161,11 @@ def exposed_by_turns(*shares):
 
 @pytest.mark.parametrize("before, after, reason, figures", [
     ([0.6] * 4, [0.9] * 4, "more-exposed", "worse: l2fwd on CPU 2: exposure rose from 60% to 90%"),
-    ([0.9] * 4, [0.6] * 4, "less-exposed", "improved: l2fwd on CPU 2: exposure fell from 90% to 60%"),
-    ([0.9] * 4, [0.86] * 4, "still-exposed", "exposed: l2fwd on CPU 2: exposure fell from 90% to 86%"),
-    # The means are 0.5 and 0.6 in both. Their standard errors are 0.004 in one, and 0.15 in the other.
+    ([0.9] * 4, [0.6] * 4, "less-exposed",
+     "improved: l2fwd on CPU 2: exposure fell from 90% to 60%"),
+    ([0.9] * 4, [0.86] * 4, "still-exposed",
+     "exposed: l2fwd on CPU 2: exposure fell from 90% to 86%"),
+    # The means are 0.5 and 0.6. Their standard errors are 0.004 at first, and then 0.15.
     ([0.49, 0.51] * 4, [0.59, 0.61] * 4, "more-exposed", "worse: "),
     ([0.1, 0.9] * 4, [0.2, 1] * 4, "within-variation", "exposed: "),
     ([0.2, 1] * 4, [0.1, 0.9] * 4, "within-variation", "exposed: "),
@@ -178,7 +180,8 @@ def test_a_change_is_judged_against_how_much_the_intervals_vary(diff, before, af
     result = diff(exposed_by_turns(*before), exposed_by_turns(*after))
     assert result["cpus"][2]["reason"] == reason
     assert result["text"].startswith(figures)
-    assert result["text"].startswith(f"{result['answer']['outcome']}: {result['answer']['text']}.\n")
+    assert result["text"].startswith(
+        f"{result['answer']['outcome']}: {result['answer']['text']}.\n")
 
 
 @pytest.mark.parametrize("seconds, reason", [(3, "too-short"), (6, "fixed")])

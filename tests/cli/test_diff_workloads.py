@@ -138,7 +138,8 @@ def waiting(ran, waited, **options):
 def test_waiting_is_compared_and_leads(diff, before, after, options, outcome, figures):
     result = diff(waiting(*before, **options), waiting(*after, **options))
     assert (result["neighbours"], result["answer"]["outcome"]) == (outcome, outcome)
-    assert result["text"].startswith(f"{outcome}: worker-2 of server: waiting {figures} of the time.")
+    assert result["text"].startswith(
+        f"{outcome}: worker-2 of server: waiting {figures} of the time.")
 
 
 def test_a_guest_is_never_said_to_be_quiet(diff):
@@ -158,7 +159,8 @@ def test_it_lists_what_was_changed_for_the_threads(diff):
                                      quotas=quota(0)))
     assert [(each["id"], each["of"], each["before"], each["after"])
             for each in diff(before, after)["changes"]] == [
-        ("affinity", "worker-2 of server", "2", "4"), ("cpuset", "worker-2 of server", "0-7", "4-5"),
+        ("affinity", "worker-2 of server", "2", "4"),
+        ("cpuset", "worker-2 of server", "0-7", "4-5"),
         ("affinity", "gzip", "3", None), ("quota", WORKER["cgroup"], "50000 us in 100000", "none")]
 
 
@@ -189,4 +191,5 @@ def test_stalls_are_compared(diff, before, after, outcome, figures):
 def test_a_new_priority_is_listed(diff):
     before, after = (stalling(1, who={**WORKER, "policy": policy, "priority": priority})
                      for policy, priority in [("other", 0), ("fifo", 50)])
-    assert "priority of worker-2 of server other, nice 0 -> fifo 50\n" in diff(before, after)["text"]
+    assert "priority of worker-2 of server other, nice 0 -> fifo 50\n" in \
+        diff(before, after)["text"]

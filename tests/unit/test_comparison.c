@@ -4,6 +4,7 @@
 
 #include "advise/comparison.h"
 #include "fixture.h"
+#include "view/html/html.h"
 #include "view/text/measurement.h"
 #include "view/words/say.h"
 
@@ -142,6 +143,38 @@ static void a_tiny_difference_keeps_its_digits(void **state)
 			    "but slight.");
 	assert_false(comparison_is_slight(&(struct comparison){
 		.outcome = COMPARISON_DIFFERENCE, .change = 0.008, .low = 0.001, .high = 0.015 }));
+}
+
+static char *page_on(struct pair pairs[3])
+{
+	struct measurement measurement = { .pairs = pairs,
+					   .done = 3,
+					   .result = compare_pairs(pairs, 3) };
+	char *page;
+	size_t size;
+	FILE *out = open_memstream(&page, &size);
+
+	html_print_measurement(&measurement, out);
+	fclose(out);
+	return page;
+}
+
+/* The noisy one's mean change is +1%. */
+static void a_page_claims_no_more_than_its_result(void **state)
+{
+	char *noisy = page_on(
+		(struct pair[]){ pair_of(98.5, 100), pair_of(101, 100), pair_of(103.5, 100) });
+	char *tiny = page_on((struct pair[]){ pair_of(10001.998, 1e4), pair_of(10002, 1e4),
+					      pair_of(10002.002, 1e4) });
+
+	assert_non_null(strstr(noisy, "<h1>Too noisy"));
+	assert_null(strcasestr(noisy, "no difference"));
+	assert_null(strstr(noisy, "+1.0"));
+	assert_null(strstr(noisy, "class=\"mark\""));
+	assert_non_null(strstr(tiny, "was only 0.02% higher</h1>"));
+	assert_non_null(strstr(tiny, "id=\"answer\" class=\"good\""));
+	free(noisy);
+	free(tiny);
 }
 
 static void a_refuted_round_takes_its_pair_out(void **state)
@@ -298,6 +331,7 @@ int main(void)
 		cmocka_unit_test(a_figure_that_never_varies_has_no_confidence),
 		cmocka_unit_test(a_counter_that_rises_alike_shows_nothing),
 		cmocka_unit_test(a_tiny_difference_keeps_its_digits),
+		cmocka_unit_test(a_page_claims_no_more_than_its_result),
 		cmocka_unit_test(a_refuted_round_takes_its_pair_out),
 		cmocka_unit_test(each_kind_confirms_its_own_rounds),
 		cmocka_unit_test(the_interval_covers_the_true_effect),

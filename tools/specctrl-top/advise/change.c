@@ -115,7 +115,10 @@ enum change judge_change(const struct side *before, const struct side *after, st
 	return after->ns < before->variation.lull_ns ? CHANGE_TOO_SHORT : CHANGE_FIXED;
 }
 
-/* Where a cause is still there, the exposure may come back. What is merely unknown takes nothing from what was measured. */
+/*
+ * Where a cause is still there, the exposure may come back. What is merely unknown takes nothing
+ * from what was measured.
+ */
 bool verdict_allows_fixed(const struct diff *diff, enum verdict after)
 {
 	return after != VERDICT_AT_RISK && !(after == VERDICT_UNKNOWN && became_a_guest(diff));

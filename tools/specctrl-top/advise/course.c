@@ -1,18 +1,13 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "advise/course.h"
 
-#include <stdlib.h>
-
-#include "advise/workload.h"
-#include "lib/fail.h"
-
 /* What has stayed away for this many times its longest gap is not expected back. */
 #define GAPS_TO_WAIT 2
 
 /* The last step of a run may be too short to show anything. */
 #define LAST_STEP_NS (0.5 * NSEC_PER_SEC)
 
-static void add_episode(struct course *course, struct moment from, struct moment to)
+void course_add_episode(struct course *course, struct moment from, struct moment to)
 {
 	double gap_ns = from.ns - course->to.ns;
 
@@ -26,38 +21,6 @@ static void add_episode(struct course *course, struct moment from, struct moment
 	}
 	if (to.ns > course->to.ns)
 		course->to = to;
-}
-
-static void make_room(struct history *history, int nr_cpus)
-{
-	if (nr_cpus <= history->nr_cpus)
-		return;
-	history->cpus = must(reallocarray(history->cpus, nr_cpus, sizeof(*history->cpus)));
-	while (history->nr_cpus < nr_cpus)
-		history->cpus[history->nr_cpus++] = (struct cpu_course){};
-}
-
-void course_add_step(struct history *history, const struct report *step, struct moment from)
-{
-	make_room(history, step->account.nr_cpus);
-	for_each_cpu(cpu, &step->victims) {
-		struct cpu_course *of = &history->cpus[cpu];
-
-		if (victim_suffers(step, cpu, FIGURE_EXPOSED) != YES)
-			continue;
-		if (!of->burst_exposed_ns || from.ns - of->burst_to.ns > LONGEST_PAUSE_NS) {
-			of->burst_from = from;
-			of->burst_exposed_ns = 0;
-		}
-		of->burst_to = history_end(history);
-		of->burst_exposed_ns += victim_time(step, cpu, FIGURE_EXPOSED).min;
-		if (of->burst_exposed_ns < step->threshold * MINUTE_NS)
-			continue;
-		add_episode(&of->course, of->burst_from, of->burst_to);
-		of->course.cpu = cpu;
-		if (report_victim(step, cpu)->tid)
-			of->course.thread = *report_victim(step, cpu);
-	}
 }
 
 static struct course judged(const struct report *report, struct course course, bool cause_is_gone)
@@ -80,22 +43,42 @@ static struct course without_episodes(bool cause_is_gone)
 	return (struct course){ cause_is_gone ? COURSE_OVER : COURSE_GOES_ON, .cpu = -1 };
 }
 
-static struct course by_episodes(const struct report *report, enum verdict verdict,
-				 bool cause_is_gone)
+/* With @victim, only the episodes that were worst for its process count. */
+static struct course add_episodes(const struct report *report, enum verdict verdict,
+				  const struct actor *victim)
 {
 	const struct history *history = report->history;
 	struct course course = { .cpu = -1 };
 
-	for (size_t i = 0; history && i < history->nr_episodes; i++)
-		if (history->episodes[i].verdict == verdict)
-			add_episode(&course, history->episodes[i].from, history->episodes[i].to);
+	for (size_t i = 0; history && i < history->nr_episodes; i++) {
+		const struct episode *episode = &history->episodes[i];
+
+		if (episode->verdict == verdict &&
+		    (!victim || episode->peak.thread.pid == victim->thread.pid))
+			course_add_episode(&course, episode->from, episode->to);
+	}
+	return course;
+}
+
+static struct course by_episodes(const struct report *report, enum verdict verdict,
+				 const struct actor *victim, bool cause_is_gone)
+{
+	struct course course = add_episodes(report, verdict, victim);
+
+	if (!course.nr_episodes)
+		course = add_episodes(report, verdict, NULL);
 	return course.nr_episodes ? judged(report, course, cause_is_gone) :
 				    without_episodes(cause_is_gone);
 }
 
 struct course course_of_episodes(const struct report *report, enum verdict verdict)
 {
-	return by_episodes(report, verdict, false);
+	return by_episodes(report, verdict, NULL, false);
+}
+
+bool harm_has_stopped(const struct report *report, const struct actor *victim)
+{
+	return by_episodes(report, VERDICT_CLEAR, victim, false).state == COURSE_PAUSED;
 }
 
 /* Of the finding's CPUs, the most pressing one tells. A workload is one victim wherever it runs. */
@@ -115,7 +98,7 @@ static struct course of_exposure(const struct report *report, const struct findi
 		    (course.state == chosen.state && cpu == finding->victim))
 			chosen = course;
 	}
-	return chosen.state ? chosen : by_episodes(report, VERDICT_AFFECTED, finding->over);
+	return chosen.state ? chosen : by_episodes(report, VERDICT_AFFECTED, NULL, finding->over);
 }
 
 struct course course_of(const struct report *report, const struct finding *finding)
@@ -123,7 +106,8 @@ struct course course_of(const struct report *report, const struct finding *findi
 	struct course course = { .cpu = -1 };
 
 	if (finding_is_of_neighbours(finding))
-		return by_episodes(report, VERDICT_CLEAR, finding->over);
+		return by_episodes(report, VERDICT_CLEAR, finding->contention.worst->actor,
+				   finding->over);
 	if (finding->verdict == VERDICT_AFFECTED)
 		course = of_exposure(report, finding);
 	else if (finding->id == FINDING_MSR_DRIFT)

@@ -3,6 +3,7 @@
 
 #include "advise/tenants.h"
 #include "advise/incidents.h"
+#include "advise/course.h"
 #include "advise/victims.h"
 #include "advise/workload_sums.h"
 #include "model/history.h"
@@ -138,6 +139,8 @@ bool thread_is_worse_off(const struct thread_group *a, double a_ns, const struct
 {
 	bool one_has_exited = a->actor->exited != b->actor->exited;
 
+	if (a->has_recovered != b->has_recovered)
+		return b->has_recovered;
 	if (fabs(a_ns - b_ns) > (one_has_exited ? ROUGHLY_ALIKE : MUCH_ALIKE) * fmax(a_ns, b_ns))
 		return a_ns > b_ns;
 	if (one_has_exited)
@@ -185,6 +188,7 @@ static void judge_neighbours(const struct report *report)
 		workload->noisy = either(workload->noisy, noisy);
 		if (noisy != YES)
 			continue;
+		thread->has_recovered = harm_has_stopped(report, thread->actor);
 		if (!workload->nr_crowded++ ||
 		    thread_is_worse_off(thread, crowded_ns(thread), workload->worst,
 					crowded_ns(workload->worst)))

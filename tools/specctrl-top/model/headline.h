@@ -11,7 +11,7 @@
 
 enum topic {
 	TOPIC_IBRS,
-	TOPIC_NEIGHBOURS, /* of a workload's threads; or with no workload, the cores that were shared */
+	TOPIC_NEIGHBOURS, /* a workload's; or with none, the cores that were shared */
 };
 
 struct headline {

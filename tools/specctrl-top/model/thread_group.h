@@ -51,7 +51,9 @@ struct thread_group {
 	size_t nr_cpus;
 	bool ran_anywhere; /* some of its running time is on no known CPU */
 	bool is_tenant;	   /* and so is called by its tenant's name, and not its thread's */
-	bool is_victim;	   /* this is for whoever judges it to set */
+	/* These are for whoever judges it to set. */
+	bool is_victim;
+	bool has_recovered; /* by the end of a run that has a history */
 };
 
 struct thread_groups {

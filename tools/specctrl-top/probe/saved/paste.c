@@ -32,7 +32,7 @@ static bool is_usual_parameter(const char *word)
 
 /*
  * A command line starts with a parameter and has several. That rules out prose that mentions one,
- * and a boot loader's settings, which are in quotes and may not be those that the kernel booted with.
+ * and a boot loader's settings, which are in quotes and may not be what the kernel booted with.
  */
 static bool is_command_line(const char *line)
 {
@@ -49,7 +49,7 @@ static bool is_command_line(const char *line)
 	return usual && words > 1;
 }
 
-/* GRUB starts the line with BOOT_IMAGE=, and the kernel's log labels it. Other loaders do neither. */
+/* GRUB starts the line with BOOT_IMAGE=, and the kernel's log labels it. Other loaders do not. */
 static const char *find_command_line(const char *text)
 {
 	const char *line = strstr(text, "BOOT_IMAGE=") ?: strstr(text, "Kernel command line: ");

@@ -16,6 +16,8 @@ FOR_EACH_FINDING(DECLARE_WORDS)
 
 static inline const char *say_if_over(const struct finding *finding)
 {
+	if (finding->over && finding->course.state == COURSE_RECURS)
+		return " That comes and goes.";
 	return finding->over ? " That has since stopped." : "";
 }
 

@@ -103,7 +103,7 @@ void put_first_fix(const struct report *report, bool name_finding, FILE *out)
 	fputs("<div id=\"fix\">\n", out);
 	if (name_finding)
 		html_row(out, PARAGRAPH_TEXT, "For", finding_text(report, finding).text);
-	if (plain_fixes[finding->fixes->id])
+	if (plain_fixes[finding->fixes->id] && finding->id != FINDING_MSR_DRIFT)
 		html_put(out, "<p><b>%s</b></p>\n", plain_fixes[finding->fixes->id]);
 	explain_fix(report, finding, finding->fixes, &rows.reader);
 	html_put(out, "<p class=\"aside\">%s%s</p>\n</div>\n", say_reboot(finding->fixes),
@@ -140,9 +140,9 @@ void section_answer(const struct report *report, FILE *out)
 		 say_joined(history_part_note(report), " ", history_loss_note(report)));
 
 	fputs("<h2>What to do</h2>\n", out);
-	if (!headline->to_fix || headline->to_fix != headline->finding)
+	if (!headline->to_fix)
 		html_paragraph(out, without_fix(report));
-	if (headline->to_fix)
+	else
 		put_first_fix(report, headline->to_fix != headline->finding, out);
 
 	if (other_topic_matters(report)) {

@@ -13,7 +13,7 @@
 #define NR_TICKS 3
 
 /* An episode that is a smaller part of the run than this would be a speck, and gets a pin. */
-#define LEAST_WIDTH 0.02
+#define LEAST_WIDTH 0.01
 
 static const struct {
 	const char *title, *word;

@@ -107,7 +107,7 @@ const char *headline_when(const struct report *report)
 	if (course->nr_episodes == 1)
 		text = say("It %s.", text);
 	else
-		text = say("It came %d times, the first at %s. The last %s.", course->nr_episodes,
+		text = say("It came %d times, the first at %s. The latest %s.", course->nr_episodes,
 			   history_clock(report->history, course->first), text);
 	return say_joined(text, " ", outlooks[course->state]);
 }

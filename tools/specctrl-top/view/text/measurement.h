@@ -7,11 +7,17 @@
 
 #include "model/measurement.h"
 
+/* Bounds that are closer than this stand for one figure, and two figures that are do not differ. */
+#define SAME_SHARE 0.05
+
 /* "IBRS held", "sibling idle" */
 const char *measurement_arm_name(const struct measurement *measurement, enum arm arm);
 
 /* What a value is in, such as "s". It is empty for a number that a command printed. */
 const char *measurement_unit(const struct measurement *measurement);
+
+/* "loop", "run-time", "printed" or "counter" */
+const char *measurement_metric_id(const struct measurement *measurement);
 
 /* "difference", "no-difference" or "too-noisy" */
 const char *measurement_outcome_id(const struct measurement *measurement);

@@ -76,8 +76,9 @@ static const char *online(const struct report *report)
 
 static const char *isolated(const struct report *report)
 {
-	return known(say_list(&report->machine->isolated)) ?:
-							     if_saved(report, UNSAVED_ISOLATED, NONE);
+	if (cpuset_empty(&report->machine->isolated))
+		return if_saved(report, UNSAVED_ISOLATED, NONE);
+	return say_list(&report->machine->isolated);
 }
 
 static const char *driver(const struct report *report)
