@@ -148,20 +148,22 @@ def test_a_guest_is_never_said_to_be_quiet(diff):
 
 
 def test_it_lists_what_was_changed_for_the_threads(diff):
-    def quota(microseconds):
-        return [{"cgroup": WORKER["cgroup"], "quota_us": microseconds, "period_us": 100000}]
+    def quota(microseconds, weight):
+        return [{"cgroup": WORKER["cgroup"], "quota_us": microseconds, "period_us": 100000,
+                 "weight": weight}]
 
     before = side((WORKER, 2, "beside", GZIP, 1), (LOGGER, 0, "beside", C6, 0.1),
                   workload=placements(placed(WORKER, "2"), placed(LOGGER, "0"), placed(GZIP, "3"),
-                                      quotas=quota(50000)))
+                                      quotas=quota(50000, 100)))
     after = side((REBORN, 4, "beside", C6, 1), (LOGGER, 0, "beside", C6, 0.1),
                  workload=placements(placed(REBORN, "4", "4-5"), placed(LOGGER, "0"),
-                                     quotas=quota(0)))
+                                     quotas=quota(0, 400)))
     assert [(each["id"], each["of"], each["before"], each["after"])
             for each in diff(before, after)["changes"]] == [
         ("affinity", "worker-2 of server", "2", "4"),
         ("cpuset", "worker-2 of server", "0-7", "4-5"),
-        ("affinity", "gzip", "3", None), ("quota", WORKER["cgroup"], "50000 us in 100000", "none")]
+        ("affinity", "gzip", "3", None), ("quota", WORKER["cgroup"], "50000 us in 100000", "none"),
+        ("weight", WORKER["cgroup"], "100", "400")]
 
 
 def stalling(milliseconds, intervals=4, who=WORKER):

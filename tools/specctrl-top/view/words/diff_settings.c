@@ -111,6 +111,19 @@ static void add_quotas(struct diff_settings *settings, const struct diff *diff,
 						   say_quota(diff->after, quota->cgroup) });
 }
 
+static void add_weights(struct diff_settings *settings, const struct diff *diff)
+{
+	for_each_quota(quota, &diff->before->workload->time->placements) {
+		const struct quota *after = quota_of(&diff->after->workload->time->placements,
+						     quota->cgroup);
+
+		if (quota->weight && after && after->weight)
+			add(settings, (struct diff_setting){ "weight", quota->cgroup,
+							     say("%ld", quota->weight),
+							     say("%ld", after->weight) });
+	}
+}
+
 static const char *say_priority(const struct actor *actor)
 {
 	if (actor_is_realtime(actor))
@@ -164,6 +177,7 @@ struct diff_settings diff_settings(const struct diff *diff)
 	add_placements(&settings, diff);
 	add_quotas(&settings, diff, diff->before);
 	add_quotas(&settings, diff, diff->after);
+	add_weights(&settings, diff);
 	add_priorities(&settings, diff);
 	return settings;
 }
