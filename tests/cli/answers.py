@@ -78,7 +78,7 @@ def workload(beside: dict[str, object], mode: str = "eibrs") -> Recording:
 def second_victim_goes_on() -> Recording:
     """worker-2 shares its core for four minutes. Two minutes later cache does, to the end."""
     cache = thread(333, "cache")
-    places = placements(placed(WORKER, "2"), placed(GZIP, "7"), placed(cache, "6"))
+    places = placements(placed(WORKER, "2"), placed(GZIP, "0-7"), placed(cache, "6"))
     recording, tables = Recording(cpus=8, mode="eibrs", seconds=1), []
     for seconds, crowded in (240, 2), (120, None), (90, 6):
         loads = {2: ROUTER, 6: CACHE, **({crowded + 1: Load(1)} if crowded else {})}

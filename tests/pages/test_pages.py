@@ -111,7 +111,8 @@ def test_times_have_their_dates_and_zones_where_those_change(browser, tmp_path):
     assert texts(browser, "#timeline figure:first-of-type text")[3:] == [
         "23:00", "2023-10-28", "+0200", "01:00", "2023-10-29", "+0200",
         "02:00", "2023-10-29", "+0100", "04:00", "2023-10-29", "+0100"]
-    assert "2023-10-29 02:00:00 +0200 to 2023-10-29 02:03:00 +0200" in texts(browser, "#timeline")[0]
+    assert "2023-10-29 02:00:00 +0200 to 2023-10-29 02:03:00 +0200" in \
+        texts(browser, "#timeline")[0]
 
 
 def test_a_short_incident_can_be_seen(browser, tmp_path):

@@ -141,10 +141,12 @@ const char *history_summary(const struct report *report)
 	const struct history *history = report->history;
 	const char *affected = say_stretches(history, VERDICT_AFFECTED);
 	const char *at_risk = say_stretches(history, VERDICT_AT_RISK);
+	bool several = report->nr_findings > 1 && report->findings[1]->verdict == VERDICT_AFFECTED;
 
 	if (affected)
-		return say_joined(say("It was affected for %s.", affected), " ",
-				  history_worst_text(history, SERIES_EXPOSED));
+		return say_joined(say("%s was affected for %s.", several ? "The machine" : "It",
+				      affected),
+				  " ", history_worst_text(history, SERIES_EXPOSED));
 	if (at_risk && report->verdict < VERDICT_AT_RISK)
 		return say("It was at risk for %s.", at_risk);
 	return report->verdict == VERDICT_UNKNOWN ? history_worst_text(history, SERIES_EXPOSED) :
