@@ -149,8 +149,8 @@ int kick(void *unused)
 
 /* Never attached. The reader runs it first, unless it wants the ids of the first namespace. */
 SEC("raw_tp")
-int init_reader(void *unused)
+int init_reader(struct bpf_raw_tracepoint_args *call)
 {
-	learn_pid_namespace();
+	learn_pid_namespace(call->args[0]);
 	return 0;
 }

@@ -36,12 +36,13 @@ static __always_inline struct upid *upid_at(struct pid *pid, __u64 level)
 	       level * bpf_core_type_size(struct upid);
 }
 
-/* To be called in the reader's own context. */
-static __always_inline void learn_pid_namespace(void)
+/* To be called by the reader itself, whose ids are of a namespace @levels_up from its own. */
+static __always_inline void learn_pid_namespace(__u64 levels_up)
 {
 	struct task_struct___ids *task = (void *)bpf_get_current_task();
 	struct pid *pid = BPF_CORE_READ(task, thread_pid);
-	__u64 level = BPF_CORE_READ(pid, level);
+	__u64 own_level = BPF_CORE_READ(pid, level);
+	__u64 level = own_level > levels_up ? own_level - levels_up : 0;
 	struct upid *upid = upid_at(pid, level);
 
 	pid_level = level;

@@ -186,9 +186,9 @@ int on_wheel_timer(struct bpf_raw_tracepoint_args *call)
 
 /* Never attached. The reader runs it first of all, as itself. */
 SEC("raw_tp")
-int init_reader(void *unused)
+int init_reader(struct bpf_raw_tracepoint_args *call)
 {
-	learn_pid_namespace();
+	learn_pid_namespace(call->args[0]);
 	return 0;
 }
 

@@ -80,6 +80,7 @@ struct wait {
 	__u32 woken_behind; /* the thread that a real-time one has yet to preempt, or 0 */
 	__u64 cfs_rq;
 	__u64 throttle_clock; /* how long @cfs_rq had been throttled in all, by @since */
+	__u64 pelt_clock;     /* its CPU's at @since, where the throttle clock goes by that */
 };
 
 /* What is left to share out of a wait, as its turns are gone through from the last. */

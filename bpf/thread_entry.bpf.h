@@ -62,6 +62,7 @@ GLOBAL int read_thread(__u32 index, __u64 task, __u64 new_comm, __u64 now)
 		return 0;
 	/* A thread gives up its ids in our namespace before it has quite ended. */
 	if (name.tid || !details->name.tid) {
+		name.was_selected |= details->name.was_selected;
 		details->name = name;
 		select_thread(thread, name.selected, now);
 	}

@@ -60,16 +60,19 @@ union comm {
 	__u64 words[2];
 };
 
+#define NR_CGROUP_IDS 3 /* one for each enum hierarchy_id */
+
 struct thread_name {
 	__u32 kernel_tid;
 	__u32 pid, tid, parent; /* in the reader's pid namespace, or 0 */
-	__u8 selected;		/* it is of the workload */
+	__u8 selected;		/* it is of the workload, or may be */
+	__u8 was_selected;	/* for certain, at some time, and not only on trial */
 	__u8 ssbd, ssbd_forced;
 	__u8 is_kthread, is_realtime;
 	__u8 policy, rt_priority;
 	__s8 nice;
 	__u64 born; /* since boot */
-	__u64 cgroup;
+	__u64 cgroups[NR_CGROUP_IDS];
 	union comm comm, process_comm;
 };
 

@@ -7,10 +7,9 @@
 #include <bpf/bpf_core_read.h>
 #include <bpf/bpf_helpers.h>
 
+#include "cgroup.bpf.h"
 #include "pid_namespace.bpf.h"
 #include "thread_selection.h"
-
-#define MAX_CGROUP_DEPTH 32
 
 /* As in linux/sched.h and linux/sched/prio.h. */
 #define PF_KTHREAD   0x00200000
@@ -23,24 +22,6 @@
 #define PFA_SPEC_SSB_FORCE_DISABLE 4
 
 #pragma clang attribute push(__attribute__((preserve_access_index)), apply_to = record)
-struct kernfs_node {
-	__u64 id;
-};
-
-struct cgroup_subsys_state {
-	struct cgroup_subsys_state *parent;
-	struct cgroup *cgroup;
-};
-
-struct cgroup {
-	struct cgroup_subsys_state self;
-	struct kernfs_node *kn;
-};
-
-struct css_set {
-	struct cgroup *dfl_cgrp;
-};
-
 struct task_struct {
 	unsigned int __state;
 	int on_cpu;
@@ -107,28 +88,37 @@ static __always_inline int is_selected_comm(const __u64 *words)
 	return 0;
 }
 
-static __always_inline int is_in_selected_cgroup(struct cgroup *cgroup)
-{
-	for (int depth = 0; selection.nr_cgroups && depth < MAX_CGROUP_DEPTH && cgroup; depth++) {
-		__u64 id = BPF_CORE_READ(cgroup, kn, id);
-
-		for (__u32 i = 0; i < MAX_SELECTED_NAMES && i < selection.nr_cgroups; i++)
-			if (id == selection.cgroups[i])
-				return 1;
-		cgroup = BPF_CORE_READ(cgroup, self.parent, cgroup);
-	}
-	return 0;
-}
-
-static __always_inline int is_selected(const struct thread_name *name, struct cgroup *cgroup)
+static __always_inline int is_selected(const struct thread_name *name)
 {
 	if (selection.everything)
 		return 1;
 	if (selection.by_marks &&
 	    (read_mark(name->pid) & MARK_PROCESS || read_mark(name->tid) & MARK_THREAD))
 		return 1;
-	return is_selected_comm(name->comm.words) || is_selected_comm(name->process_comm.words) ||
-	       is_in_selected_cgroup(cgroup);
+	return is_selected_comm(name->comm.words) || is_selected_comm(name->process_comm.words);
+}
+
+static __always_inline void read_cgroups(struct thread_name *name, struct task_struct *task)
+{
+	__u64 set = (__u64)BPF_CORE_READ(task, cgroups);
+	int is_new = 0;
+
+#pragma unroll
+	for (int i = 0; i < NR_CGROUP_IDS; i++) {
+		struct cgroup *cgroup;
+
+		name->cgroups[i] = 0;
+		if (selection.hierarchies[i] == NO_HIERARCHY)
+			continue;
+		cgroup = cgroup_in((void *)set, selection.hierarchies[i]);
+		name->cgroups[i] = cgroup_id(cgroup);
+		if (!selection.by_cgroups)
+			continue;
+		name->selected |= cgroup_is_selected((__u64)cgroup, i);
+		is_new |= name->cgroups[i] > settled_cgroup_ids[i];
+	}
+	name->was_selected = name->selected;
+	name->selected |= is_new;
 }
 
 /* When the task started, since boot. */
@@ -144,7 +134,6 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 				 const char *new_comm)
 {
 	struct task_struct *leader = BPF_CORE_READ(task, group_leader);
-	struct cgroup *cgroup = BPF_CORE_READ(task, cgroups, dfl_cgrp);
 	__u32 kernel_tid = BPF_CORE_READ(task, pid);
 	__u64 flags = BPF_CORE_READ(task, atomic_flags);
 
@@ -160,7 +149,6 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	name->tid = local_id(task);
 	name->parent = local_id(BPF_CORE_READ(leader, real_parent, group_leader));
 	name->born = start_time_of(task);
-	name->cgroup = BPF_CORE_READ(cgroup, kn, id);
 
 	name->comm = (union comm){};
 	name->process_comm = (union comm){};
@@ -173,7 +161,8 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	else
 		bpf_core_read_str(&name->process_comm, sizeof(name->process_comm), &leader->comm);
 
-	name->selected = is_selected(name, cgroup);
+	name->selected = is_selected(name);
+	read_cgroups(name, task);
 }
 
 static __always_inline int print_function_name(char *name, __u32 size, __u64 address)

@@ -5,14 +5,25 @@
 
 #include "thread_key.h"
 
-#define MAX_SELECTED_NAMES 32 /* of threads, and of cgroups */
+#define MAX_SELECTED_NAMES   32 /* of threads */
+#define MAX_SELECTED_CGROUPS 1024
+
+#define NO_HIERARCHY (-1)
 
 struct thread_selection {
 	__u32 everything;
-	__u32 by_marks;
-	__u32 nr_comms, nr_cgroups;
+	__u32 by_marks, by_cgroups;
+	__u32 nr_comms;
 	__u64 comms[MAX_SELECTED_NAMES][2];
-	__u64 cgroups[MAX_SELECTED_NAMES];
+	__s32 hierarchies[NR_CGROUP_IDS]; /* as /proc/PID/cgroup numbers them, or NO_HIERARCHY */
+};
+
+/*
+ * The reader keeps a map of the selected cgroups, and says up to which id it has seen them all. A
+ * thread in a newer cgroup is followed on trial, so that a service loses no time when it restarts.
+ */
+struct cgroup_key {
+	__u64 hierarchy, id;
 };
 
 /* A byte for each id of the reader's pid namespace. A fork sets the child's afresh. */

@@ -100,15 +100,22 @@ static __always_inline int may_begin_wait(struct traced_thread *thread)
 		struct cfs_rq *__queue = (queue);                       \
 		(wait)->cfs_rq = (__u64)__queue;                        \
 		(wait)->throttle_clock = throttle_clock(read, __queue); \
+		if (throttle_clock_is_scaled())                         \
+			(wait)->pelt_clock = pelt_clock(__queue);       \
 	})
 
 static __always_inline __u64 throttled_since(const struct wait *wait)
 {
 	struct cfs_rq *cfs_rq = (void *)wait->cfs_rq;
+	__u64 ns;
 
-	return has_throttle_clock() ?
-		       ns_between(wait->throttle_clock, throttle_clock(BPF_CORE_READ, cfs_rq)) :
-		       0;
+	if (!has_throttle_clock())
+		return 0;
+	ns = ns_between(wait->throttle_clock, throttle_clock(BPF_CORE_READ, cfs_rq));
+	if (!throttle_clock_is_scaled() || !ns)
+		return ns;
+	return unscale(ns, ns_between(wait->pelt_clock, pelt_clock(cfs_rq)),
+		       ns_between(wait->since, bpf_ktime_get_ns()));
 }
 
 /* The same for a task that is in hand, which costs less unless it has changed its cgroup. */
@@ -119,7 +126,7 @@ static __always_inline __u64 throttled_ns(const struct wait *wait, struct task_s
 	if (!has_throttle_clock())
 		return 0;
 	cfs_rq = task_cfs_rq(DIRECT_READ, task);
-	if ((__u64)cfs_rq != wait->cfs_rq)
+	if (throttle_clock_is_scaled() || (__u64)cfs_rq != wait->cfs_rq)
 		return throttled_since(wait);
 	return throttle_clock(DIRECT_READ, cfs_rq) - wait->throttle_clock;
 }
@@ -429,9 +436,9 @@ int on_work_end(void *unused)
 
 /* The rest are never attached. The reader runs this one first of all, as itself. */
 SEC("raw_tp")
-int init_reader(void *unused)
+int init_reader(struct bpf_raw_tracepoint_args *call)
 {
-	learn_pid_namespace();
+	learn_pid_namespace(call->args[0]);
 	attached_at = bpf_ktime_get_boot_ns();
 	knows_throttling = has_throttle_clock();
 	tracer.has_fair_server = has_fair_server();

@@ -39,6 +39,8 @@ struct sched_dl_entity {
 struct rq {
 	struct rt_rq rt;
 	struct sched_dl_entity fair_server; /* Linux 6.12 */
+	__u64 clock_pelt;
+	unsigned long lost_idle_time;
 	int cpu;
 };
 
@@ -63,6 +65,30 @@ struct task_struct___budgets {
 	(cfs_rq_has(throttled_clock_self_time) ? read(cfs_rq, throttled_clock_self_time) : \
 	 cfs_rq_has(throttled_clock_pelt_time) ? read(cfs_rq, throttled_clock_pelt_time) : \
 						 read(cfs_rq, throttled_clock_task_time))
+
+/*
+ * Before Linux 6.6 that is kept by the PELT clock, which runs slower on a busy CPU that is not at
+ * its highest frequency. The kernel keeps no such sum in real time for each CPU.
+ */
+#define throttle_clock_is_scaled() \
+	(!cfs_rq_has(throttled_clock_self_time) && cfs_rq_has(throttled_clock_pelt_time))
+
+#define SCALE_SHIFT 16
+
+static __always_inline __u64 pelt_clock(struct cfs_rq *cfs_rq)
+{
+	struct rq *rq = BPF_CORE_READ(cfs_rq, rq);
+
+	return BPF_CORE_READ(rq, clock_pelt) - BPF_CORE_READ(rq, lost_idle_time);
+}
+
+/* A wait of @real_ns took @pelt_ns by that clock. It was throttled for the same part of both. */
+static __always_inline __u64 unscale(__u64 throttled_ns, __u64 pelt_ns, __u64 real_ns)
+{
+	if (throttled_ns >= pelt_ns)
+		return real_ns;
+	return ((throttled_ns << SCALE_SHIFT) / pelt_ns * real_ns) >> SCALE_SHIFT;
+}
 
 #define has_fair_server() bpf_core_field_exists(struct rq, fair_server)
 

@@ -5,13 +5,14 @@
 # _specctrl_top_options COMMAND: the long options that it takes.
 _specctrl_top_options() {
 	local judging='--cpus --threshold --pid --tid --comm --cgroup --threads'
-	local sampling='--interval --housekeeping --hardware'
+	judging+=' --pod --container --vm --unit'
+	local sampling='--interval --housekeeping --hardware --root'
 	local viewing='--count --batch --json --csv --output --show --hide --list --summary --quiet'
 	viewing+=' --sleeps'
 
 	echo --help --version
 	case $1 in
-	check)   echo "$judging $sampling --root --from --to --json --html --output --sleeps" ;;
+	check)   echo "$judging $sampling --list-tenants --from --to --json --html --output --sleeps" ;;
 	measure) echo --cpus --interval --housekeeping --count --metric --json --html --output \
 		--vary --neighbour --pid --counter ;;
 	record)  echo "$judging $sampling $viewing --force --compact" ;;
@@ -19,14 +20,27 @@ _specctrl_top_options() {
 	cut)     echo --from --to --output --force --compact ;;
 	diff)    echo "$judging --json --html --output" ;;
 	export)  echo "$judging $sampling --count --prometheus --per-cpu --flight --flight-size" \
-		--no-threads ;;
-	*)       echo "$judging $sampling $viewing --html" ;;
+		--no-threads --per-tenant ;;
+	*)       echo "$judging $sampling $viewing --html --list-tenants" ;;
 	esac
 }
 
 # _specctrl_top_offer WORDS [PREFIX]
 _specctrl_top_offer() {
 	mapfile -t COMPREPLY < <(compgen -P "${2:-}" -W "$1" -- "${cur#"${2:-}"}")
+}
+
+# _specctrl_top_tenants PROGRAM KIND: a name is somebody else's text, so compgen must not expand it.
+_specctrl_top_tenants() {
+	local kind name
+
+	COMPREPLY=()
+	while IFS=$'\t' read -r kind name _; do
+		[[ $kind == "$2" ]] || continue
+		[[ $kind != pod || $name == "$cur"* ]] || name=${name#*/}
+		printf -v name %q "$name"
+		[[ $name != "$cur"* ]] || COMPREPLY+=("$name")
+	done < <("$1" --list-tenants 2>/dev/null)
 }
 
 _specctrl_top() {
@@ -56,6 +70,9 @@ _specctrl_top() {
 		mapfile -t COMPREPLY < <(compgen -d -S / -- "/sys/fs/cgroup/${cur#/}")
 		COMPREPLY=("${COMPREPLY[@]#/sys/fs/cgroup}")
 		compopt -o nospace
+		return ;;
+	--pod | --container | --vm | --unit)
+		_specctrl_top_tenants "$1" "${prev#--}"
 		return ;;
 	--show | --hide)
 		_specctrl_top_offer "$("$1" --list 2>/dev/null | cut -d ' ' -f 1)" "${cur%"${cur##*,}"}"

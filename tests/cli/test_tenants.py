@@ -4,12 +4,14 @@
 import html
 import json
 import re
+import subprocess
 
 import pytest
 from pytest import approx
 
 from nodes import Pod
 from recordings import Load
+from rig import PROJECT
 from screens import replay
 from trees import run
 from workloads import C1, compose, thread
@@ -162,7 +164,8 @@ ALONE = [(SERVER, 2, "beside", C1, 1)]
     ("ec2", "quiet", "EC2 gives an instance of this type whole cores of its own")])
 def test_a_guest_is_quiet_only_on_its_providers_word(check, promise, neighbours, words):
     report = check(node(ALONE, {"guest": "yes", "core_promise": promise}), "--json")
-    assert (report["neighbours"], report["workload"]["neighbours_in_sight"]) == (neighbours, "quiet")
+    assert report["neighbours"] == neighbours
+    assert report["workload"]["neighbours_in_sight"] == "quiet"
     assert words in report["workload"]["summary"]
 
 
@@ -171,3 +174,23 @@ def test_no_promise_outweighs_steal_time(check):
     recording.lines[-1]["sample"]["cpus"]["steal_ticks"] = 10
     report = check(recording, "--json")
     assert (report["neighbours"], report["workload"]["steal"]) == ("unknown", 0.1)
+
+
+@pytest.mark.parametrize("selector, comms", [
+    (("--pod", "shop/*"), {"server", "www"}), (("--pod", "etl-5"), {"spark"}),
+    (("--container", ETL.container_id[:12]), {"spark"}), (("--vm", "*"), set()),
+    (("--unit", "kubepods.slice"), {"server", "www"})])
+def test_a_recording_is_narrowed_by_the_names_that_it_kept(tmp_path, selector, comms):
+    result = run("check", "--json", node(CROWDED).write(tmp_path / "node"), *selector)
+    assert {thread["comm"] for thread in json.loads(result.stdout)["threads"]} == comms
+
+
+def test_completion_does_not_expand_a_name(tmp_path):
+    tool = tmp_path / "tool"
+    tool.write_text("#!/bin/sh\nprintf 'vm\\tdb $(touch made)\\t/x\\npod\\tshop/db-0\\t/y\\n'\n")
+    tool.chmod(0o755)
+    script = (f". {PROJECT}/contrib/specctrl-top.bash; cur=db; for kind in vm pod; do "
+              f"_specctrl_top_tenants {tool} $kind; echo \"${{COMPREPLY[@]}}\"; done")
+    assert subprocess.check_output(["bash", "-O", "extglob", "-c", script], cwd=tmp_path,
+                                   text=True) == "db\\ \\$\\(touch\\ made\\)\ndb-0\n"
+    assert not (tmp_path / "made").exists()

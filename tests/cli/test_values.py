@@ -90,9 +90,11 @@ def test_every_pid_is_used(form):
 
 
 @pytest.mark.parametrize("selector", ["--tid=1", "--comm=x", "--cgroup=/", "--threads"])
-def test_a_saved_machine_has_no_workload(selector):
-    result = run("check", "--root", "/", selector)
-    assert result.returncode == 64 and "--root cannot be used with" in result.stderr
+def test_a_saved_machine_has_no_workload(tmp_path, selector):
+    (tmp_path / "proc/self").mkdir(parents=True)
+    for command, words in ("check", "a workload needs a running machine"), ("record", "only check"):
+        result = run(command, "--root", tmp_path, "-o", tmp_path / "out", selector)
+        assert result.returncode == 64 and words in result.stderr
 
 
 def test_an_abbreviation_is_read_again_in_its_place(tmp_path):

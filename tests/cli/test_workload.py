@@ -189,10 +189,10 @@ def test_a_damaged_row_is_refused(tmp_path, column, value, words):
 
 @pytest.mark.parametrize("options, words", [
     ("--tid 2147483647", "no such thread"), ("--cgroup /no/such", "--cgroup /no/such: "),
-    ("--comm a " * 33, "32 times at most"),
+    ("--pod no-such-pod", "--pod no-such-pod: "), ("--comm a " * 33, "32 times at most"),
 ])
 def test_a_selector_of_nothing_is_refused(options, words):
-    result = run("-n", "1", *options.split())
+    result = run("check", *options.split())
     assert result.returncode == 64 and words in result.stderr
 
 

@@ -6,6 +6,7 @@
 
 #include "fixture.h"
 #include "lib/text.h"
+#include "model/selectors.h"
 #include "probe/tenant_names.h"
 
 #define ID	 "4f1c2b9e7a30d5861b2c3d4e5f60718293a4b5c6d7e8f9012345678e99813f00"
@@ -150,6 +151,53 @@ static void a_name_may_come_late_change_and_outlive_its_file(void **state)
 	root_close(names.root);
 }
 
+static void selectors_take_names_as_people_type_them(void **state)
+{
+	static const struct {
+		struct cgroup_selector selector;
+		const char *cgroup;
+		bool matches;
+	} cases[] = {
+		{ { TENANT_POD, "shop/api-7d9f" }, POD "/" ID, true },
+		{ { TENANT_POD, "api-*" }, POD, true },
+		{ { TENANT_POD, "shop/*" }, POD, true },
+		{ { TENANT_POD, "pod/api-7d9f" }, POD, true },
+		{ { TENANT_POD, UID }, POD, true },
+		{ { TENANT_POD, "sho*" }, POD, false },
+		{ { TENANT_POD, "data/api-7d9f" }, POD, false },
+		{ { TENANT_POD, "*" }, DOCKER, false },
+		{ { TENANT_CONTAINER, "side-car" }, POD "/" ID, true },
+		{ { TENANT_CONTAINER, "containerd://" ID }, POD "/" ID, true },
+		{ { TENANT_CONTAINER, "*" }, POD, false },
+		{ { TENANT_CONTAINER, "/web" }, DOCKER, true },
+		{ { TENANT_CONTAINER, SHORT_ID }, DOCKER, true },
+		{ { TENANT_CONTAINER, "4f" }, DOCKER, false },
+		{ { TENANT_VM, "db?" }, DOMAIN, true },
+		{ { TENANT_VM, "7" }, DOMAIN, true },
+		{ { TENANT_VM, "web" }, DOCKER, false },
+		{ { TENANT_UNIT, "nginx" }, "/system.slice/nginx.service/in", true },
+		{ { TENANT_UNIT, "a\\x2db@*" }, "/system.slice/a\\x2db@1.service", true },
+		{ { TENANT_UNIT, "system.slice" }, "/system.slice/nginx.service", true },
+		{ { TENANT_UNIT, "sys*" }, "/system.slice/nginx.service", false },
+		{ { TENANT_UNIT, "sync" },
+		  "/user.slice/user@7.service/app.slice/sync.service",
+		  true },
+		{ { TENANT_UNIT, "sshd" }, "/lxc.payload.a/system.slice/sshd.service", false },
+		{ { TENANT_NONE, CGROUP_MOUNT "/cpu,cpuacct/a/" }, "/a/b", true },
+		{ { TENANT_NONE, "4:cpu,cpuacct:/a" }, "/a/b", true },
+		{ { TENANT_NONE, "0::/a" }, "/ab", false },
+	};
+
+	write_pod(*state);
+	fixture_write(*state, CONFIG, "{\"Name\":\"/web\"}");
+	for_each_entry(c, cases) {
+		struct tenant_cgroup owner = owner_of(*state, c->cgroup);
+
+		if (selector_matches(&c->selector, c->cgroup, &owner) != c->matches)
+			fail_msg("%s and %s", c->selector.typed, c->cgroup);
+	}
+}
+
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
@@ -168,6 +216,8 @@ int main(void)
 		cmocka_unit_test_setup_teardown(a_name_is_made_printable, fixture_make_folder,
 						fixture_remove_folder),
 		cmocka_unit_test_setup_teardown(a_name_may_come_late_change_and_outlive_its_file,
+						fixture_make_folder, fixture_remove_folder),
+		cmocka_unit_test_setup_teardown(selectors_take_names_as_people_type_them,
 						fixture_make_folder, fixture_remove_folder),
 	};
 

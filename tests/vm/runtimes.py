@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""Debian's own systemd, Podman, Docker, libvirt and LXC in a guest, under each layout of cgroups.
+"""Debian's own systemd, Podman, Docker and libvirt in a guest, under each layout of cgroups.
 
 The guest has no network. Every daemon and socket here is the guest's own.
 """

@@ -49,8 +49,8 @@ static struct name_diff *join(struct thread_groups before, struct thread_groups 
 }
 
 /*
- * One java must not be taken for another, so tenants are told apart where the runs have several, and
- * one in common. Otherwise the same program may just have been started in another way.
+ * One java must not be taken for another, so tenants are told apart where the runs have several,
+ * and one in common. Otherwise the same program may just have been started in another way.
  */
 static bool join_tenants(const struct diff *diff, struct workload_diff *workload)
 {

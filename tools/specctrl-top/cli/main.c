@@ -3,6 +3,7 @@
 #include "cli/options.h"
 #include "lib/utf8.h"
 #include "run/output.h"
+#include "run/tenant_list.h"
 
 static bool writes_a_recording(const struct options *options)
 {
@@ -32,6 +33,8 @@ int main(int argc, char **argv)
 
 	options_parse(&options, argc, argv);
 	choose_encoding(&options);
+	if (options.list_tenants)
+		return tenant_list_print(&options);
 	output_guard_inputs(&options, writes_a_recording(&options));
 	return options.command->run(&options);
 }

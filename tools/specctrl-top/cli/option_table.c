@@ -62,10 +62,55 @@ static const char *set_comm(struct options *options, char *argument)
 	return *argument ? NULL : "the name of a process or a thread";
 }
 
+static const char *add_cgroups(struct options *options, enum tenant_kind kind, const char *typed,
+			       const char *expected)
+{
+	struct workload_selectors *selectors = &options->selectors;
+
+	selectors->cgroups = must_grow(selectors->cgroups, selectors->nr_cgroups,
+				       sizeof(*selectors->cgroups));
+	selectors->cgroups[selectors->nr_cgroups++] = (struct cgroup_selector){ kind, typed };
+	return *typed ? NULL : expected;
+}
+
 static const char *set_cgroup(struct options *options, char *argument)
 {
-	add_name(&options->selectors.cgroups, &options->selectors.nr_cgroups, argument);
-	return *argument ? NULL : "the path of a cgroup, such as /system.slice/x.service";
+	return add_cgroups(options, TENANT_NONE, argument,
+			   "the path of a cgroup, such as /system.slice/x.service");
+}
+
+static const char *set_pod(struct options *options, char *argument)
+{
+	return add_cgroups(options, TENANT_POD, text_trim(argument), "the name of a pod");
+}
+
+static const char *set_container(struct options *options, char *argument)
+{
+	return add_cgroups(options, TENANT_CONTAINER, text_trim(argument),
+			   "the name or the id of a container");
+}
+
+static const char *set_vm(struct options *options, char *argument)
+{
+	return add_cgroups(options, TENANT_VM, text_trim(argument),
+			   "the name of a virtual machine");
+}
+
+static const char *set_unit(struct options *options, char *argument)
+{
+	return add_cgroups(options, TENANT_UNIT, text_trim(argument), "the name of a systemd unit");
+}
+
+static const char *set_list_tenants(struct options *options, char *unused)
+{
+	options->list_tenants = true;
+	return NULL;
+}
+
+static const char *set_per_tenant(struct options *options, char *unused)
+{
+	options->per_tenant = true;
+	return NULL;
 }
 
 static const char *set_threads(struct options *options, char *unused)
@@ -304,6 +349,12 @@ const struct option_entry option_table[] = {
 	{ "tid", 0, "TIDS", JUDGING, set_tid, "follow these threads alone" },
 	{ "comm", 0, "NAME", JUDGING, set_comm, "follow the processes or threads of this name" },
 	{ "cgroup", 0, "PATH", JUDGING, set_cgroup, "follow this cgroup, and those under it" },
+	{ "pod", 0, "NAME", JUDGING, set_pod, "follow these pods; NAMESPACE/ may come first" },
+	{ "container", 0, "NAME|ID", JUDGING, set_container, "follow these containers" },
+	{ "vm", 0, "NAME", JUDGING, set_vm, "follow these virtual machines" },
+	{ "unit", 0, "NAME", JUDGING, set_unit, "follow these systemd units" },
+	{ "list-tenants", 0, NULL, TOP | CHECK, set_list_tenants,
+	  "list the pods, containers, virtual machines and units" },
 	{ "threads", 0, NULL, JUDGING, set_threads,
 	  "follow COMMAND and its descendants, or else all that runs" },
 	{ "threshold", 0, "PERCENT", JUDGING, set_threshold,
@@ -316,7 +367,8 @@ const struct option_entry option_table[] = {
 	{ "sleeps", 0, NULL, VIEWING | CHECK, set_sleeps,
 	  "show how long the siblings sleep, and what wakes them" },
 	{ "housekeeping", 'H', "CPUS", SAMPLING | MEASURE, set_housekeeping, "run on these CPUs" },
-	{ "root", 0, "DIR|ARCHIVE", CHECK, set_root, "read a host's files, or a saved report's" },
+	{ "root", 0, "DIR|ARCHIVE", SAMPLING, set_root,
+	  "read a host's files, or a saved report's" },
 	{ "from", 0, "TIME", CHECK | REPLAY | CUT, set_from,
 	  "read a recording from this time on, such as 03:10, 'yesterday 02:30' or -2h" },
 	{ "to", 0, "TIME", CHECK | REPLAY | CUT, set_to, "read a recording up to this time" },
@@ -345,6 +397,7 @@ const struct option_entry option_table[] = {
 	{ "prometheus", 0, "FILE", EXPORT, set_prometheus,
 	  "the file of metrics to keep, such as specctrl.prom" },
 	{ "per-cpu", 0, NULL, EXPORT, set_per_cpu, "export the counters of each CPU too" },
+	{ "per-tenant", 0, NULL, EXPORT, set_per_tenant, "export the counters of each tenant too" },
 	{ "flight", 0, "FILE", EXPORT, set_flight,
 	  "keep a recording of the latest samples too, with all threads and their stalls" },
 	{ "flight-size", 0, "SIZE", EXPORT, set_flight_size, "the most that it may take (256M)" },

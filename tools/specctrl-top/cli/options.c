@@ -182,12 +182,10 @@ static void check_html(const struct options *options)
 
 static void check_together(const struct options *options)
 {
-	const struct workload_selectors *selectors = &options->selectors;
 	const struct layout *layout = &options->layout;
 
-	if (options->root && (selectors->nr_tids || selectors->nr_comms || selectors->nr_cgroups ||
-			      selectors->threads))
-		fail(EX_USAGE, "--root cannot be used with --tid, --comm, --cgroup or --threads");
+	if (options->root && options->program)
+		fail(EX_USAGE, "--root cannot be used with -- COMMAND, which would run outside it");
 	if (options->fail_on_noisy && options->command == &commands[COMMAND_TOP] &&
 	    !options->program)
 		fail(EX_USAGE,
@@ -235,7 +233,8 @@ void options_parse(struct options *options, int argc, char **argv)
 	read_options(options, argc, argv);
 	take_operands(options, argc - optind, argv + optind);
 	settle_cpus(&options->scope);
-	if ((options->layout.per_thread ||
+	options->selectors.may_come_later = command != &commands[COMMAND_CHECK];
+	if ((options->layout.per_thread || options->per_tenant ||
 	     (options->fail_on_noisy && !options->nr_operands && !options->root)) &&
 	    !workload_is_selected(&options->selectors))
 		options->selectors.threads = true;

@@ -9,8 +9,8 @@
 #define CGROUP_PATH_SIZE 384
 
 /*
- * The hierarchies that matter here. Under cgroup v2 they are all one. Under v1 each is a tree of its
- * own, and a thread has a path in each.
+ * The hierarchies that matter here. Under cgroup v2 they are all one. Under v1 each is a tree of
+ * its own, and a thread has a path in each.
  */
 enum hierarchy_id {
 	HIERARCHY_UNITS, /* where systemd keeps its units: cgroup v2, or else name=systemd */

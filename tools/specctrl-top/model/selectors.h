@@ -3,21 +3,29 @@
 #ifndef MODEL_SELECTORS_H
 #define MODEL_SELECTORS_H
 
-#include "lib/base.h"
+#include "model/tenant.h"
 
 /* The kernel keeps the first 15 bytes of a name. */
 #define COMM_SIZE 16
 
-/* Ids are those of our own pid namespace, and strings are as they were typed. */
+/* One of --pod, --container, --vm and --unit, or with TENANT_NONE, --cgroup. */
+struct cgroup_selector {
+	enum tenant_kind kind;
+	const char *typed;
+};
+
+/* Ids are those of the /proc that is read, and strings are as they were typed. */
 struct workload_selectors {
 	int *pids; /* processes, with their threads and descendants; a TID means its process */
 	int *tids; /* these threads alone */
-	const char **comms;   /* processes or threads of these names */
-	const char **cgroups; /* these cgroups, and those under them */
+	const char **comms; /* processes or threads of these names */
+	struct cgroup_selector *cgroups;
 	size_t nr_pids, nr_tids, nr_comms, nr_cgroups;
 
 	/* --threads: the command that we start, or else all that runs. */
 	bool threads;
+
+	bool may_come_later; /* a run is long enough to wait for a cgroup that is not there */
 };
 
 static inline bool workload_is_selected(const struct workload_selectors *selectors)
@@ -28,5 +36,19 @@ static inline bool workload_is_selected(const struct workload_selectors *selecto
 
 /* Writes them as the options that they were. */
 void selectors_name(const struct workload_selectors *selectors, char *name, size_t size);
+
+/* The option's name, such as "pod". */
+const char *selector_option(const struct cgroup_selector *selector);
+
+/*
+ * Whether it selects the threads of the cgroup at @path, whose tenant is @owner. If it does, it
+ * selects those of every cgroup below.
+ */
+bool selector_matches(const struct cgroup_selector *selector, const char *path,
+		      const struct tenant_cgroup *owner);
+
+/* Whether any of them does. */
+bool selectors_match_cgroup(const struct workload_selectors *selectors, const char *path,
+			    const struct tenant_cgroup *owner);
 
 #endif

@@ -17,7 +17,7 @@ enum answer cpu_is_shared(const struct report *report, int cpu)
 
 enum answer any_core_is_shared(const struct report *report)
 {
-	enum answer any = report->machine->guest == YES ? UNKNOWN : NO;
+	enum answer any = machine_may_hide_siblings(report->machine) ? UNKNOWN : NO;
 
 	for_each_cpu(cpu, &report->victims) {
 		if (cpu_is_shared(report, cpu) == YES)

@@ -180,8 +180,8 @@ int tenant_compare(const struct tenant *a, const struct tenant *b)
 }
 
 /*
- * Kubernetes makes up five characters for a pod, and up to ten for its ReplicaSet, with no vowel and
- * no 0, 1 or 3. A CronJob's job has the minute. A word such as "grpc" is too short, or has no digit.
+ * Kubernetes makes up five characters for a pod, and up to ten for its ReplicaSet, with no vowel
+ * and no 0, 1 or 3. A CronJob's job has the minute. A word such as "grpc" is too short to count.
  */
 static size_t without_suffix(const char *name, size_t length, size_t least_letters)
 {
@@ -216,9 +216,9 @@ int tenant_compare_lasting(const struct tenant *a, const struct tenant *b)
 
 	if (!a_length || !b_length)
 		return ORDER(a_length, b_length);
-	return ORDER(a->kind, b->kind)					  ?:
-		       strncmp(a->name, b->name, MIN(a_length, b_length)) ?:
-									    ORDER(a_length, b_length);
+	if (a->kind != b->kind)
+		return ORDER(a->kind, b->kind);
+	return strncmp(a->name, b->name, MIN(a_length, b_length)) ?: ORDER(a_length, b_length);
 }
 
 bool tenant_is_same(const struct tenant *a, const struct tenant *b)

@@ -63,8 +63,8 @@ extern const char *const tenant_kind_ids[NR_TENANT_KINDS + 1];
 int tenant_compare(const struct tenant *a, const struct tenant *b);
 
 /*
- * The length of the part of a name that a new instance has too: a pod's, without the random suffixes
- * of its controller. It is 0 for a scope or a session, which no later run will have.
+ * The length of the part of a name that a new instance has too: a pod's, without the random
+ * suffixes of its controller. It is 0 for a scope or a session, which no later run will have.
  */
 size_t tenant_lasting_length(const struct tenant *tenant);
 int tenant_compare_lasting(const struct tenant *a, const struct tenant *b);

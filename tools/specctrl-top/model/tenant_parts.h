@@ -6,8 +6,8 @@
 #include "model/thread_group.h"
 
 /*
- * These return a list for the caller to free, the largest first. This one sums each tenant's threads
- * but those that took a good part of its time, and leaves those of @group's own tenant apart.
+ * These return a list for the caller to free, the largest first. This one sums each tenant's
+ * threads but those that took a good part of its time, and leaves @group's own tenant apart.
  */
 struct actor_times parts_sum_small(const struct actor_times *parts,
 				   const struct thread_group *group);

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Whether a guest's provider promises that the cores it shows are real. It asks no metadata server. */
+/* Whether a guest's provider promises that its cores are real. No metadata server is asked. */
 #include <cpuid.h>
 #include <fnmatch.h>
 

@@ -39,7 +39,7 @@ int root_own_pid(struct root *root);
  */
 __printf(2, 3) char *root_read(struct root *root, const char *format, ...);
 
-/* The same for another program's file, which is not read unless it is a regular one of @most bytes. */
+/* The same for another program's file, which must be a regular one of at @most so many bytes. */
 __printf(3, 4) char *root_read_within(struct root *root, ssize_t most, const char *format, ...);
 
 /*

@@ -53,14 +53,18 @@ static bool is_named(const char *comm, const char *typed)
 	return !strncmp(comm, name, COMM_SIZE - 1);
 }
 
-static bool is_under(const char *path, const char *typed)
+/* The name is the recording's, as the node's files are not at hand. */
+static bool is_in_selected_cgroup(const struct workload_selectors *selectors,
+				  const struct actor *actor)
 {
-	static const char *const prefixes[] = { CGROUP_MOUNT "/unified", CGROUP_MOUNT, "0::" };
+	struct tenant_cgroup owner;
 
-	for_each_entry(prefix, prefixes)
-		if (text_after(typed, *prefix))
-			return cgroup_is_under(path, text_after(typed, *prefix));
-	return cgroup_is_under(path, typed);
+	if (!selectors->nr_cgroups)
+		return false;
+	tenant_cgroup_parse(&owner, actor->cgroup);
+	if (actor->tenant.kind)
+		owner.tenant = actor->tenant;
+	return selectors_match_cgroup(selectors, actor->cgroup, &owner);
 }
 
 static bool is_selected(const struct narrowing *narrowing, const struct actor *actor)
@@ -71,10 +75,7 @@ static bool is_selected(const struct narrowing *narrowing, const struct actor *a
 		if (is_named(actor->thread.comm, selectors->comms[i]) ||
 		    is_named(actor->process_comm, selectors->comms[i]))
 			return true;
-	for (size_t i = 0; i < selectors->nr_cgroups; i++)
-		if (*actor->cgroup && is_under(actor->cgroup, selectors->cgroups[i]))
-			return true;
-	return in_family(narrowing, actor->thread.pid) ||
+	return is_in_selected_cgroup(selectors, actor) || in_family(narrowing, actor->thread.pid) ||
 	       has_id(selectors->tids, selectors->nr_tids, actor->thread.tid);
 }
 
@@ -84,6 +85,7 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 	char name[sizeof(workload->name)];
 	struct thread_table *times;
 	size_t kept = 0;
+	bool *selected;
 
 	if (!workload || !workload_is_selected(narrowing->selectors) ||
 	    narrowing->selectors->threads)
@@ -98,22 +100,25 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 		for (size_t i = 0; i < times->nr_actors; i++)
 			again |= adopt(narrowing, &times->actors[i]);
 	}
+	selected = must_calloc(times->nr_actors, sizeof(*selected));
+	for (size_t i = 0; i < times->nr_actors; i++)
+		selected[i] = is_selected(narrowing, &times->actors[i]);
 	for (size_t i = 0; i < times->nr_rows; i++) {
 		struct thread_row row = times->rows[i];
 		const struct actor *thread = &times->actors[row.who];
 
 		/* A thread that had no name may have been one of those asked for, or not. */
-		if (thread->kind == ACTOR_OTHER)
+		if (thread->kind == ACTOR_OTHER && !selected[row.who])
 			row.ns.min = 0;
-		if (thread->kind == ACTOR_OTHER || is_selected(narrowing, thread))
+		if (thread->kind == ACTOR_OTHER || selected[row.who])
 			times->rows[kept++] = row;
 	}
 	times->nr_rows = kept;
 	kept = 0;
-	for_each_stall(stall,
-		       &times->stalls) if (is_selected(narrowing, &times->actors[stall->who]))
+	for_each_stall(stall, &times->stalls) if (selected[stall->who])
 		times->stalls.list[kept++] = *stall;
 	times->stalls.count = kept;
+	free(selected);
 
 	/* These were of the whole. */
 	text_set(workload->name, name);

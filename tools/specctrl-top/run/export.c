@@ -13,6 +13,7 @@
 #include "run/flight.h"
 #include "view/data/flight_metrics.h"
 #include "view/data/prometheus.h"
+#include "view/data/tenant_metrics.h"
 
 /* The collector runs as another user. */
 #define FILE_MODE 0644
@@ -73,7 +74,8 @@ static void check_path(const char *path)
 
 /* A full disk may empty again, and the counters should outlive it. An error is told once. */
 static int publish(const struct report *report, const struct totals *totals,
-		   const struct flight *flight, const struct options *options, int last_err)
+		   const struct tenant_totals *tenants, const struct flight *flight,
+		   const struct options *options, int last_err)
 {
 	const char *path = options->prometheus;
 	struct next_file next;
@@ -81,6 +83,8 @@ static int publish(const struct report *report, const struct totals *totals,
 
 	if (!err) {
 		prometheus_print(report, totals, options->per_cpu, next.file);
+		if (options->per_tenant)
+			tenant_metrics_print(report, tenants, next.file);
 		if (flight)
 			flight_metrics_print(flight_health(flight), next.file);
 		err = next_file_publish(&next, path);
@@ -94,6 +98,7 @@ bool export_metrics(const struct options *options)
 {
 	const struct recording_header header = recording_header_for(options);
 	struct flight *flight = NULL;
+	struct tenant_totals *tenants = must_calloc(1, sizeof(*tenants));
 	struct totals totals = {};
 	struct account account;
 	struct live_feed live;
@@ -118,11 +123,14 @@ bool export_metrics(const struct options *options)
 		/* The scrap of an interval that a signal leaves is too short to judge by. */
 		if (!sampling.signal) {
 			totals_add(&totals, report);
-			err = publish(report, &totals, flight, options, err);
+			if (options->per_tenant)
+				tenant_totals_add(tenants, report);
+			err = publish(report, &totals, tenants, flight, options, err);
 		}
 		report_free(report);
 	}
 	totals_free(&totals);
+	free(tenants);
 	sampling_stop(&sampling);
 	return (!flight || flight_close(flight)) && !err;
 }

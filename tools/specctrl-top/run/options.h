@@ -60,6 +60,7 @@ struct options {
 	bool threshold_given;
 	bool fail_on_noisy;
 	struct workload_selectors selectors;
+	bool list_tenants;
 	bool hardware;
 	bool sleeps;
 	struct cpuset housekeeping;
@@ -77,7 +78,7 @@ struct options {
 	bool compact;
 
 	const char *prometheus;
-	bool per_cpu;
+	bool per_cpu, per_tenant;
 	const char *flight;
 	uint64_t flight_bytes; /* 0 if not given */
 	bool no_threads;

@@ -62,8 +62,8 @@ static void start(struct sampling_loop *sampling, const struct options *options,
 	sampling->rounds = options->compact;
 	sampling->signal_fd = -1;
 	if (workload_is_selected(&options->selectors)) {
-		sampler = workload_sampler_new(&options->selectors, sampling->command.pid, machine,
-					       sampling->stall_ns);
+		sampler = workload_sampler_new(root, &options->selectors, sampling->command.pid,
+					       machine, sampling->stall_ns);
 		workload_sampler_cpus(sampler, &avoided);
 	}
 	cpuset_or(&avoided, victims);
@@ -105,7 +105,12 @@ void sampling_start(struct sampling_loop *sampling, const struct options *option
 	if (options->program)
 		child_fork(&sampling->command, options->program, -1);
 
-	root = root_open(NULL);
+	root = root_open(options->root);
+	if (!root_is_live(root))
+		fail(EX_USAGE,
+		     "%s lacks the running kernel's /proc and /sys; only check reads a saved "
+		     "machine",
+		     root_name(root));
 	machine_read(&machine, root);
 	sampling_check_scope(options, &machine);
 	start(sampling, options, root, &machine, scope->all_cpus ? NULL : &scope->cpus,
@@ -126,9 +131,10 @@ void sampling_follow_all(struct sampling_loop *sampling, bool on)
 {
 	static const struct workload_selectors all = { .threads = true };
 
-	live_follow(sampling->live, on ? workload_sampler_new(&all, 0, &sampling->sample->machine,
-							      sampling->stall_ns) :
-					 NULL);
+	live_follow(sampling->live,
+		    on ? workload_sampler_new(sampling->root, &all, 0, &sampling->sample->machine,
+					      sampling->stall_ns) :
+			 NULL);
 }
 
 /* From now on, @signals end sampling_wait() and not the program. */

@@ -7,55 +7,47 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/live/hierarchy.h"
 
 #define ROOT_CGROUP_ID 1
 
-/* A cgroup's id is the inode number of its folder. Returns -1 if @path is not one. */
-static int open_cgroup(const struct cgroups *cgroups, const char *path, uint64_t *id)
+static void add(struct cgroup_list *found, uint64_t id, const char *path)
 {
-	char folder[PATH_MAX];
-	struct stat status;
-	int fd;
-
-	if (!hierarchy_folder(&hierarchies_of(cgroups->root)[cgroups->hierarchy], path, folder))
-		return -1;
-	fd = root_open_file(cgroups->root, "%s", folder);
-	if (fd < 0)
-		return -1;
-	if (fstat(fd, &status) || !S_ISDIR(status.st_mode)) {
-		close(fd);
-		return -1;
-	}
-	*id = status.st_ino;
-	return fd;
+	found->list = must_grow(found->list, found->count, sizeof(*found->list));
+	found->list[found->count++] = (struct cgroup){ id, must(strdup(path)) };
 }
 
-static void add(struct cgroups *cgroups, uint64_t id, const char *path)
+static void free_list(struct cgroup_list *found)
 {
-	cgroups->list = must_grow(cgroups->list, cgroups->count, sizeof(*cgroups->list));
-	cgroups->list[cgroups->count++] = (struct cgroup){ id, must(strdup(path)) };
+	for (size_t i = 0; i < found->count; i++)
+		free(found->list[i].path);
+	free(found->list);
 }
 
-static void add_children(struct cgroups *cgroups, const char *parent)
+/* A cgroup's id is the inode number of its folder. */
+static void visit(struct cgroup_list *found, size_t index, struct root *root,
+		  const struct hierarchy *hierarchy)
 {
-	uint64_t id;
-	int fd = open_cgroup(cgroups, parent, &id);
-	DIR *folder = fd < 0 ? NULL : must(fdopendir(fd));
+	const char *parent = found->list[index].path;
 	const struct dirent *entry;
 	char path[PATH_MAX];
+	DIR *folder;
+	int fd = hierarchy_folder(hierarchy, parent, path) ? root_open_file(root, "%s", path) : -1;
 
-	if (!folder)
+	if (fd < 0)
 		return;
+	folder = must(fdopendir(fd));
 	while ((entry = readdir(folder))) {
-		if (entry->d_type != DT_DIR || text_is(entry->d_name, ".") ||
-		    text_is(entry->d_name, ".."))
+		if (entry->d_type != DT_DIR || text_is(entry->d_name, ".."))
 			continue;
-		if (snprintf(path, sizeof(path), "%s/%s", parent[1] ? parent : "", entry->d_name) <
-		    (int)sizeof(path))
-			add(cgroups, entry->d_ino, path);
+		if (text_is(entry->d_name, "."))
+			found->list[index].id = entry->d_ino;
+		else if (snprintf(path, sizeof(path), "%s/%s", parent[1] ? parent : "",
+				  entry->d_name) < (int)sizeof(path))
+			add(found, entry->d_ino, path);
 	}
 	closedir(folder);
 }
@@ -64,76 +56,83 @@ static int compare_ids(const void *first, const void *second)
 {
 	const struct cgroup *a = first, *b = second;
 
-	return (a->id > b->id) - (a->id < b->id);
+	return ORDER(a->id, b->id);
 }
 
-static void walk(struct cgroups *cgroups)
+static void walk(struct cgroups *cgroups, enum hierarchy_id id)
 {
-	const char *top = hierarchies_of(cgroups->root)[cgroups->hierarchy].top;
-	uint64_t id = ROOT_CGROUP_ID;
-	int fd = open_cgroup(cgroups, top, &id);
+	const struct hierarchy *hierarchy = &hierarchies_of(cgroups->root)[id];
+	struct cgroup_tree *tree = &cgroups->trees[id];
+	struct cgroup_list found = {};
 
-	cgroups_free(cgroups);
-	if (fd >= 0)
-		close(fd);
-	add(cgroups, id, *top ? top : "/");
-	for (size_t i = 0; i < cgroups->count; i++)
-		add_children(cgroups, cgroups->list[i].path);
-	qsort(cgroups->list, cgroups->count, sizeof(*cgroups->list), compare_ids);
-	cgroups->fresh = true;
+	add(&found, ROOT_CGROUP_ID, *hierarchy->top ? hierarchy->top : "/");
+	for (size_t i = 0; i < found.count; i++)
+		visit(&found, i, cgroups->root, hierarchy);
+	qsort(found.list, found.count, sizeof(*found.list), compare_ids);
+
+	if (tree->now.count)
+		tree->settled_id = MAX(tree->settled_id, tree->now.list[tree->now.count - 1].id);
+	free_list(&tree->before);
+	tree->before = tree->now;
+	tree->now = found;
+	tree->fresh = true;
 }
 
-static const struct cgroup *look_up(const struct cgroups *cgroups, uint64_t id)
+void cgroups_init(struct cgroups *cgroups, struct root *root)
 {
-	return cgroups->count ? bsearch(&(struct cgroup){ id }, cgroups->list, cgroups->count,
-					sizeof(*cgroups->list), compare_ids) :
-				NULL;
-}
-
-const char *cgroups_path(struct cgroups *cgroups, uint64_t id)
-{
-	const struct cgroup *found;
-
-	if (!cgroups->fresh && !look_up(cgroups, id))
-		walk(cgroups);
-	found = look_up(cgroups, id);
-	return found ? found->path : "";
+	*cgroups = (struct cgroups){ root, .names.root = root };
+	cgroups_begin(cgroups);
 }
 
 void cgroups_free(struct cgroups *cgroups)
 {
-	for (size_t i = 0; i < cgroups->count; i++)
-		free(cgroups->list[i].path);
-	free(cgroups->list);
-	*cgroups = (struct cgroups){ cgroups->root, cgroups->hierarchy };
+	for_each_entry(tree, cgroups->trees) {
+		free_list(&tree->now);
+		free_list(&tree->before);
+	}
+	tenant_names_free(&cgroups->names);
 }
 
-/* The path is the tree's own, however the slashes were typed. */
-struct cgroup cgroups_find(struct root *root, const char *typed)
+void cgroups_begin(struct cgroups *cgroups)
 {
-	const struct hierarchy *units = &hierarchies_of(root)[HIERARCHY_UNITS];
-	const char *mount = units->mount, *path;
-	struct cgroups cgroups = { root };
-	char absolute[PATH_MAX];
-	struct cgroup found;
-	int fd;
+	for_each_entry(tree, cgroups->trees)
+		tree->fresh = false;
+	tenant_names_begin(&cgroups->names, clock_now());
+}
 
-	if (!*mount || units->number != HIERARCHY_V2)
-		fail(EX_USAGE,
-		     "--cgroup %s: no cgroup v2 is mounted on " CGROUP_MOUNT
-		     "; select the workload with -p or --comm",
-		     typed);
-	/* The last is a line of /proc/PID/cgroup. */
-	path = text_after(typed, mount) ?: text_after(typed, "0::") ?: typed;
-	snprintf(absolute, sizeof(absolute), "/%s", path);
-	fd = open_cgroup(&cgroups, absolute, &found.id);
-	if (fd < 0)
-		fail(EX_USAGE,
-		     "--cgroup %s: there is no such cgroup under %s; /proc/PID/cgroup has a "
-		     "process's",
-		     typed, mount);
-	close(fd);
-	found.path = must(strdup(cgroups_path(&cgroups, found.id)));
-	cgroups_free(&cgroups);
-	return found;
+bool cgroups_has_tree(const struct cgroups *cgroups, enum hierarchy_id hierarchy)
+{
+	const struct hierarchy *all = hierarchies_of(cgroups->root);
+
+	for (enum hierarchy_id earlier = 0; earlier < hierarchy; earlier++)
+		if (all[earlier].number == all[hierarchy].number)
+			return false;
+	return true;
+}
+
+void cgroups_walk(struct cgroups *cgroups)
+{
+	for (enum hierarchy_id id = 0; id < NR_HIERARCHIES; id++)
+		if (cgroups_has_tree(cgroups, id) && !cgroups->trees[id].fresh)
+			walk(cgroups, id);
+}
+
+static const struct cgroup *look_up(const struct cgroup_list *found, uint64_t id)
+{
+	return found->count ? bsearch(&(struct cgroup){ id }, found->list, found->count,
+				      sizeof(*found->list), compare_ids) :
+			      NULL;
+}
+
+const char *cgroups_path(struct cgroups *cgroups, enum hierarchy_id hierarchy, uint64_t id)
+{
+	struct cgroup_tree *tree = &cgroups->trees[hierarchy];
+	const struct cgroup *found;
+
+	if (!tree->fresh && id > tree->settled_id) {
+		tree->settled_id = id;
+		walk(cgroups, hierarchy);
+	}
+	found = look_up(&tree->now, id) ?: look_up(&tree->before, id);
+	return found ? found->path : "";
 }

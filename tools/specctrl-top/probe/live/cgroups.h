@@ -1,29 +1,51 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The cgroups of one hierarchy: the kernel knows each by an id, and people by a path. */
+/* The machine's cgroups: the kernel knows each by an id, and people by a path or a name. */
 #ifndef PROBE_LIVE_CGROUPS_H
 #define PROBE_LIVE_CGROUPS_H
 
-#include "model/cgroup_path.h"
-#include "probe/root.h"
+#include "probe/tenant_names.h"
 
 struct cgroup {
 	uint64_t id;
-	char *path; /* as /proc gives it */
+	char *path;
+};
+
+struct cgroup_list {
+	struct cgroup *list; /* by id */
+	size_t count;
+};
+
+struct cgroup_tree {
+	struct cgroup_list now, before; /* a thread's last time may be read after its cgroup went */
+	bool fresh;			/* it was walked in this interval */
+
+	/* Ids only rise. Every cgroup up to this one was made before the last walk began. */
+	uint64_t settled_id;
 };
 
 struct cgroups {
 	struct root *root;
-	enum hierarchy_id hierarchy;
-	struct cgroup *list; /* by id */
-	size_t count;
-	bool fresh; /* the caller clears this when it is worth looking for new ones again */
+	struct cgroup_tree trees[NR_HIERARCHIES];
+	struct tenant_names names;
 };
 
-/* Fails with EX_USAGE if there is no such cgroup. The caller frees the path. */
-struct cgroup cgroups_find(struct root *root, const char *typed);
-
-/* Returns "" for one that is gone, or outside our cgroup namespace. */
-const char *cgroups_path(struct cgroups *cgroups, uint64_t id);
+void cgroups_init(struct cgroups *cgroups, struct root *root);
 void cgroups_free(struct cgroups *cgroups);
+
+/* Begins an interval, in which each tree is walked once at most, and only for an unknown id. */
+void cgroups_begin(struct cgroups *cgroups);
+void cgroups_walk(struct cgroups *cgroups);
+
+/* Whether a hierarchy has a tree of its own, and is not another name for an earlier one. */
+bool cgroups_has_tree(const struct cgroups *cgroups, enum hierarchy_id hierarchy);
+
+/* Returns "" for one that is gone, or that no mount shows. It lasts until the next interval. */
+const char *cgroups_path(struct cgroups *cgroups, enum hierarchy_id hierarchy, uint64_t id);
+
+#define for_each_cgroup(cgroup, cgroups, hierarchy)                              \
+	for (const struct cgroup *cgroup = (cgroups)->trees[hierarchy].now.list; \
+	     cgroup && cgroup < (cgroups)->trees[hierarchy].now.list +           \
+					(cgroups)->trees[hierarchy].now.count;   \
+	     cgroup++)
 
 #endif

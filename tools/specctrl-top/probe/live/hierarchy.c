@@ -98,8 +98,8 @@ static bool lists_us(struct root *root, const char *folder, const char *own)
 }
 
 /*
- * A mount of more than our cgroup namespace has a top such as "/../..". The kernel does not tell the
- * names that those dots stand for, so we look for ourselves at that depth.
+ * A mount of more than our cgroup namespace has a top such as "/../..". The kernel does not tell
+ * the names that those dots stand for, so we look for ourselves at that depth.
  */
 static void find_namespace_root(struct hierarchy *hierarchy, struct root *root, const char *prefix)
 {
@@ -165,7 +165,7 @@ void hierarchies_read(struct hierarchy hierarchies[NR_HIERARCHIES], struct root 
 			find_mount(&hierarchies[i], root, prefix, v1_options[i]);
 	}
 	/*
-	 * A hybrid host has its units in both, and a v2 host may have name=systemd for old containers.
+	 * A hybrid host has its units in both, and a v2 host may have name=systemd for guests.
 	 * But a cgroup2 that a network plugin has mounted elsewhere on a v1 host is empty.
 	 */
 	if (cgroup_is_under(unified.mount, CGROUP_MOUNT))

@@ -2,7 +2,6 @@
 #include "probe/live/proc_scan.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "lib/clock.h"
 #include "lib/fail.h"
@@ -16,6 +15,7 @@ struct walk {
 	const struct proc_scan_rules *rules;
 	struct root *root;
 	const struct machine *machine;
+	int own_pid;
 };
 
 /* A struct member starts with its task. */
@@ -42,12 +42,14 @@ static bool has_selected_comm(const struct proc_scan_rules *rules, const struct 
 	return false;
 }
 
-static bool is_selected_cgroup(const struct proc_scan_rules *rules, const char *path)
+static bool is_in_selected_cgroup(const struct proc_scan_rules *rules,
+				  const struct task_cgroups *cgroups)
 {
-	for (uint32_t i = 0; *path && i < rules->selection.nr_cgroups; i++)
-		if (cgroup_is_under(path, rules->cgroup_paths[i]))
-			return true;
-	return false;
+	const char *paths[NR_HIERARCHIES];
+
+	for (int i = 0; i < NR_HIERARCHIES; i++)
+		paths[i] = cgroups->paths[i];
+	return cgroups_are_selected(rules->cgroups, rules->selectors, paths);
 }
 
 /* A thread that may go wherever the scheduler balances has no CPUs of its own. */
@@ -74,19 +76,20 @@ static bool visit_thread(const struct walk *walk, const struct task *process, in
 	const struct proc_scan_rules *rules = walk->rules;
 	struct proc_scan *scan = walk->scan;
 	struct scanned_thread member = {};
+	struct task_cgroups cgroups;
 	struct cpuset allowed;
 	const char *cgroup;
 
 	selected |= has_mark(rules, tid, MARK_THREAD);
-	if (!selected && !rules->selection.nr_comms && !rules->selection.nr_cgroups)
+	if (!selected && !rules->selection.nr_comms && !rules->selection.by_cgroups)
 		return false;
 	if (!task_read(&member.task, walk->root, process->thread.pid, tid))
 		return true;
 	selected |= has_selected_comm(rules, &member.task);
-	if (!selected && !rules->selection.nr_cgroups)
+	if (!selected && !rules->selection.by_cgroups)
 		return false;
-	cgroup = task_read_cgroup(walk->root, &member.task.thread);
-	if (!selected && !is_selected_cgroup(rules, cgroup))
+	cgroup = task_read_cgroups(&cgroups, walk->root, &member.task.thread);
+	if (!selected && !is_in_selected_cgroup(rules, &cgroups))
 		return false;
 
 	text_set(member.process_comm, process->thread.comm);
@@ -98,7 +101,7 @@ static bool visit_thread(const struct walk *walk, const struct task *process, in
 	cpuset_and(&allowed, &walk->machine->online);
 	cpuset_or(&scan->allowed, &allowed);
 	/* Of all that runs, some kernel thread is pinned to each CPU. We pin ourselves, too. */
-	if (!rules->selection.everything && process->thread.pid != getpid() &&
+	if (!rules->selection.everything && process->thread.pid != walk->own_pid &&
 	    is_pinned(walk->machine, &allowed))
 		cpuset_or(&scan->pinned, &allowed);
 	member.only_cpu = cpuset_count(&allowed) == 1 ? cpuset_first(&allowed) : ANY_CPU;
@@ -157,7 +160,7 @@ static void mark_descendants(const struct proc_scan_rules *rules, const struct t
 void proc_scan_take(struct proc_scan *scan, const struct proc_scan_rules *rules, struct root *root,
 		    const struct machine *machine)
 {
-	struct walk walk = { scan, rules, root, machine };
+	struct walk walk = { scan, rules, root, machine, root_own_pid(root) };
 	struct id_list pids = {};
 	struct task *processes;
 	size_t count = 0;

@@ -3,14 +3,15 @@
 #ifndef PROBE_LIVE_PROC_SCAN_H
 #define PROBE_LIVE_PROC_SCAN_H
 
-#include "probe/live/cgroups.h"
+#include "probe/live/cgroup_selection.h"
 #include "probe/live/task.h"
 #include "thread_selection.h"
 
 /* The selectors, as the thread tracer has them. */
 struct proc_scan_rules {
 	struct thread_selection selection;
-	char *cgroup_paths[MAX_SELECTED_NAMES];
+	const struct workload_selectors *selectors;
+	struct cgroups *cgroups;
 	uint8_t *marks;
 	bool wants_schedules;
 };

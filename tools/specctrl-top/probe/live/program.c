@@ -11,6 +11,7 @@
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "model/sample.h"
 #include "probe/live/refusal.h"
 
 #define QUICK_TRIES 100
@@ -55,9 +56,17 @@ int program_run_on(const struct bpf_program *program, int cpu)
 	return bpf_prog_test_run_opts(bpf_program__fd(program), &call) ? -errno : (int)call.retval;
 }
 
+/* NSpid has our id in that /proc's namespace, and in each below it. A /proc above ours has it. */
 int program_use_ids_of(const struct bpf_program *init_reader, struct root *root)
 {
-	return root_own_pid(root) == getpid() ? program_run(init_reader, 0) : 0;
+	uint64_t levels_up = 0;
+	char ids[512];
+
+	if (!text_field(root_read(root, "proc/self/status"), "NSpid", ids, sizeof(ids)))
+		return program_run(init_reader, UINT32_MAX);
+	for (const char *c = ids; *c; c++)
+		levels_up += *c == '\t';
+	return program_run(init_reader, levels_up);
 }
 
 bool program_can_name_functions(void)
@@ -100,8 +109,8 @@ enum untraced program_why_not(int err)
 	return access("/sys/kernel/btf/vmlinux", F_OK) ? UNTRACED_NO_BTF : UNTRACED_REFUSED;
 }
 
-/* A container's monotonic clock may be set apart from the kernel's. */
-static int64_t read_time_namespace(void)
+/* A container's clocks may be set apart from the kernel's. */
+static int64_t read_time_namespace(const char *clock)
 {
 	FILE *file = fopen("/proc/self/timens_offsets", "re");
 	int64_t offset = 0;
@@ -109,12 +118,25 @@ static int64_t read_time_namespace(void)
 
 	if (!file)
 		return 0;
-	if (fgets(line, sizeof(line), file) && text_after(line, "monotonic")) {
-		offset = strtoll(text_after(line, "monotonic"), &end, 10) * (int64_t)NSEC_PER_SEC;
+	while (fgets(line, sizeof(line), file)) {
+		if (!text_after(line, clock))
+			continue;
+		offset = strtoll(text_after(line, clock), &end, 10) * (int64_t)NSEC_PER_SEC;
 		offset += strtoll(end, NULL, 10);
 	}
 	fclose(file);
 	return offset;
+}
+
+uint64_t program_boot_ticks(uint64_t ns)
+{
+	static int64_t offset;
+	static bool known;
+
+	if (!known)
+		offset = read_time_namespace("boottime");
+	known = true;
+	return (ns + offset) / (NSEC_PER_SEC / USER_HZ);
 }
 
 uint64_t program_time_to_ours(uint64_t ns)
@@ -123,7 +145,7 @@ uint64_t program_time_to_ours(uint64_t ns)
 	static bool known;
 
 	if (!known)
-		offset = read_time_namespace();
+		offset = read_time_namespace("monotonic");
 	known = true;
 	return ns + offset;
 }

@@ -23,7 +23,7 @@ void program_unmap(const struct bpf_map *map, void *values);
 int program_run(const struct bpf_program *program, uint64_t argument);
 int program_run_on(const struct bpf_program *program, int cpu);
 
-/* Has a program give ids as @root's /proc does: those of our pid namespace, or of the first. */
+/* Has a program give ids as @root's /proc does, which may be those of a namespace above ours. */
 int program_use_ids_of(const struct bpf_program *init_reader, struct root *root);
 
 /* That takes bpf_snprintf(), of Linux 5.13. */
@@ -48,6 +48,9 @@ enum untraced program_why_not(int err);
 /* The clock that the programs read. */
 uint64_t program_now(void);
 uint64_t program_time_to_ours(uint64_t ns);
+
+/* A time since boot that a program has read, as /proc would give it to us. */
+uint64_t program_boot_ticks(uint64_t ns);
 
 /* The programs know of one sibling. A CPU that has none, or several, is given itself. */
 int program_sibling(const struct machine *machine, int cpu);

@@ -62,7 +62,7 @@ static int load(struct sleep_tracer *tracer)
 	tracer->keys = must_calloc(tracer->most_rows, sizeof(*tracer->keys));
 	tracer->sums = must_calloc(tracer->most_rows, sizeof(*tracer->sums));
 	tracer->slots = program_map(bpf->maps.slots);
-	return tracer->slots ? program_run(bpf->progs.init_reader, 0) : -errno;
+	return tracer->slots ? program_use_ids_of(bpf->progs.init_reader, tracer->root) : -errno;
 }
 
 static int attach(struct sleep_tracer *tracer)

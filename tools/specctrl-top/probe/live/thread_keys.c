@@ -9,6 +9,7 @@
 #include "lib/text.h"
 #include "model/sample.h"
 #include "probe/live/interrupts.h"
+#include "probe/live/program.h"
 
 struct known_actor {
 	uint32_t key;
@@ -33,18 +34,36 @@ void keys_begin(struct thread_keys *keys, struct thread_table *table)
 	tdestroy(keys->actors, free);
 	keys->actors = NULL;
 	keys->table = table;
-	keys->cgroups.fresh = false;
+	keys->nr_strangers = 0;
+	free(keys->strangers);
+	keys->strangers = NULL;
 }
 
 void keys_free(struct thread_keys *keys)
 {
 	tdestroy(keys->actors, free);
-	cgroups_free(&keys->cgroups);
+	free(keys->strangers);
 }
 
-static uint64_t ticks_of(uint64_t ns)
+_Static_assert(NR_CGROUP_IDS == NR_HIERARCHIES, "the tracer reads an id in each hierarchy");
+
+/* The actor is the next that the table will be given. */
+static void name_cgroup(struct thread_keys *keys, const struct thread_name *name,
+			struct actor *actor)
 {
-	return ns / (NSEC_PER_SEC / USER_HZ);
+	const char *paths[NR_HIERARCHIES];
+
+	if (!keys->cgroups)
+		return;
+	for (enum hierarchy_id id = 0; id < NR_HIERARCHIES; id++)
+		paths[id] = cgroups_path(keys->cgroups, id, name->cgroups[id]);
+	text_set(actor->cgroup, cgroup_most_telling(paths));
+	actor->tenant = tenant_names_find(&keys->cgroups->names, actor->cgroup)->tenant;
+	if (name->was_selected || !keys->selectors->nr_cgroups ||
+	    cgroups_are_selected(keys->cgroups, keys->selectors, paths))
+		return;
+	keys->strangers = must_grow(keys->strangers, keys->nr_strangers, sizeof(*keys->strangers));
+	keys->strangers[keys->nr_strangers++] = (int)keys->table->nr_actors;
 }
 
 /* A kworker goes by the longest work that it has had since the last sample. */
@@ -71,19 +90,19 @@ static void name_thread(struct thread_keys *keys, uint32_t key, struct actor *ac
 	actor->thread.tid = (int)name->tid;
 	if (name->ssbd)
 		actor->thread.ssbd = name->ssbd_forced ? CONTROL_FORCED : CONTROL_PRCTL;
-	actor->born = ticks_of(name->born);
+	actor->born = program_boot_ticks(name->born);
 	actor->parent = (int)name->parent;
 	actor_set_policy(actor, name->policy, name->rt_priority, name->nice);
 	text_copy(actor->thread.comm, sizeof(union comm), name->comm.text);
 	text_copy(actor->process_comm, sizeof(union comm), name->process_comm.text);
-	text_set(actor->cgroup, cgroups_path(&keys->cgroups, name->cgroup));
+	name_cgroup(keys, name, actor);
 	if (actor->kind == ACTOR_THREAD)
 		name_work(keys, details, actor);
 
 	actor->exited = READ_ONCE(details->exited_at);
 	if (actor->exited && details->spawner) {
 		actor->spawner = (struct spawner){ (int)details->spawner,
-						   ticks_of(details->spawner_born) };
+						   program_boot_ticks(details->spawner_born) };
 		text_set(actor->spawner.comm, details->spawner_comm.text);
 	}
 }
@@ -95,7 +114,7 @@ static void name_interrupt(struct thread_keys *keys, uint32_t key, struct actor 
 	actor->kind = ACTOR_IRQ;
 	if (KEY_KIND(key) == KEY_IRQ) {
 		actor->irq = id;
-		irq_name(keys->cgroups.root, id, actor->name, sizeof(actor->name));
+		irq_name(keys->root, id, actor->name, sizeof(actor->name));
 		return;
 	}
 	actor->irq = NO_IRQ;
@@ -154,4 +173,26 @@ int keys_actor(struct thread_keys *keys, uint32_t key)
 	*known = (struct known_actor){ key, table_add_actor(keys->table, &actor) };
 	must(tsearch(known, &keys->actors, compare_keys));
 	return known->index;
+}
+
+void keys_drop_strangers(struct thread_keys *keys)
+{
+	struct thread_table *table = keys->table;
+	size_t kept = 0;
+	bool *is_stranger;
+
+	if (!keys->nr_strangers)
+		return;
+	is_stranger = must_calloc(table->nr_actors, sizeof(*is_stranger));
+	for (size_t i = 0; i < keys->nr_strangers; i++)
+		is_stranger[keys->strangers[i]] = true;
+	for_each_thread_row(row, table)
+		if (!is_stranger[row->who])
+			table->rows[kept++] = *row;
+	table->nr_rows = kept;
+	kept = 0;
+	for_each_stall(stall, &table->stalls) if (!is_stranger[stall->who])
+		table->stalls.list[kept++] = *stall;
+	table->stalls.count = kept;
+	free(is_stranger);
 }

@@ -4,7 +4,7 @@
 #define PROBE_LIVE_THREAD_KEYS_H
 
 #include "model/thread_table.h"
-#include "probe/live/cgroups.h"
+#include "probe/live/cgroup_selection.h"
 #include "thread_data.h"
 
 struct thread_keys {
@@ -15,9 +15,13 @@ struct thread_keys {
 	/* Copies the name of a kernel function, or leaves @name empty. */
 	void (*name_function)(struct thread_keys *keys, uint64_t address, char *name, size_t size);
 
-	struct cgroups cgroups;
+	struct root *root;
+	struct cgroups *cgroups; /* NULL leaves threads without theirs */
+	const struct workload_selectors *selectors;
 	struct thread_table *table;
-	void *actors; /* a tree, by key */
+	void *actors;	/* a tree, by key */
+	int *strangers; /* the actors that were followed on trial, and are not of the workload */
+	size_t nr_strangers;
 };
 
 /* Starts an interval, whose actors go into @table. */
@@ -26,5 +30,8 @@ void keys_free(struct thread_keys *keys);
 
 /* The index of what @key stands for. A thread whose entry has gone to another is ACTOR_OTHER. */
 int keys_actor(struct thread_keys *keys, uint32_t key);
+
+/* Takes out of the table the strangers' own time. They stay as neighbours. */
+void keys_drop_strangers(struct thread_keys *keys);
 
 #endif

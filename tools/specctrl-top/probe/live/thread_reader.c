@@ -175,7 +175,7 @@ uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *
 	struct thread_tracer_state *state = reader->keys.state;
 	struct closing closing = { reader, state->interval_start,
 				   .cpus = must_calloc(reader->nr_cpus, sizeof(*closing.cpus)) };
-	uint64_t boot_ticks = reader->start_interval(reader).boot_ns / (NSEC_PER_SEC / USER_HZ);
+	uint64_t boot_ticks = program_boot_ticks(reader->start_interval(reader).boot_ns);
 	uint64_t *open_ns = must_calloc(reader->nr_cpus, sizeof(*open_ns));
 	struct thread_table *table = &workload->times;
 	bool overflowed;
@@ -200,6 +200,7 @@ uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *
 	}
 	make_room(&closing);
 
+	keys_drop_strangers(&reader->keys);
 	table_bound_unnamed(table, (double)(closing.to - closing.from), boot_ticks);
 	for (size_t i = 0; overflowed && i < table->nr_actors; i++)
 		table->actors[i].unnamed = table->unnamed;

@@ -28,6 +28,7 @@ struct thread_tracer {
 	struct thread_reader reader;
 	struct threads_bpf *bpf;
 	uint8_t *marks;
+	struct selected_cgroups selected;
 	struct hook irq, softirq, guest, vectors[NR_VECTORS];
 	struct bpf_link *cgroup_attach;
 };
@@ -105,6 +106,8 @@ static int load(struct thread_tracer *tracer, const struct thread_selection *sel
 	bpf_map__set_max_entries(bpf->maps.cpus, reader->nr_cpus);
 	if (!selection->by_marks)
 		bpf_map__set_max_entries(bpf->maps.mark_lines, 1);
+	if (selection->by_cgroups)
+		bpf_map__set_max_entries(bpf->maps.selected_cgroups, MAX_SELECTED_CGROUPS);
 	err = threads_bpf__load(bpf);
 	if (err)
 		return err;
@@ -117,7 +120,8 @@ static int load(struct thread_tracer *tracer, const struct thread_selection *sel
 	if (!reader->keys.details || !reader->cpus || !reader->spills || !tracer->marks)
 		return -errno;
 	thread_reader_init(reader, stall_ns);
-	return program_run(bpf->progs.init_reader, 0);
+	thread_tracer_select_cgroups(tracer);
+	return program_use_ids_of(bpf->progs.init_reader, reader->keys.root);
 }
 
 static int attach(struct thread_tracer *tracer)
@@ -146,7 +150,8 @@ static int attach(struct thread_tracer *tracer)
 	return err;
 }
 
-struct thread_tracer *thread_tracer_start(struct root *root,
+struct thread_tracer *thread_tracer_start(struct cgroups *cgroups,
+					  const struct workload_selectors *selectors,
 					  const struct thread_selection *selection,
 					  uint64_t stall_ns, enum untraced *why_not)
 {
@@ -157,7 +162,9 @@ struct thread_tracer *thread_tracer_start(struct root *root,
 	tracer->reader.start_interval = start_interval;
 	tracer->reader.describe = describe;
 	tracer->reader.keys.name_function = name_function;
-	tracer->reader.keys.cgroups.root = root;
+	tracer->reader.keys.root = cgroups->root;
+	tracer->reader.keys.cgroups = cgroups;
+	tracer->reader.keys.selectors = selectors;
 	err = load(tracer, selection, stall_ns) ?: attach(tracer);
 	if (!err)
 		return tracer;
@@ -184,8 +191,19 @@ void thread_tracer_stop(struct thread_tracer *tracer)
 		program_unmap(tracer->bpf->maps.mark_lines, tracer->marks);
 	}
 	threads_bpf__destroy(tracer->bpf);
+	free(tracer->selected.keys);
 	keys_free(&tracer->reader.keys);
 	free(tracer);
+}
+
+void thread_tracer_select_cgroups(struct thread_tracer *tracer)
+{
+	const struct thread_keys *keys = &tracer->reader.keys;
+
+	if (keys->selectors->nr_cgroups)
+		cgroups_tell_tracer(keys->cgroups, keys->selectors, &tracer->selected,
+				    bpf_map__fd(tracer->bpf->maps.selected_cgroups),
+				    tracer->bpf->bss->settled_cgroup_ids);
 }
 
 uint8_t *thread_tracer_marks(const struct thread_tracer *tracer)

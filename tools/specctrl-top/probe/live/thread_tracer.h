@@ -4,20 +4,24 @@
 #define PROBE_LIVE_THREAD_TRACER_H
 
 #include "model/sample.h"
-#include "probe/root.h"
+#include "probe/live/cgroup_selection.h"
 #include "thread_selection.h"
 
 struct kernel_state;
 struct thread_tracer;
 
 /* Loads and attaches it, at any time. NULL leaves the reason in @why_not. */
-struct thread_tracer *thread_tracer_start(struct root *root,
+struct thread_tracer *thread_tracer_start(struct cgroups *cgroups,
+					  const struct workload_selectors *selectors,
 					  const struct thread_selection *selection,
 					  uint64_t stall_ns, enum untraced *why_not);
 void thread_tracer_stop(struct thread_tracer *tracer);
 
 /* Returns NR_MARKS marks, by id. The caller marks existing threads, and the tracer new ones. */
 uint8_t *thread_tracer_marks(const struct thread_tracer *tracer);
+
+/* Tells it which cgroups the selectors now stand for. */
+void thread_tracer_select_cgroups(struct thread_tracer *tracer);
 
 /* Fills in the workload of @sample, for the time since the last call. */
 void thread_tracer_read(struct thread_tracer *tracer, struct sample *sample);

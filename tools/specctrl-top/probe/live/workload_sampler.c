@@ -10,7 +10,7 @@
 #include "probe/live/proc_scan_times.h"
 #include "probe/live/placement_choice.h"
 #include "probe/live/thread_tracer.h"
-#include "probe/tenant_names.h"
+#include "probe/live/hierarchy.h"
 
 /* Beside the tracer, /proc only tells of sleepers and affinities. It gets one part in so many. */
 #define SCAN_DUTY 40
@@ -23,7 +23,7 @@ struct workload_sampler {
 	uint64_t next_scan_ns;
 	uint64_t sampled_ns; /* the time of the last sample */
 	struct placement_choice choice;
-	struct tenant_names names;
+	struct cgroups cgroups;
 	struct thread_tracer *tracer;
 	enum untraced untraced;
 	uint64_t stall_ns;
@@ -34,24 +34,22 @@ static void read_selectors(struct workload_sampler *sampler,
 {
 	struct thread_selection *selection = &sampler->rules.selection;
 
-	if (selectors->nr_comms > MAX_SELECTED_NAMES || selectors->nr_cgroups > MAX_SELECTED_NAMES)
-		fail(EX_USAGE, "--comm and --cgroup may each be given %d times at most",
-		     MAX_SELECTED_NAMES);
+	if (selectors->nr_comms > MAX_SELECTED_NAMES)
+		fail(EX_USAGE, "--comm may be given %d times at most", MAX_SELECTED_NAMES);
 	selection->everything = selectors->threads && !command;
 	selection->by_marks = selectors->nr_pids || selectors->nr_tids ||
 			      (selectors->threads && command);
 	selection->nr_comms = selectors->nr_comms;
-	selection->nr_cgroups = selectors->nr_cgroups;
+	selection->by_cgroups = selectors->nr_cgroups > 0;
 
 	for (size_t i = 0; i < selectors->nr_comms; i++)
 		memcpy(selection->comms[i], selectors->comms[i],
 		       strnlen(selectors->comms[i], COMM_SIZE - 1));
-	for (size_t i = 0; i < selectors->nr_cgroups; i++) {
-		struct cgroup cgroup = cgroups_find(sampler->root, selectors->cgroups[i]);
-
-		selection->cgroups[i] = cgroup.id;
-		sampler->rules.cgroup_paths[i] = cgroup.path;
-	}
+	for (enum hierarchy_id id = 0; id < NR_HIERARCHIES; id++)
+		selection->hierarchies[id] = cgroups_has_tree(&sampler->cgroups, id) ?
+						     hierarchies_of(sampler->root)[id].number :
+						     NO_HIERARCHY;
+	cgroups_check_selectors(&sampler->cgroups, selectors);
 	selectors_name(selectors, sampler->name, sizeof(sampler->name));
 }
 
@@ -90,17 +88,23 @@ static void scan_proc(struct workload_sampler *sampler, const struct machine *ma
 	sampler->next_scan_ns = start + (clock_now() - start) * SCAN_DUTY;
 }
 
-struct workload_sampler *workload_sampler_new(const struct workload_selectors *selectors,
+struct workload_sampler *workload_sampler_new(struct root *root,
+					      const struct workload_selectors *selectors,
 					      int command, const struct machine *machine,
 					      uint64_t stall_ns)
 {
 	struct workload_sampler *sampler = must_calloc(1, sizeof(*sampler));
 	struct proc_scan_rules *rules = &sampler->rules;
 
-	/* Ids are those of our own pid namespace, whatever --root says. */
-	sampler->root = root_open(NULL);
-	sampler->names.root = sampler->root;
-	sampler->stall_ns = stall_ns;
+	if (!root_own_pid(root))
+		fail(EX_USAGE,
+		     "%s/proc is of a pid namespace that we are not in, so its threads cannot be "
+		     "followed; run the tool on the host, or in that namespace",
+		     root_name(root));
+	sampler->root = root;
+	cgroups_init(&sampler->cgroups, root);
+	rules->cgroups = &sampler->cgroups;
+	rules->selectors = selectors;
 	read_selectors(sampler, selectors, command);
 	rules->marks = mark_selected(sampler->root, selectors, command);
 	if (!rules->selection.everything)
@@ -113,7 +117,8 @@ void workload_sampler_start(struct workload_sampler *sampler)
 	struct proc_scan_rules *rules = &sampler->rules;
 	uint8_t *marks;
 
-	sampler->tracer = thread_tracer_start(sampler->root, &rules->selection, sampler->stall_ns,
+	sampler->tracer = thread_tracer_start(&sampler->cgroups, rules->selectors,
+					      &rules->selection, sampler->stall_ns,
 					      &sampler->untraced);
 	rules->wants_schedules = !sampler->tracer;
 	if (!sampler->tracer)
@@ -136,12 +141,9 @@ void workload_sampler_stop(struct workload_sampler *sampler)
 	if (!sampler->tracer)
 		free(sampler->rules.marks);
 	thread_tracer_stop(sampler->tracer);
-	for_each_entry(path, sampler->rules.cgroup_paths)
-		free(*path);
 	proc_scan_free(&sampler->scan);
 	placement_choice_free(&sampler->choice);
-	tenant_names_free(&sampler->names);
-	root_close(sampler->root);
+	cgroups_free(&sampler->cgroups);
 	free(sampler);
 }
 
@@ -156,7 +158,7 @@ void workload_sampler_cpus(const struct workload_sampler *sampler, struct cpuset
 static void name_tenant(struct workload_sampler *sampler, struct actor *actor)
 {
 	if (*actor->cgroup)
-		actor->tenant = tenant_names_find(&sampler->names, actor->cgroup)->tenant;
+		actor->tenant = tenant_names_find(&sampler->cgroups.names, actor->cgroup)->tenant;
 }
 
 /* Names come first, so that threads for which there is no room are still counted by tenant. */
@@ -191,6 +193,7 @@ static void sample_traced(struct workload_sampler *sampler, const struct kernel_
 	struct thread_table *times = &sample->workload->times, traced;
 	const struct proc_scan *scan = &sampler->scan;
 
+	thread_tracer_select_cgroups(sampler->tracer);
 	thread_tracer_set_cpus(sampler->tracer, kernel, sample);
 	if (!sampler->rules.selection.everything && clock_now() >= sampler->next_scan_ns)
 		scan_proc(sampler, &sample->machine);
@@ -240,6 +243,7 @@ static void sample_untraced(struct workload_sampler *sampler, struct sample *sam
 
 void workload_sampler_end_interval(struct workload_sampler *sampler, struct sample *sample)
 {
+	cgroups_begin(&sampler->cgroups);
 	sample->workload = must_calloc(1, sizeof(*sample->workload));
 	text_set(sample->workload->name, sampler->name);
 	sample->workload->is_everything = sampler->rules.selection.everything;
@@ -253,7 +257,6 @@ void workload_sampler_read(struct workload_sampler *sampler, const struct kernel
 {
 	struct placements *placements = &sample->workload->placements;
 
-	tenant_names_begin(&sampler->names, sample->time_ns);
 	if (sampler->tracer)
 		sample_traced(sampler, kernel, sample);
 	else

@@ -5,15 +5,17 @@
 
 #include "model/sample.h"
 #include "model/selectors.h"
+#include "probe/root.h"
 
 struct kernel_state;
 struct workload_sampler;
 
 /*
  * @command is the pid of the command that we have started, or 0. Fails with EX_USAGE if a selector
- * names a process, thread or cgroup that does not exist.
+ * names a process, thread or cgroup that does not exist. @root and @selectors must outlive it.
  */
-struct workload_sampler *workload_sampler_new(const struct workload_selectors *selectors,
+struct workload_sampler *workload_sampler_new(struct root *root,
+					      const struct workload_selectors *selectors,
 					      int command, const struct machine *machine,
 					      uint64_t stall_ns);
 

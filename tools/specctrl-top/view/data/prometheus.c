@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
+#include "view/data/metric_family.h"
 #include "view/report/report_text.h"
 #include "view/report/workload_text.h"
 #include "view/table/thread_columns.h"
@@ -68,42 +69,6 @@ void totals_add(struct totals *totals, const struct report *report)
 void totals_free(struct totals *totals)
 {
 	free(totals->cpus);
-}
-
-/* The series of one name. Its help is printed with the first, so that it may have none. */
-struct family {
-	FILE *out;
-	const char *name, *type, *help;
-	bool begun;
-};
-
-#define GAUGE(name, help) ((struct family){ out, name, "gauge", help })
-
-/* @labels are names and values by turns, up to a NULL. */
-static void put_labelled(struct family *family, const char *const *labels, double value)
-{
-	FILE *out = family->out;
-
-	if (!family->begun)
-		fprintf(out, "# HELP specctrl_%s %s\n# TYPE specctrl_%s %s\n", family->name,
-			family->help, family->name, family->type);
-	family->begun = true;
-
-	fprintf(out, "specctrl_%s", family->name);
-	for (int i = 0; labels[i]; i += 2) {
-		fprintf(out, "%c%s=\"", i ? ',' : '{', labels[i]);
-		for (const char *c = labels[i + 1]; *c; c++)
-			fprintf(out, "%s%c", strchr("\\\"", *c) ? "\\" : "", *c);
-		fputs(labels[i + 2] ? "\"" : "\"}", out);
-	}
-	fprintf(out, " %.*f\n", value == floor(value) ? 0 : 6, value);
-}
-
-#define put(family, value, ...) put_labelled(family, (const char *[]){ __VA_ARGS__, NULL }, value)
-
-static void put_alone(struct family *family, double value)
-{
-	put(family, value, NULL);
 }
 
 /* Every choice has its series at all times, so that a change leaves no gap in a graph. */

@@ -33,7 +33,7 @@ const char *sharing_text(const struct report *report)
 
 	if (found.count)
 		return say_shared(report, found);
-	if (report->machine->guest == YES)
+	if (machine_may_hide_siblings(report->machine))
 		return "No core is seen to be shared, but the hypervisor may hide the real "
 		       "siblings.";
 	return say("No core %s shared for %.0f%% of the time.",
