@@ -3,13 +3,14 @@
 
 import csv
 import json
+import subprocess
 
 import pytest
 
 from recordings import WALL_NS, Load, Recording
 from surveys import add_stalls
-from trees import run
-from workloads import C1, GZIP, WORKER, compose, thread
+from trees import TOOL, run
+from workloads import C1, GZIP, WORKER, actors_by_column, compose, thread
 
 CRON = thread(300, "cron")
 CACHE = thread(700, "cache")
@@ -182,3 +183,18 @@ def test_without_a_workload_the_kernels_counters_tell_of_waiting(tmp_path, recor
     result = check(tmp_path, recording, *scope)
     assert result["text"].startswith(words)
     assert (result["verdict"], result["status"]) == ("clear", 0)
+
+
+def test_a_minute_of_4000_threads_that_all_wait_is_judged_in_100_mb(tmp_path):
+    count = 4000
+    threads = [thread(1000 + number, f"w{number}") for number in range(count)]
+    rows = {"thread": [*range(count)] * 2, "cpu": [number % 256 for number in range(count)] * 2,
+            "measure": ["beside"] * count + ["waited"] * count, "ns": 30_000_000,
+            "actor": [(number + step) % count for step in (1, 256) for number in range(count)]}
+    recording = compose(dict.fromkeys(range(256), Load(1)), [], intervals=121, cpus=256, seconds=0.5,
+                        mode="eibrs", workload={"nr_actors": count, "nr_rows": 2 * count,
+                                                "actors": actors_by_column(threads), "rows": rows})
+    result = subprocess.run(["/usr/bin/time", "-f", "%M", TOOL, "check",
+                             recording.write(tmp_path / "run")], capture_output=True, text=True)
+    assert result.stdout.startswith("noisy:") and "3999 more threads" in result.stdout
+    assert int(result.stderr) * 1024 < 100e6

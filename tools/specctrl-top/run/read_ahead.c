@@ -8,7 +8,7 @@
 
 #include "lib/fail.h"
 
-#define QUEUE_SIZE 8
+#define QUEUE_SIZE 2
 
 /* Each interval allocates and frees as much again, which malloc would ask the kernel for. */
 #define KEPT_BY_MALLOC (32 << 20)

@@ -19,6 +19,7 @@
 struct whole_run {
 	struct scope scope;
 	struct account sum, step;
+	struct account second; /* the steps that have yet to join the minute */
 	struct window minute;
 	struct timeline timeline;
 	struct report *last_step;
@@ -48,13 +49,21 @@ static void judge_minute(struct whole_run *run, bool at_end)
 	report_free(report);
 }
 
-/* A minute may hold over a hundred steps, which is too many to keep every thread of each. */
-static void add_to_minute(struct whole_run *run)
+static void end_second(struct whole_run *run)
+{
+	window_add(&run->minute, &run->second, SHORTEST_MINUTE_NS);
+	account_free(&run->second);
+	run->second = (struct account){};
+	judge_minute(run, false);
+}
+
+/* A minute holds sixty seconds, which is too many to keep every thread of each. */
+static void add_to_second(struct whole_run *run)
 {
 	struct account outline = run->step;
 
 	outline.workload = workload_outline(run->step.workload);
-	window_add(&run->minute, &outline, SHORTEST_MINUTE_NS);
+	account_add_copy(&run->second, &outline);
 	workload_free(outline.workload);
 }
 
@@ -65,11 +74,12 @@ static void end_step(struct whole_run *run)
 	struct report *step;
 
 	account_add_copy(&run->sum, &run->step);
-	add_to_minute(run);
+	add_to_second(run);
 	step = report_in_brief(&run->step, &run->scope);
 	run->step = (struct account){};
 	timeline_add_step(&run->timeline, step);
-	judge_minute(run, false);
+	if (run->second.ns >= 2 * SHORTEST_STEP_NS)
+		end_second(run);
 
 	for (struct changed_setting change = {};
 	     next_changed_setting(run->last_step, step, &change);)
@@ -84,6 +94,8 @@ static void end_minute(struct whole_run *run)
 {
 	if (run->step.nr_epochs)
 		end_step(run);
+	if (run->second.nr_epochs)
+		end_second(run);
 	if (run->minute.sum.nr_epochs && run->minute.sum.ns < SHORTEST_MINUTE_NS)
 		judge_minute(run, true);
 	window_free(&run->minute);

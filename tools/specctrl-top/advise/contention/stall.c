@@ -43,10 +43,12 @@ static void name_main_rivals(const struct thread_group *thread, struct finding *
 	if (2 * greater(thread->stalled_ns, stalled_ns) < thread->sums.ns[FIGURE_WAITED].max ||
 	    2 * parts_time(&thread->behind, BUDGET_KINDS).max > stalled_ns)
 		return;
-	for_each_part(part, &thread->behind)
-		if (part->ns.min >= NOTABLE_PART * thread->sums.ns[FIGURE_WAITED].max &&
-		    part->ns.min >= NOTABLE_PART * stalled_ns)
-			name_culprit(finding, part->actor);
+	for_each_part(part,
+		      &thread->behind) if (part->ns.min >=
+						   NOTABLE_PART *
+							   thread->sums.ns[FIGURE_WAITED].max &&
+					   part->ns.min >= NOTABLE_PART * stalled_ns)
+		name_culprit(finding, part->actor);
 }
 
 static void name_culprits(const struct report *report, struct finding *finding)

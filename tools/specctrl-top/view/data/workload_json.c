@@ -336,7 +336,9 @@ void workload_put_json(struct json_object *top, const struct report *report)
 		 report->machine->guest == YES ?
 			 json_text(core_promise_ids[report->machine->core_promise]) :
 			 NULL);
-	json_put(object, "lock_timeouts", workload->time->has_stalls ? json_count((double)workload->time->lock_timeouts) : NULL);
+	json_put(object, "lock_timeouts",
+		 workload->time->has_stalls ? json_count((double)workload->time->lock_timeouts) :
+					      NULL);
 	json_put(object, "other", number_json(report, ran, workload->other_ns));
 	workload_put_columns(object, report, workload->all, COLUMN_OF_TIME | COLUMN_OF_PARTS);
 

@@ -224,7 +224,8 @@ static const char *say_rivals(const struct report *report, const struct thread_g
 {
 	const char *rivals = say_parts(report, thread, THREAD_RUNNABLE, TASK_KINDS);
 
-	return rivals && report->workload->time->has_stalls ? say("It waited behind %s", rivals) : NULL;
+	return rivals && report->workload->time->has_stalls ? say("It waited behind %s", rivals) :
+							      NULL;
 }
 
 const char *say_stalled(const struct report *report, const struct thread_group *thread)
