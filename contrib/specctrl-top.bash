@@ -4,15 +4,15 @@
 
 # _specctrl_top_options COMMAND: the long options that it takes.
 _specctrl_top_options() {
-	local judging='--cpus --threshold --pid --tid --comm --cgroup --threads'
+	local judging='--cpus --threshold --stall --pid --tid --comm --cgroup --threads'
 	judging+=' --pod --container --vm --unit'
 	local sampling='--interval --housekeeping --hardware --root'
 	local viewing='--count --batch --json --csv --output --show --hide --list --summary --quiet'
-	viewing+=' --sleeps'
+	viewing+=' --sleeps --per-thread'
 
 	echo --help --version
 	case $1 in
-	check)   echo "$judging $sampling --list-tenants --from --to --json --html --output --sleeps" ;;
+	check)   echo "$judging $sampling --list-tenants --from --to --json --html --output --sleeps" --fail-on ;;
 	measure) echo --cpus --interval --housekeeping --count --metric --json --html --output \
 		--vary --neighbour --pid --counter ;;
 	record)  echo "$judging $sampling $viewing --force --compact" ;;
@@ -82,7 +82,10 @@ _specctrl_top() {
 	--vary)
 		_specctrl_top_offer 'ibrs sibling poll ssbd'
 		return ;;
-	--from | --to | --neighbour | --counter | --flight-size)
+	--fail-on)
+		_specctrl_top_offer noisy
+		return ;;
+	--stall | --from | --to | --neighbour | --counter | --flight-size)
 		return ;;
 	esac
 	[[ $split == false ]] || return

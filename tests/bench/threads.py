@@ -30,17 +30,25 @@ CGROUP = "/sys/fs/cgroup/crowd"
 ICOUNT = ["-icount", "shift=0,sleep=off"]
 
 
+def _instruction_rows(arms: dict[str, str], smp: str, cmdline: str) -> list[list[str]]:
+    with Guest(cpu="no-msr", smp=smp, cmdline=f"{cmdline} spectre_v2=off",
+               qemu_args=ICOUNT) as guest:
+        bare = json.loads(guest.run(PINGPONG).out)
+        counts = {title: json.loads(guest.run(command, timeout=600).out)
+                  for title, command in arms.items()}
+    return [[title, *(f"{count[key] - bare[key]:,}" for key in ("switch", "interrupt"))]
+            for title, count in counts.items()]
+
+
 def measure_instructions() -> Table:
     table = Table("Instructions added by the thread tracer (emulated)",
                   ["switch and wake-up", "timer interrupt"])
     # CPU 1 never starts. It is there for -c to name, which leaves CPU 0 unwatched.
-    with Guest(cpu="no-msr", smp="2,sockets=2", cmdline="maxcpus=1 idle=poll spectre_v2=off",
-               qemu_args=ICOUNT) as guest:
-        bare = json.loads(guest.run(PINGPONG).out)
-        for title, command in ARMS.items():
-            counts = json.loads(guest.run(command, timeout=600).out)
-            table.rows.append([title, *(f"{counts[key] - bare[key]:,}"
-                                        for key in ("switch", "interrupt"))])
+    table.rows += _instruction_rows(ARMS, "2,sockets=2", "maxcpus=1 idle=poll")
+    # The count is of the whole guest, so the sibling must halt.
+    table.rows += _instruction_rows(
+        {"the workload, with a sibling online": ARMS["threads of the workload"]},
+        "2,threads=2", "idle=halt")
     return table
 
 

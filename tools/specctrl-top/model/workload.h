@@ -19,6 +19,7 @@ enum untraced {
  */
 struct workload_time {
 	char name[256];	    /* its selectors, as options */
+	char near_names[64]; /* of processes, while --comm matches none */
 	bool is_everything; /* all that runs, so that its threads need not belong together */
 	enum untraced untraced;
 	bool waits_unknown, throttling_unknown;

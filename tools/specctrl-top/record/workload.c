@@ -19,6 +19,7 @@ const char *const untraced_reasons[] = {
 #define OF struct workload_time
 static const struct field workload_fields[] = {
 	FIELD(name, TEXT),
+	FIELD(near_names, TEXT),
 	FIELD(is_everything, BOOLEAN),
 	CHOICE(untraced, untraced_reasons),
 	FIELD(waits_unknown, BOOLEAN),

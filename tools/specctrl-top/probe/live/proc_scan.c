@@ -211,8 +211,7 @@ const struct task *proc_scan_process(const struct proc_scan *scan, const struct 
 
 int proc_scan_add_actor(struct thread_table *times, const struct scanned_thread *member)
 {
-	struct actor actor = { ACTOR_THREAD, member->task.thread, member->task.born,
-			       member->task.parent };
+	struct actor actor = task_actor(&member->task);
 
 	text_set(actor.process_comm, member->process_comm);
 	text_set(actor.cgroup, member->cgroup);

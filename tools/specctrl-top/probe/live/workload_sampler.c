@@ -6,6 +6,7 @@
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "model/near_names.h"
 #include "model/thread_folding.h"
 #include "probe/live/proc_scan_times.h"
 #include "probe/live/placement_choice.h"
@@ -27,6 +28,8 @@ struct workload_sampler {
 	struct thread_tracer *tracer;
 	enum untraced untraced;
 	uint64_t stall_ns;
+	bool has_near_names;
+	char near_names[sizeof(((struct workload_time *)0)->near_names)];
 };
 
 static void read_selectors(struct workload_sampler *sampler,
@@ -252,6 +255,24 @@ void workload_sampler_end_interval(struct workload_sampler *sampler, struct samp
 		thread_tracer_read(sampler->tracer, sample);
 }
 
+/* This reads every process, so it is done once. */
+static void find_near_names(struct workload_sampler *sampler, struct workload_time *workload)
+{
+	struct id_list pids = {};
+	struct task task;
+
+	if (!sampler->has_near_names)
+		task_list(&pids, sampler->root, 0);
+	for (size_t i = 0; i < pids.count; i++)
+		if (task_read_process(&task, sampler->root, pids.ids[i]))
+			near_names_consider(workload, sampler->rules.selectors, task.thread.comm);
+	free(pids.ids);
+	if (sampler->has_near_names)
+		text_set(workload->near_names, sampler->near_names);
+	text_set(sampler->near_names, workload->near_names);
+	sampler->has_near_names = true;
+}
+
 void workload_sampler_read(struct workload_sampler *sampler, const struct kernel_state *kernel,
 			   struct sample *sample)
 {
@@ -263,6 +284,8 @@ void workload_sampler_read(struct workload_sampler *sampler, const struct kernel
 		sample_untraced(sampler, sample);
 	sample->workload->nr_threads = sampler->scan.nr_threads;
 	sample->workload->pinned = sampler->scan.pinned;
+	if (sampler->rules.selectors->nr_comms && !sampler->scan.nr_threads)
+		find_near_names(sampler, sample->workload);
 	placement_choice_update(&sampler->choice, sampler->root, sample);
 	for (int i = 0; i < placements->count; i++)
 		name_tenant(sampler, &placements->list[i].actor);

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* What a report says besides its findings: what looks alike, and what it could not see. */
+#include "model/shared_cores.h"
 #include "view/report/history_text.h"
 #include "view/report/saved_text.h"
 #include "view/words/sharing_text.h"
@@ -219,9 +220,24 @@ static bool drift_is_moot(const struct report *report)
 {
 	const struct machine *machine = report->machine;
 
+	/* A culprit has been found, and no drift would acquit it. */
+	if (report->workload && report->headline.noisy == YES)
+		return true;
 	return machine->mode == MODE_IBRS ||
 	       (machine->mode == MODE_NONE && machine->has_eibrs == NO &&
 		report->account.has_legacy_ibrs == NO);
+}
+
+/* The workload's own sentence tells of the hypervisor. */
+static bool guest_is_told(const struct report *report)
+{
+	return report->workload && !ibrs_is_in_play(report);
+}
+
+/* The kernel's variables are all about IBRS. */
+static bool variables_are_moot(const struct report *report)
+{
+	return report->account.sources[SOURCE_BPF].on && !ibrs_is_in_play(report);
 }
 
 static const struct {
@@ -239,7 +255,7 @@ static const struct {
 	{ "idle-poll", saved_polling_note },
 	{ "split-cores", saved_split_cores_note },
 	{ "tuned-profile", tuned_profile },
-	{ "guest", in_guest },
+	{ "guest", in_guest, guest_is_told },
 	{ "guest-ibrs-harmless", guest_ibrs_harmless },
 	{ "guests-unsampled", guests_unsampled },
 	{ "missing-files", missing_files, files_are_moot },
@@ -250,7 +266,7 @@ static const struct {
 	{ "release-unread", release_unread },
 	{ "unknown-pairing", unknown_pairing },
 	{ "dma-latency-unread", dma_latency_unread },
-	{ "no-bpf", no_bpf },
+	{ "no-bpf", no_bpf, variables_are_moot },
 	{ "own-tracer", own_tracer },
 	{ "no-thread-tracer", workload_untraced_text },
 	{ "lost-waits", workload_lost_waits_text },

@@ -115,7 +115,8 @@ static const char *say_totals(const struct report *report)
 	const char *waits = "", *sharing;
 
 	if (!workload->nr_threads && !ns[FIGURE_RAN].max)
-		return say("No thread matches %s.", workload->time->name);
+		return say("No thread matches %s.%s", workload->time->name,
+			   *workload->time->near_names ? say(" Names like it: %s.", workload->time->near_names) : "");
 	if (one)
 		who = say_subject(workload->threads.list);
 	if (ns[FIGURE_WAITED].max >= LEAST_SHARE * report->account.ns)
