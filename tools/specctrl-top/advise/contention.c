@@ -4,9 +4,9 @@
 #include <stdlib.h>
 
 #include "advise/fixes/cores.h"
-#include "advise/incidents.h"
 #include "advise/workload.h"
 #include "lib/fail.h"
+#include "model/history.h"
 
 /* Beside the largest, a kind is found if it took this part of the running time. */
 #define NOTABLE_SHARE 0.1
@@ -228,6 +228,26 @@ void name_culprit(struct finding *finding, const struct actor *actor)
 	contention->neighbours[contention->nr_neighbours++] = actor;
 }
 
+static void name_culprit_of(const struct report *report, const struct episode *episode,
+			    struct finding *finding)
+{
+	const struct actor *culprit;
+
+	if (!episode || episode->incident.kind != finding->id)
+		return;
+	culprit = table_find_actor(&report->workload->time->times, &episode->incident.culprit);
+	if (culprit)
+		name_culprit(finding, culprit);
+}
+
+void name_culprits_of_incidents(const struct report *report, const struct thread_group *thread,
+			     struct finding *finding)
+{
+	name_culprit_of(report, worst_incident(report, thread), finding);
+	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor))
+		name_culprit_of(report, episode, finding);
+}
+
 static void name_culprits_of(const struct report *report, struct finding *finding,
 			     const struct thread_group *thread)
 {
@@ -237,7 +257,7 @@ static void name_culprits_of(const struct report *report, struct finding *findin
 	/* What is slight over a long run may add up to more than an incident, and do no harm. */
 	if (thread_is_crowded(report, thread, kind->figure) != YES &&
 	    incidents_time(report, thread, finding->id)) {
-		incidents_name_culprits(report, thread, finding);
+		name_culprits_of_incidents(report, thread, finding);
 		return;
 	}
 	for_each_part(part, group_parts(thread, finding_state(finding->id)))

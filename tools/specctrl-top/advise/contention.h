@@ -41,6 +41,10 @@ struct span suffered_by_share_or_stall(const struct report *report,
 /* Names those that had a notable part in what the victims suffered. */
 void name_notable_culprits(const struct report *report, struct finding *finding);
 
+/* Names the culprits of @thread's incidents of the finding's kind, that of the worst first. */
+void name_culprits_of_incidents(const struct report *report, const struct thread_group *thread,
+				struct finding *finding);
+
 /* Adds one, unless it is there, or has no name, or there is no room. */
 void name_culprit(struct finding *finding, const struct actor *actor);
 

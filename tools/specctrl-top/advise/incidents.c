@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "advise/contention.h"
-#include "advise/workload.h"
+#include "advise/noise.h"
 #include "lib/fail.h"
 
 /* Samples are taken a little early or late, and two steps of half a second are still a second. */
@@ -162,18 +162,9 @@ void incidents_add_step(struct history *history, struct judged_step before, stru
 	add_incidents(history, step, earlier);
 }
 
-/* The same actor in the table of the whole run, which knows it best; or NULL. */
-static const struct actor *find_actor(const struct thread_table *table, const struct actor *actor)
-{
-	for (size_t i = 0; i < table->nr_actors; i++)
-		if (!actor_compare(&table->actors[i], actor))
-			return &table->actors[i];
-	return NULL;
-}
-
 static bool has_exited(const struct thread_table *table, const struct actor *actor)
 {
-	return (find_actor(table, actor) ?: actor)->exited;
+	return (table_find_actor(table, actor) ?: actor)->exited;
 }
 
 static bool is_of_a_culprit(const struct history *history, const struct episode *episode,
@@ -200,46 +191,4 @@ void incidents_drop_culprits(struct history *history, const struct workload_time
 	for (size_t i = history->nr_episodes; workload && i--;)
 		if (is_of_a_culprit(history, &history->episodes[i], &workload->times))
 			history_remove_episode(history, i);
-}
-
-const struct episode *worst_incident(const struct report *report, const struct thread_group *thread)
-{
-	const struct episode *worst = NULL;
-
-	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor) &&
-						       (!worst || episode->incident.lost_ns >
-									  worst->incident.lost_ns))
-		worst = episode;
-	return worst;
-}
-
-double incidents_time(const struct report *report, const struct thread_group *thread,
-		      enum finding_id id)
-{
-	double ns = 0;
-
-	for_each_episode(episode, report->history) if (episode->incident.kind == id &&
-						       episode_is_of(episode, thread->actor))
-		ns += episode->incident.lost_ns;
-	return ns;
-}
-
-static void name_culprit_of(const struct report *report, const struct episode *episode,
-			    struct finding *finding)
-{
-	const struct actor *culprit;
-
-	if (!episode || episode->incident.kind != finding->id)
-		return;
-	culprit = find_actor(&report->workload->time->times, &episode->incident.culprit);
-	if (culprit)
-		name_culprit(finding, culprit);
-}
-
-void incidents_name_culprits(const struct report *report, const struct thread_group *thread,
-			     struct finding *finding)
-{
-	name_culprit_of(report, worst_incident(report, thread), finding);
-	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor))
-		name_culprit_of(report, episode, finding);
 }

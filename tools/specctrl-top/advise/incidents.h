@@ -20,16 +20,4 @@ void incidents_add_step(struct history *history, struct judged_step before,
 /* A job that came and went has waited behind its victim too, which is no incident. */
 void incidents_drop_culprits(struct history *history, const struct workload_time *workload);
 
-/* The incident in which @thread lost most, or NULL. */
-const struct episode *worst_incident(const struct report *report,
-				     const struct thread_group *thread);
-
-/* The time that @thread lost in incidents of one kind. */
-double incidents_time(const struct report *report, const struct thread_group *thread,
-		      enum finding_id id);
-
-/* Names the culprits of those incidents, that of the worst first. */
-void incidents_name_culprits(const struct report *report, const struct thread_group *thread,
-			     struct finding *finding);
-
 #endif

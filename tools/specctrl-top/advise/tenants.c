@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "advise/workload.h"
+#include "advise/noise.h"
 
 /* A culprit is listed if it took this part of the time that its victim wanted a CPU. */
 #define NOTABLE_PART 0.02

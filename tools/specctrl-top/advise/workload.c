@@ -2,7 +2,6 @@
 #include "advise/workload.h"
 
 #include "advise/tenants.h"
-#include "advise/incidents.h"
 #include "advise/course.h"
 #include "advise/victims.h"
 #include "advise/workload_sums.h"
@@ -16,13 +15,6 @@
 
 /* A CPU with less than this part of the worst one's exposure is not named beside it. */
 #define NOTABLE_PART 0.1
-
-static enum answer reaches(struct span ns, double part, struct span whole)
-{
-	if (!ns.max || ns.max < part * whole.min)
-		return NO;
-	return ns.min > 0 && ns.min >= part * whole.max ? YES : UNKNOWN;
-}
 
 static inline struct span cpu_time_of(const struct account *account, int cpu, enum figure figure)
 {
@@ -91,47 +83,6 @@ static void judge_exposure(const struct report *report, enum figure figure)
 	workload->suffers[figure] =
 		either(suffers, both(over_threshold(report, all[FIGURE_RAN]),
 				     reaches(all[figure], report->threshold, all[FIGURE_RAN])));
-}
-
-static enum answer sums_are_crowded(const struct report *report, const struct sums *sums,
-				    enum figure figure)
-{
-	if (figure == FIGURE_LONGEST_STALL)
-		return reaches(sums->ns[figure], 1, span_exactly(report->stall_ns));
-	return reaches(sums->ns[figure], NOISY, sums->ns[FIGURE_RAN]);
-}
-
-enum answer thread_is_crowded(const struct report *report, const struct thread_group *thread,
-			      enum figure figure)
-{
-	const struct workload_report *workload = report->workload;
-	const struct sums *sums = thread == workload->all ? &workload->judged : &thread->sums;
-	struct span wanted = sums->ns[FIGURE_RAN];
-
-	if (thread->actor && !workload_may_complain(workload->time, thread->actor))
-		return NO;
-	if ((!thread->actor && !workload->time->is_everything) || figure == FIGURE_LONGEST_STALL)
-		return sums_are_crowded(report, sums, figure);
-	/* A thread is busy if it wants a CPU, whether or not it gets one. So is a whole machine. */
-	span_add(&wanted, sums->ns[FIGURE_WAITED]);
-	return both(over_threshold(report, wanted), sums_are_crowded(report, sums, figure));
-}
-
-static enum answer is_noisy_on_the_whole(const struct report *report,
-					 const struct thread_group *thread)
-{
-	static const enum figure figures[] = { FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED,
-					       FIGURE_LONGEST_STALL };
-	enum answer noisy = NO;
-
-	for_each_entry(figure, figures)
-		noisy = either(noisy, thread_is_crowded(report, thread, *figure));
-	return noisy;
-}
-
-enum answer thread_is_noisy(const struct report *report, const struct thread_group *thread)
-{
-	return worst_incident(report, thread) ? YES : is_noisy_on_the_whole(report, thread);
 }
 
 bool thread_is_worse_off(const struct thread_group *a, double a_ns, const struct thread_group *b,

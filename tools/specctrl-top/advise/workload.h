@@ -3,19 +3,10 @@
 #ifndef ADVISE_WORKLOAD_H
 #define ADVISE_WORKLOAD_H
 
-#include "model/report.h"
+#include "advise/noise.h"
 
 /* Sums and judges the account's workload, and narrows @cpus to those that it uses. */
 void judge_workload(struct report *report, struct cpuset *cpus);
-
-/*
- * Whether a busy thread, or the whole workload, had enough of a figure to make it noisy: FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED or FIGURE_LONGEST_STALL.
- */
-enum answer thread_is_crowded(const struct report *report, const struct thread_group *thread,
-			      enum figure figure);
-
-/* Whether it had enough of any of those, on the whole or in some second of a run. */
-enum answer thread_is_noisy(const struct report *report, const struct thread_group *thread);
 
 /*
  * Whether @a, which suffered for @a_ns, is more of a victim than @b. Of two that suffered much

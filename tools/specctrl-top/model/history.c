@@ -102,6 +102,28 @@ bool episode_is_of(const struct episode *episode, const struct actor *victim)
 	       (victim ? !actor_compare(&incident->victim, victim) : !incident->victim.kind);
 }
 
+const struct episode *worst_incident(const struct report *report, const struct thread_group *thread)
+{
+	const struct episode *worst = NULL;
+
+	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor) &&
+						       (!worst || episode->incident.lost_ns >
+									  worst->incident.lost_ns))
+		worst = episode;
+	return worst;
+}
+
+double incidents_time(const struct report *report, const struct thread_group *thread,
+		      enum finding_id id)
+{
+	double ns = 0;
+
+	for_each_episode(episode, report->history) if (episode->incident.kind == id &&
+						       episode_is_of(episode, thread->actor))
+		ns += episode->incident.lost_ns;
+	return ns;
+}
+
 static const struct actor *victim_of(const struct episode *episode)
 {
 	return episode->incident.victim.kind ? &episode->incident.victim : NULL;

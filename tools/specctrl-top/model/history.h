@@ -125,6 +125,14 @@ void history_remove_episode(struct history *history, size_t index);
 /* Whether @episode is an incident of @victim, or with NULL of the workload as a whole. */
 bool episode_is_of(const struct episode *episode, const struct actor *victim);
 
+/* The incident in which @thread lost most, or NULL. */
+const struct episode *worst_incident(const struct report *report,
+				     const struct thread_group *thread);
+
+/* The time that @thread lost in incidents of one kind. */
+double incidents_time(const struct report *report, const struct thread_group *thread,
+		      enum finding_id id);
+
 #define for_each_episode(each, history)                                           \
 	for (const struct episode *each = (history) ? (history)->episodes : NULL; \
 	     each && each < (history)->episodes + (history)->nr_episodes; each++)

@@ -36,6 +36,14 @@ static enum answer any_cpu_is_in(const struct thread_table *table, const struct 
 	return cpuset_equal(&allowed, &table->allowed) ? YES : UNKNOWN;
 }
 
+const struct actor *table_find_actor(const struct thread_table *table, const struct actor *actor)
+{
+	for (size_t i = 0; i < table->nr_actors; i++)
+		if (!actor_compare(&table->actors[i], actor))
+			return &table->actors[i];
+	return NULL;
+}
+
 enum answer table_cpu_is_in(const struct thread_table *table, int cpu, const struct cpuset *cpus)
 {
 	return cpu == ANY_CPU ? any_cpu_is_in(table, cpus) : answer(cpuset_has(cpus, cpu));

@@ -51,6 +51,9 @@ enum answer table_cpu_is_in(const struct thread_table *table, int cpu, const str
 /* Takes NO_ACTOR too. */
 const struct actor *table_actor(const struct thread_table *table, int index);
 
+/* The table's own sighting of an actor from elsewhere, or NULL. */
+const struct actor *table_find_actor(const struct thread_table *table, const struct actor *actor);
+
 #define for_each_thread_row(row, table)                    \
 	for (const struct thread_row *row = (table)->rows; \
 	     (table)->nr_rows && row < (table)->rows + (table)->nr_rows; row++)

@@ -126,6 +126,8 @@ bool output_report(struct output *output, const struct report *report)
 
 	if (output->queue_size >= LONGEST_QUEUE)
 		output->dropped++;
+	else if (options->layout.per_thread)
+		csv_print_threads(report, !output->reports++, output->file);
 	else
 		printers[options->format](report, &options->layout, !output->reports++,
 					  output->file);

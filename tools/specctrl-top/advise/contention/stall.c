@@ -3,7 +3,6 @@
 #include "advise/contention.h"
 #include "advise/findings.h"
 #include "advise/fixes/offer.h"
-#include "advise/incidents.h"
 #include "advise/workload.h"
 
 static struct span suffered(const struct report *report, const struct thread_group *thread,
@@ -26,7 +25,7 @@ static void name_culprits_of(const struct report *report, const struct thread_gr
 
 	/* Among many victims, one's stalls may all have given way to longer ones. */
 	if (!stall) {
-		incidents_name_culprits(report, thread, finding);
+		name_culprits_of_incidents(report, thread, finding);
 		return;
 	}
 	name_culprit(finding, table_actor(table, stall_main_actor(&stall->behind)));

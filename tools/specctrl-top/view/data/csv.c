@@ -90,10 +90,6 @@ void csv_print(const struct report *report, const struct layout *layout, bool fi
 {
 	const struct account *account = &report->account;
 
-	if (layout->per_thread) {
-		csv_print_threads(report, first, out);
-		return;
-	}
 	if (first) {
 		fputs("time,seconds,mode,verdict", out);
 		for (int i = 0; i < nr_columns; i++)
