@@ -11,19 +11,14 @@ from monitoring import read_metrics
 from released import DATA, objects
 from trees import SERVER, SPECTRE_V2, machine, run, write
 
-NAMES = {name for names in released.OPTIONS.values() for name in names.split()}
-NAMES |= {"help", "version"}
 # What the ledger showed of CPU 2 right after each recording was made.
 EXPOSED = {"affected": 1, "unprivileged": 1, "ibrs-off-module": 0, "latency-holder": 1,
            "offline": 1}
 
 
 def spellings(name):
-    """The option, its letter, and every abbreviation that the release did not find ambiguous."""
-    prefixes = [name[:length] for length in range(1, len(name))]
-    unique = [prefix for prefix in prefixes if sum(n.startswith(prefix) for n in NAMES) == 1]
     letter = [f"-{released.LETTERS[name]}"] if name in released.LETTERS else []
-    return letter + [f"--{spelling}" for spelling in [*unique, name]]
+    return [*letter, f"--{name}"]
 
 
 def assert_kept(old, new, path=""):
@@ -59,14 +54,6 @@ def test_every_spelling_of_an_option_is_taken(command):
         for spelling in spellings(name):
             result = run(*command.split(), spelling, *argument, "--version")
             assert (result.returncode, result.stderr) == (0, ""), spelling
-
-
-@pytest.mark.parametrize("name", sorted(released.ARGUMENTS))
-def test_an_abbreviation_means_the_same_option(name):
-    """The complaint about an empty argument names the option."""
-    command = next(command for command, names in released.OPTIONS.items() if name in names.split())
-    complaints = {run(*command.split(), spelling, "").stderr for spelling in spellings(name)}
-    assert len(complaints) == 1 and complaints != {""}
 
 
 def test_the_exit_statuses(tmp_path):

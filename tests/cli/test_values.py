@@ -95,12 +95,3 @@ def test_a_saved_machine_has_no_workload(tmp_path, selector):
     for command, words in ("check", "a workload needs a running machine"), ("record", "only check"):
         result = run(command, "--root", tmp_path, "-o", tmp_path / "out", selector)
         assert result.returncode == 64 and words in result.stderr
-
-
-def test_an_abbreviation_is_read_again_in_its_place(tmp_path):
-    """--thre and --co are ambiguous to getopt, which has also moved the operand by then."""
-    path = Recording().run(2, {2: Load(busy=0.25)}).write(tmp_path / "run")
-    result = run("replay", path, "--thre", "20", "--co=1", "--json")
-    assert json.loads(result.stdout)["verdict"] == "affected"
-    assert '"affected"' not in run("replay", path, "--thre", "30", "--json").stdout
-    assert "unknown option --threx;" in run("replay", path, "--threx", "--json").stderr

@@ -92,5 +92,6 @@ def test_both_lockdown_modes(guest):
     for level in "integrity", "confidentiality":
         guest.run(f"echo {level} >/sys/kernel/security/lockdown")
         assert_exact(guest, ["sysfs", "bpf", "module"])
-    notes = check(guest, "-c 2 --sleeps -i 0.2")["notes"]
-    assert "withholds bpf_probe_read" in named(notes, "no-sleep-tracer")["text"]
+    notes = check(guest, "-c 2 --threads --sleeps -i 0.2")["notes"]
+    for note in "no-thread-tracer", "no-sleep-tracer":
+        assert "withholds bpf_probe_read" in named(notes, note)["text"]

@@ -14,21 +14,6 @@
 #define FIRST_LONG_ONLY	  256
 #define MAX_OPTIONS	  64
 
-/* An abbreviation that meant one of these in release 0.1.0 still does, whatever is added. */
-static const char *const released_options[] = {
-	"interval", "count", "cpus", "pid",	"threshold", "hardware", "housekeeping", "root",
-	"metric",   "batch", "json", "csv",	"output",    "force",	 "prometheus",	 "per-cpu",
-	"show",	    "hide",  "list", "summary", "quiet",     "help",	 "version",
-};
-
-static bool is_released(const struct option_entry *entry)
-{
-	for_each_entry(name, released_options)
-		if (text_is(entry->name, *name))
-			return true;
-	return false;
-}
-
 static int key_of(const struct option_entry *entry)
 {
 	return entry->letter ?: FIRST_LONG_ONLY + (int)(entry - option_table);
@@ -89,27 +74,18 @@ static bool is_another_id(const struct option_entry *entry, const char *word)
 
 static void read_options(struct options *options, int argc, char **argv)
 {
-	struct option longs[MAX_OPTIONS + 1] = {}, released[MAX_OPTIONS + 1] = {};
+	struct option longs[MAX_OPTIONS + 1] = {};
 	char letters[2 * MAX_OPTIONS + 2] = ":";
 	int key;
 
-	for (int i = 0, nr_released = 0; i < nr_options; i++) {
+	for (int i = 0; i < nr_options; i++) {
 		const struct option_entry *entry = &option_table[i];
 
 		longs[i] = (struct option){ entry->name, !!entry->argument, NULL, key_of(entry) };
-		if (is_released(entry))
-			released[nr_released++] = longs[i];
 		if (entry->letter)
 			text_add(letters, "", "%c%s", entry->letter, entry->argument ? ":" : "");
 	}
 	while ((key = getopt_long(argc, argv, letters, longs, NULL)) != -1) {
-		/*
-		 * A long option that is unknown or ambiguous is read again, as the release would.
-		 */
-		if (key == '?' && !optopt) {
-			optind--;
-			key = getopt_long(argc, argv, letters, released, NULL);
-		}
 		if (key == '?' || key == ':')
 			reject(key, argv[optind - 1]);
 		apply(options, entry_of(key), optarg);

@@ -47,8 +47,6 @@ struct sleep_row {
 	struct sleep_sum sum;
 };
 
-#define REFUSAL_SIZE 160
-
 /* Unlike a sample's other counters, these start from 0 at each sample. */
 struct sleeps {
 	enum untraced untraced;

@@ -49,7 +49,10 @@ void workload_add(struct workload_time **sum, const struct workload_time *later)
 		*sum = workload_copy(later);
 	if (!workload || !later)
 		return;
-	workload->untraced = later->untraced ?: workload->untraced;
+	if (later->untraced) {
+		workload->untraced = later->untraced;
+		memcpy(workload->refusal, later->refusal, sizeof(workload->refusal));
+	}
 	workload->waits_unknown |= later->waits_unknown;
 	workload->throttling_unknown |= later->throttling_unknown;
 	workload->has_stalls &= later->has_stalls;

@@ -13,6 +13,8 @@ enum untraced {
 	UNTRACED_REFUSED, /* by the verifier, or by lockdown */
 };
 
+#define REFUSAL_SIZE 160
+
 /*
  * Threads come and go without end, so unlike a sample's other counters these times start from 0
  * at each sample.
@@ -22,6 +24,7 @@ struct workload_time {
 	char near_names[64]; /* of processes, while --comm matches none */
 	bool is_everything; /* all that runs, so that its threads need not belong together */
 	enum untraced untraced;
+	char refusal[REFUSAL_SIZE]; /* what the kernel lacked */
 	bool waits_unknown, throttling_unknown;
 	bool has_stalls;	/* and knows what each wait was behind */
 	uint64_t lost_waits;	/* that the tracer had no room for */

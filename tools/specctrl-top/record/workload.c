@@ -22,6 +22,7 @@ static const struct field workload_fields[] = {
 	FIELD(near_names, TEXT),
 	FIELD(is_everything, BOOLEAN),
 	CHOICE(untraced, untraced_reasons),
+	FIELD(refusal, TEXT),
 	FIELD(waits_unknown, BOOLEAN),
 	FIELD(throttling_unknown, BOOLEAN),
 	FIELD(has_stalls, BOOLEAN),

@@ -138,9 +138,6 @@ void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample)
 			continue;
 		tracer->sampled_seq[cpu] = READ_ONCE(tracer->slots[cpu].seq);
 		slots_read(tracer->slots, cpu, program_now, &sample->cpus[cpu]);
-		/* A sleep may have begun beside a CPU that has since been ejected. */
-		if (sample->cpus[cpu].partner >= sample->machine.nr_cpus)
-			sample->cpus[cpu].partner = -1;
 	}
 }
 

@@ -10,6 +10,7 @@
 #include "probe/describe.h"
 #include "probe/live/busiest_threads.h"
 #include "probe/live/workload_sampler.h"
+#include "probe/live/ejected.h"
 #include "probe/live/hotplug.h"
 #include "probe/live/idle_tracer.h"
 #include "probe/live/kernel_state.h"
@@ -174,6 +175,7 @@ static void read_counters(struct live *live, struct sample *sample)
 		workload_sampler_end_interval(live->workload, sample);
 	if (live->sleeps)
 		sleep_tracer_sample(live->sleeps, sample);
+	forget_ejected_cpus(sample);
 	counters_sample_waits(sample, live->root);
 
 	if (live->kernel)

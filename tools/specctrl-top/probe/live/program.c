@@ -12,16 +12,10 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "model/sample.h"
-#include "probe/live/refusal.h"
 
 #define QUICK_TRIES 100
 #define SLOW_TRIES  1000
 #define PAUSE_US    500
-
-void program_quiet_libbpf(void)
-{
-	refusal_listen();
-}
 
 static size_t map_size(const struct bpf_map *map)
 {

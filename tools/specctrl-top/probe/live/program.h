@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* What our BPF programs have in common: mapped arrays, a clock, and libbpf's messages. */
+/* What our BPF programs have in common: mapped arrays, a clock, and ways to run them. */
 #ifndef PROBE_LIVE_PROGRAM_H
 #define PROBE_LIVE_PROGRAM_H
 
@@ -8,9 +8,6 @@
 #include "model/machine.h"
 #include "model/workload.h"
 #include "probe/root.h"
-
-/* Silences libbpf, as a failure to load is ordinary here. SPECCTRL_DEBUG=1 lets it speak. */
-void program_quiet_libbpf(void);
 
 /* Maps the whole of a loaded BPF_F_MMAPABLE array. NULL sets errno. */
 void *program_map(const struct bpf_map *map);

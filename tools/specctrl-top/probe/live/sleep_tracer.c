@@ -183,8 +183,6 @@ static void add_rows(const struct sleep_tracer *tracer, uint32_t count, struct s
 
 		if (!i || by_source(&keys[i - 1], &keys[i]))
 			source = name_source(tracer, key);
-		if (!cpuset_has(&sample->machine.present, key->cpu))
-			continue;
 		sleeps->rows[sleeps->nr_rows++] = (struct sleep_row){
 			key->cpu,
 			key->state,

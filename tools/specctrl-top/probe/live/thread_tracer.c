@@ -11,6 +11,7 @@
 #include "probe/live/interrupts.h"
 #include "probe/live/kernel_state.h"
 #include "probe/live/program.h"
+#include "probe/live/refusal.h"
 #include "probe/live/thread_reader.h"
 #include "threads.skel.h"
 
@@ -153,12 +154,12 @@ static int attach(struct thread_tracer *tracer)
 struct thread_tracer *thread_tracer_start(struct cgroups *cgroups,
 					  const struct workload_selectors *selectors,
 					  const struct thread_selection *selection,
-					  uint64_t stall_ns, enum untraced *why_not)
+					  uint64_t stall_ns, int *error)
 {
 	struct thread_tracer *tracer = must_calloc(1, sizeof(*tracer));
 	int err;
 
-	program_quiet_libbpf();
+	refusal_listen();
 	tracer->reader.start_interval = start_interval;
 	tracer->reader.describe = describe;
 	tracer->reader.keys.name_function = name_function;
@@ -169,7 +170,7 @@ struct thread_tracer *thread_tracer_start(struct cgroups *cgroups,
 	if (!err)
 		return tracer;
 
-	*why_not = program_why_not(err);
+	*error = err;
 	thread_tracer_stop(tracer);
 	return NULL;
 }

@@ -10,6 +10,8 @@
 #include "model/thread_folding.h"
 #include "probe/live/proc_scan_times.h"
 #include "probe/live/placement_choice.h"
+#include "probe/live/program.h"
+#include "probe/live/refusal.h"
 #include "probe/live/thread_tracer.h"
 #include "probe/live/hierarchy.h"
 
@@ -27,6 +29,7 @@ struct workload_sampler {
 	struct cgroups cgroups;
 	struct thread_tracer *tracer;
 	enum untraced untraced;
+	char refusal[REFUSAL_SIZE];
 	uint64_t stall_ns;
 	bool has_near_names;
 	char near_names[sizeof(((struct workload_time *)0)->near_names)];
@@ -119,13 +122,17 @@ void workload_sampler_start(struct workload_sampler *sampler)
 {
 	struct proc_scan_rules *rules = &sampler->rules;
 	uint8_t *marks;
+	int err;
 
 	sampler->tracer = thread_tracer_start(&sampler->cgroups, rules->selectors,
 					      &rules->selection, sampler->stall_ns,
-					      &sampler->untraced);
+					      &err);
 	rules->wants_schedules = !sampler->tracer;
-	if (!sampler->tracer)
+	if (!sampler->tracer) {
+		sampler->untraced = program_why_not(err);
+		text_set(sampler->refusal, refusal_text(err));
 		return;
+	}
 
 	marks = thread_tracer_marks(sampler->tracer);
 	for (int id = 0; rules->selection.by_marks && id < NR_MARKS; id++)
@@ -172,24 +179,6 @@ static void name_and_cap(struct workload_sampler *sampler, struct thread_table *
 	merge_and_cap(table);
 }
 
-/* A CPU that has been ejected is in no sample, so its time is kept as that of any CPU. */
-static void forget_absent_cpus(struct thread_table *table, const struct cpuset *present)
-{
-	size_t kept = 0;
-
-	for (struct thread_row *row = table->rows; row < table->rows + table->nr_rows; row++) {
-		if (row->cpu == ANY_CPU || cpuset_has(present, row->cpu))
-			continue;
-		row->cpu = ANY_CPU;
-		if (row->state == THREAD_RUNNING)
-			row->other = NO_ACTOR;
-		table->allowed = *present;
-	}
-	for_each_stall(stall, &table->stalls) if (cpuset_has(present, stall->cpu))
-		table->stalls.list[kept++] = *stall;
-	table->stalls.count = kept;
-}
-
 static void sample_traced(struct workload_sampler *sampler, const struct kernel_state *kernel,
 			  struct sample *sample)
 {
@@ -212,7 +201,6 @@ static void sample_traced(struct workload_sampler *sampler, const struct kernel_
 						     proc_scan_add_actor(times, member),
 						     THREAD_RUNNING, NO_ACTOR, member->task.cpu });
 	}
-	forget_absent_cpus(&traced, &sample->machine.present);
 	table_append(times, &traced);
 	name_and_cap(sampler, times);
 	table_free(&traced);
@@ -251,6 +239,7 @@ void workload_sampler_end_interval(struct workload_sampler *sampler, struct samp
 	text_set(sample->workload->name, sampler->name);
 	sample->workload->is_everything = sampler->rules.selection.everything;
 	sample->workload->untraced = sampler->untraced;
+	text_set(sample->workload->refusal, sampler->refusal);
 	if (sampler->tracer)
 		thread_tracer_read(sampler->tracer, sample);
 }

@@ -177,7 +177,7 @@ const char *workload_untraced_text(const struct report *report)
 		return NULL;
 	return say("No thread tracer, so threads' times are bounds from /proc, only a sibling's "
 		   "busiest thread is named, and a short-lived process may be missed: %s.",
-		   untraced_hint(report->workload->time->untraced));
+		   untraced_hint(report->workload->time->untraced, report->workload->time->refusal));
 }
 
 const char *workload_lost_waits_text(const struct report *report)

@@ -109,7 +109,7 @@ const char *sleeps_text(const struct report *report, const struct cpu_sleeps *sl
 			  say_shallow(report, sleeps));
 }
 
-const char *untraced_hint(enum untraced untraced)
+const char *untraced_hint(enum untraced untraced, const char *refusal)
 {
 	static const char *const hints[] = {
 		[UNTRACED_DENIED] = "run as root, or with CAP_BPF and CAP_PERFMON",
@@ -117,7 +117,7 @@ const char *untraced_hint(enum untraced untraced)
 		[UNTRACED_REFUSED] = "the kernel refused it; SPECCTRL_DEBUG=1 shows why",
 	};
 
-	return hints[untraced];
+	return untraced == UNTRACED_REFUSED && *refusal ? refusal : hints[untraced];
 }
 
 const char *sleeps_untraced_text(const struct report *report)
@@ -125,10 +125,7 @@ const char *sleeps_untraced_text(const struct report *report)
 	if (!report->sleeps || !report->sleeps->untraced)
 		return NULL;
 	return say("No sleep tracer, so the lengths of sleeps and their wakers are not known: %s.",
-		   report->sleeps->untraced == UNTRACED_REFUSED &&
-				   *report->account.sleeps->refusal ?
-			   report->account.sleeps->refusal :
-			   untraced_hint(report->sleeps->untraced));
+		   untraced_hint(report->sleeps->untraced, report->account.sleeps->refusal));
 }
 
 const char *sleeps_lost_text(const struct report *report)

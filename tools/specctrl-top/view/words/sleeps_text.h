@@ -23,7 +23,7 @@ const char *sleeps_text(const struct report *report, const struct cpu_sleeps *sl
 const char *sleeps_waker_text(const struct cpu_sleeps *sleeps);
 
 /* How to get a tracer that did not load. */
-const char *untraced_hint(enum untraced untraced);
+const char *untraced_hint(enum untraced untraced, const char *refusal);
 
 /* What could not be seen. These return NULL where nothing is missing. */
 const char *sleeps_untraced_text(const struct report *report);
