@@ -14,7 +14,7 @@
 
 /* What one CPU is doing. */
 struct cpu_context {
-	__u32 activity; /* the interrupt, idle state or guest that covers its thread, or else that */
+	__u32 activity; /* its thread, or the interrupt, idle state or guest that covers it */
 	__u32 thread;	/* that is on it, even while an interrupt is served */
 };
 
@@ -176,7 +176,9 @@ struct thread_details {
 	struct turn early[NR_EARLY_TURNS]; /* of its present stall */
 	struct wait_walk walk;
 
-	/* A wait that was open at @open_at, and has ended since. The reader books the earlier part. */
+	/*
+	 * A wait that was open at @open_at, and has ended since. The reader books the earlier part.
+	 */
 	__u64 open_at;
 	struct wait was_open;
 	struct wait_split rest;

@@ -23,7 +23,9 @@
 
 __u64 attached_at; /* since boot */
 
-/* The verifier allows few operations on a pointer that it knows, and forgets one that is negated. */
+/*
+ * The verifier allows few operations on a pointer that it knows, and forgets one that is negated.
+ */
 static __always_inline __u64 address_of(const void *pointer)
 {
 	__u64 address = (__u64)pointer;

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * What the thread tracer does at each event. One on either CPU of a core ends a segment, in which
- * neither changed what it was doing, and that CPU books it for both. So a poller that never switches
- * is counted by its sibling's events.
+ * neither changed what it was doing, and that CPU books it for both. So a poller that never
+ * switches is counted by its sibling's events.
  */
 #ifndef THREAD_EVENTS_H
 #define THREAD_EVENTS_H
@@ -12,8 +12,8 @@
 /*
  * Siblings take their ticks at the same moment, and both would book the segment that ends then.
  * Linux 5.10 gives a tracer neither a lock nor a compare-and-exchange, so this is Peterson's lock.
- * It is held for a dozen loads and stores. A sibling that a hypervisor has stopped just there is not
- * waited for: that is counted, and the reader allows for whatever was booked twice.
+ * It is held for a dozen loads and stores. A sibling that a hypervisor has stopped just there is
+ * not waited for: that is counted, and the reader allows for whatever was booked twice.
  */
 #ifndef CORE_LOCK_SPINS
 #define CORE_LOCK_SPINS 200
@@ -33,7 +33,9 @@ GLOBAL int wait_for_core(__u32 number)
 	return 0;
 }
 
-/* This is the one full barrier that there is. The reader counts on it, between seq and its start. */
+/*
+ * This is the one full barrier that there is. The reader counts on it, between seq and its start.
+ */
 static __always_inline void fence(struct traced_cpu *cpu)
 {
 	__sync_fetch_and_add(&cpu->fence, 1);
@@ -102,7 +104,10 @@ static __always_inline void book_running(const struct event *event, struct cpu_c
 			ns, 0);
 }
 
-/* From now on the CPU is doing @next. Returns the turn that has ended, which is not yet in the ring. */
+/*
+ * From now on the CPU is doing @next. Returns the turn that has ended, which is not yet in the
+ * ring.
+ */
 static __always_inline struct turn end_segment(struct event *event, struct cpu_context next)
 {
 	struct traced_cpu *own = event->cpu, *sibling = 0;

@@ -19,7 +19,9 @@ enum key_kind {
 	KEY_RT_BUDGET,
 	KEY_LENGTH, /* a class of stalls, by its place among the lengths */
 
-	/* These name somebody. The id of the first three is that of an entry of the threads' table. */
+	/*
+	 * These name somebody. The id of the first three is that of an entry of the threads' table.
+	 */
 	KEY_THREAD,
 	KEY_GUEST,
 	KEY_FAIR_SERVER,

@@ -15,7 +15,9 @@ static __always_inline struct traced_cpu *traced_cpu(__u32 cpu);
 static __always_inline struct thread_details *details_of(__u32 thread);
 static __always_inline struct spill *spill_of(__u64 interval_start);
 
-/* The verifier checks such a function once, and not at each call. It takes and gives only numbers. */
+/*
+ * The verifier checks such a function once, and not at each call. It takes and gives only numbers.
+ */
 #ifdef __bpf__
 #define GLOBAL __attribute__((noinline))
 #else

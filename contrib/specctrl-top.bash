@@ -12,7 +12,8 @@ _specctrl_top_options() {
 
 	echo --help --version
 	case $1 in
-	check)   echo "$judging $sampling --list-tenants --from --to --json --html --output --sleeps" --fail-on ;;
+	check)   echo "$judging $sampling --list-tenants --from --to --json --html --output --sleeps" \
+		--fail-on ;;
 	measure) echo --cpus --interval --housekeeping --count --metric --json --html --output \
 		--vary --neighbour --pid --counter ;;
 	record)  echo "$judging $sampling $viewing --force --compact" ;;
@@ -21,7 +22,7 @@ _specctrl_top_options() {
 	diff)    echo "$judging --json --html --output" ;;
 	export)  echo "$judging $sampling --count --prometheus --per-cpu --flight --flight-size" \
 		--no-threads --per-tenant ;;
-	*)       echo "$judging $sampling $viewing --html --list-tenants" ;;
+	*)       echo "$judging $sampling $viewing --html --list-tenants --fail-on" ;;
 	esac
 }
 

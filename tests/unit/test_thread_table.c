@@ -150,8 +150,7 @@ static void test_whatever_is_folded_leaves_the_truth_inside_the_bounds(void **st
 		threads = group(&sum, GROUP_BY_THREAD, cpus);
 		whole = group(&sum, GROUP_ALL, cpus);
 		assert_within(&whole.list->sums, true_sums(tables, 0, cpus), cpus == &all_cpus);
-		for_each_group(thread, &threads)
-		{
+		for_each_group(thread, &threads) {
 			assert_within(&thread->sums,
 				      true_sums(tables, thread->actor->thread.tid, cpus), false);
 			widened += thread->actor->unnamed.ran_ns > 0;

@@ -223,8 +223,7 @@ static void test_without_interrupts_the_stalls_are_the_waits(void **state)
 		seed = run;
 		live_history(&truth, false);
 		threads = group(30 * STEP_NS);
-		for_each_group(thread, &threads)
-		{
+		for_each_group(thread, &threads) {
 			int tid = thread->actor->thread.tid;
 
 			assert_ns((uint64_t)thread->sums.ns[FIGURE_LONGEST_STALL].min,
@@ -234,11 +233,11 @@ static void test_without_interrupts_the_stalls_are_the_waits(void **state)
 			longest_ns = MAX(longest_ns, truth.longest_wait_ns[tid]);
 		}
 		assert_ns(sum->times.stalls.list->ns, longest_ns, 2U);
-		for_each_stall(stall, &sum->times.stalls)
-		{
+		for_each_stall(stall, &sum->times.stalls) {
 			uint64_t ns = 0;
 
-			for_each_stall_part(part, &stall->behind) ns += part->ns;
+			for_each_stall_part(part, &stall->behind)
+				ns += part->ns;
 			assert_int_equal(ns, stall->ns);
 		}
 		thread_groups_free(&threads);
@@ -411,8 +410,7 @@ static void test_4000_threads_that_roam_256_cpus_keep_their_names(void **state)
 	traced_sample(&sum);
 	threads = group(INFINITY);
 	assert_int_equal(threads.count, 4000);
-	for_each_group(thread, &threads)
-	{
+	for_each_group(thread, &threads) {
 		assert_ns((uint64_t)thread->sums.ns[FIGURE_RAN].min,
 			  ran_ns[thread->actor->thread.tid], 2U);
 		assert_true(thread->sums.ns[FIGURE_RAN].min == thread->sums.ns[FIGURE_RAN].max);

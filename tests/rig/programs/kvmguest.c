@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * kvmguest SPEC_CTRL spin|halt|saved|brief: a KVM guest of one vCPU, number 1, that runs until killed.
- * It writes SPEC_CTRL, then spins, or halts and is woken often enough for KVM to poll. With
+ * kvmguest SPEC_CTRL spin|halt|saved|brief: a KVM guest of one vCPU, number 1, that runs until
+ * killed. It writes SPEC_CTRL, then spins, or halts and is woken often enough for KVM to poll. With
  * "saved" it spins, and the value is put in KVM's saved state, as when a guest has migrated. With
  * "brief" it holds the value only around each exit, as a guest's kernel does, and else 0.
  */

@@ -306,8 +306,7 @@ static void add_row(struct tally *tally, struct thread_row row)
 
 static void name_parts_of_stalls(struct tally *tally)
 {
-	for_each_stall(stall, &tally->table->stalls)
-	{
+	for_each_stall(stall, &tally->table->stalls) {
 		for_each_stall_part(part, &stall->behind)
 			part->actor = rival_actor(tally, stall->who, part->actor);
 		for_each_stall_part(part, &stall->sibling)

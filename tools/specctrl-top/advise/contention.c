@@ -125,8 +125,7 @@ static bool find_threads(const struct report *report, const struct contention_ru
 	struct contention *contention = &finding->contention;
 	double kept_ns[MAX_CROWDED] = {};
 
-	for_each_group(thread, &workload->threads)
-	{
+	for_each_group(thread, &workload->threads) {
 		struct span ns = rule->suffered(report, thread, rule->id);
 
 		if (!ns.min)
@@ -241,11 +240,12 @@ static void name_culprit_of(const struct report *report, const struct episode *e
 }
 
 void name_culprits_of_incidents(const struct report *report, const struct thread_group *thread,
-			     struct finding *finding)
+				struct finding *finding)
 {
 	name_culprit_of(report, worst_incident(report, thread), finding);
-	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor))
-		name_culprit_of(report, episode, finding);
+	for_each_episode(episode, report->history)
+		if (episode_is_of(episode, thread->actor))
+			name_culprit_of(report, episode, finding);
 }
 
 static void name_culprits_of(const struct report *report, struct finding *finding,
@@ -260,8 +260,7 @@ static void name_culprits_of(const struct report *report, struct finding *findin
 		name_culprits_of_incidents(report, thread, finding);
 		return;
 	}
-	for_each_part(part, group_parts(thread, finding_state(finding->id)))
-	{
+	for_each_part(part, group_parts(thread, finding_state(finding->id))) {
 		bool is_device = part->actor->kind == ACTOR_IRQ && part->actor->irq != NO_IRQ &&
 				 kind->culprits == BIT(ACTOR_IRQ);
 

@@ -11,7 +11,9 @@
 struct contention_rule {
 	enum finding_id id;
 
-	/* On a full machine several kinds all say that there is too much work, and one is enough. */
+	/*
+	 * On a full machine several kinds all say that there is too much work, and one is enough.
+	 */
 	bool follows_from_load;
 
 	/* The time for which @thread suffered this, if that is enough to count. */
@@ -30,7 +32,10 @@ void sort_contention(struct report *report, size_t first);
 enum finding_id main_kind_of(const struct report *report, const struct thread_group *thread,
 			     enum figure figure);
 
-/* A thread suffers a kind's part of a figure that is too high, unless that part is slight. Otherwise it suffers what it lost in incidents of the kind. */
+/*
+ * A thread suffers a kind's part of a figure that is too high, unless that part is slight.
+ * Otherwise it suffers what it lost in incidents of the kind.
+ */
 struct span suffered_by_share(const struct report *report, const struct thread_group *thread,
 			      enum finding_id id);
 

@@ -10,7 +10,9 @@
 /* Samples are taken a little early or late, and two steps of half a second are still a second. */
 #define SHORTEST_SECOND_NS (0.9 * NSEC_PER_SEC)
 
-/* Of rivals that are much alike, a different one leads in each step. The first stays the culprit. */
+/*
+ * Of rivals that are much alike, a different one leads in each step. The first stays the culprit.
+ */
 #define STILL_TO_BLAME 0.5
 
 static const struct sums *sums_in(const struct report *report, const struct actor *thread)
@@ -19,9 +21,9 @@ static const struct sums *sums_in(const struct report *report, const struct acto
 
 	if (!thread)
 		return &report->workload->judged;
-	for_each_group(group,
-		       &report->workload->threads) if (!actor_compare(group->actor,
-								      thread)) return &group->sums;
+	for_each_group(group, &report->workload->threads)
+		if (!actor_compare(group->actor, thread))
+			return &group->sums;
 	return &none;
 }
 
@@ -47,11 +49,11 @@ static bool counts(const struct report *step, const struct report *other,
 static bool was_to_blame(const struct history *history, const struct episode *episode,
 			 const struct actor *victim, const struct actor *culprit)
 {
-	for_each_episode(earlier, history) if (earlier->to.ns >= episode->from.ns &&
-					       earlier->series == episode->series &&
-					       episode_is_of(earlier, victim) &&
-					       !actor_compare(&earlier->incident.culprit,
-							      culprit)) return true;
+	for_each_episode(earlier, history)
+		if (earlier->to.ns >= episode->from.ns && earlier->series == episode->series &&
+		    episode_is_of(earlier, victim) &&
+		    !actor_compare(&earlier->incident.culprit, culprit))
+			return true;
 	return false;
 }
 
@@ -64,8 +66,7 @@ static struct actor choose_culprit(const struct history *history, const struct e
 	if (id == FINDING_STALL && thread->worst_stall)
 		return *table_actor(&step->workload->time->times,
 				    stall_main_actor(&thread->worst_stall->behind));
-	for_each_part(part, group_parts(thread, finding_state(id)))
-	{
+	for_each_part(part, group_parts(thread, finding_state(id))) {
 		if (!actor_is_of(part->actor, finding_kinds[id].culprits))
 			continue;
 		first = first ?: part;
@@ -140,8 +141,9 @@ static void add_incidents(struct history *history, struct judged_step step,
 	if (workload->noisy != YES)
 		return;
 	victims = must_calloc(workload->threads.count, size);
-	for_each_group(thread, &workload->threads) if (thread_is_noisy(step.report, thread) == YES)
-		victims[count++] = thread;
+	for_each_group(thread, &workload->threads)
+		if (thread_is_noisy(step.report, thread) == YES)
+			victims[count++] = thread;
 	qsort(victims, count, size, worst_first);
 	for (size_t i = 0; i < MIN(count, MAX_VICTIMS); i++)
 		add_incidents_of(history, step, other, victims[i]);
@@ -174,8 +176,7 @@ static bool is_of_a_culprit(const struct history *history, const struct episode 
 
 	if (!episode->incident.lost_ns || !victim->kind || !has_exited(table, victim))
 		return false;
-	for_each_episode(other, history)
-	{
+	for_each_episode(other, history) {
 		const struct actor *hurt = &other->incident.victim;
 
 		if (actor_is(&other->incident.culprit, victim) &&

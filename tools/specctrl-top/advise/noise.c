@@ -34,8 +34,7 @@ enum answer thread_is_crowded(const struct report *report, const struct thread_g
 	return both(over_threshold(report, wanted), sums_are_crowded(report, sums, figure));
 }
 
-enum answer is_noisy_on_the_whole(const struct report *report,
-					 const struct thread_group *thread)
+enum answer is_noisy_on_the_whole(const struct report *report, const struct thread_group *thread)
 {
 	static const enum figure figures[] = { FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED,
 					       FIGURE_LONGEST_STALL };

@@ -9,7 +9,8 @@
 enum answer reaches(struct span ns, double part, struct span whole);
 
 /*
- * Whether a busy thread, or the whole workload, had enough of a figure to make it noisy: FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED or FIGURE_LONGEST_STALL.
+ * Whether a busy thread, or the whole workload, had enough of a figure to make it noisy:
+ * FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED or FIGURE_LONGEST_STALL.
  */
 enum answer thread_is_crowded(const struct report *report, const struct thread_group *thread,
 			      enum figure figure);

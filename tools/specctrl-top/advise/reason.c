@@ -116,7 +116,9 @@ static bool doubt_since_boot(struct report *report, int cpu)
 	return false;
 }
 
-/* Each CPU's own settings leave no doubt. These are the signs that they are not the whole history. */
+/*
+ * Each CPU's own settings leave no doubt. These are the signs that they are not the whole history.
+ */
 static bool doubt_about_machine(struct report *report)
 {
 	const struct machine *machine = report->machine;

@@ -22,10 +22,9 @@ static void mark_victims(const struct report *report)
 	struct thread_groups *tenants = &report->workload->tenants;
 
 	for_each_group(thread, &report->workload->threads)
-		groups_find(tenants, GROUP_BY_TENANT, thread->actor)
-			->is_victim |= thread->is_victim;
-	for_each_group(tenant, tenants)
-	{
+		groups_find(tenants, GROUP_BY_TENANT, thread->actor)->is_victim |=
+			thread->is_victim;
+	for_each_group(tenant, tenants) {
 		tenant->is_tenant = true;
 		if (tenant->actor->tenant.kind && !tenant_is_shared(&tenant->actor->tenant))
 			tenant->is_victim |= thread_is_noisy(report, tenant) == YES;
@@ -71,8 +70,7 @@ static void find_hurts(const struct report *report, const struct thread_group *v
 				      stall_main_actor(&stall->behind));
 
 	for (enum thread_state state = 0; state < ARRAY_SIZE(culprits); state++) {
-		for_each_part(part, group_parts(victim, state))
-		{
+		for_each_part(part, group_parts(victim, state)) {
 			bool stalled_it = staller && state == THREAD_RUNNABLE &&
 					  actor_is_of(staller, TASK_KINDS) &&
 					  actor_is_of(part->actor, TASK_KINDS) &&
@@ -97,8 +95,7 @@ void judge_tenants(const struct report *report)
 	mark_victims(report);
 	qsort(tenants->list, tenants->count, sizeof(*tenants->list), worst_first);
 
-	for_each_group(tenant, tenants)
-	{
+	for_each_group(tenant, tenants) {
 		if (!tenant->is_victim)
 			break;
 		find_hurts(report, tenant);

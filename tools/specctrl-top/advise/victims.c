@@ -45,8 +45,7 @@ void rank_victims(const struct report *report)
 	struct thread_groups *processes = &workload->processes;
 
 	*processes = report_group(report, GROUP_BY_PROCESS, GROUP_BY_PROCESS);
-	for_each_group(thread, &workload->threads)
-	{
+	for_each_group(thread, &workload->threads) {
 		struct thread_group *process;
 
 		if (!thread->is_victim)

@@ -121,10 +121,11 @@ static void mark_victims(const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
 
-	for_each_group(thread, &workload->threads) thread->is_victim =
-		thread_is_noisy(report, thread) == YES ||
-		(workload_may_complain(workload->time, thread->actor) &&
-		 over_threshold(report, thread->sums.ns[FIGURE_EXPOSED]) == YES);
+	for_each_group(thread, &workload->threads)
+		thread->is_victim = thread_is_noisy(report, thread) == YES ||
+				    (workload_may_complain(workload->time, thread->actor) &&
+				     over_threshold(report, thread->sums.ns[FIGURE_EXPOSED]) ==
+					     YES);
 }
 
 static void judge_neighbours(const struct report *report)
@@ -132,8 +133,7 @@ static void judge_neighbours(const struct report *report)
 	struct workload_report *workload = report->workload;
 
 	workload->noisy = thread_is_noisy(report, workload->all);
-	for_each_group(thread, &workload->threads)
-	{
+	for_each_group(thread, &workload->threads) {
 		enum answer noisy = thread_is_noisy(report, thread);
 
 		workload->noisy = either(workload->noisy, noisy);
@@ -146,12 +146,11 @@ static void judge_neighbours(const struct report *report)
 			workload->worst = thread;
 	}
 	/* The victim of an incident may since have lost its name to a longer table. */
-	for_each_episode(episode,
-			 report->history) if (episode->incident.lost_ns &&
-					      (!workload->incident ||
-					       episode->incident.lost_ns >
-						       workload->incident->incident.lost_ns))
-		workload->incident = episode;
+	for_each_episode(episode, report->history)
+		if (episode->incident.lost_ns &&
+		    (!workload->incident ||
+		     episode->incident.lost_ns > workload->incident->incident.lost_ns))
+			workload->incident = episode;
 	if (workload->incident)
 		workload->noisy = YES;
 	if (workload->noisy == YES && !workload->worst)

@@ -24,7 +24,8 @@ static enum answer measure_noise(const struct workload_run *workload)
 	if (whole->noisy != UNKNOWN || whole->time->waits_unknown || whole->time->lost_waits)
 		return whole->noisy;
 	noisy = is_noisy(workload, whole->all);
-	for_each_group(thread, &whole->threads) noisy = either(noisy, is_noisy(workload, thread));
+	for_each_group(thread, &whole->threads)
+		noisy = either(noisy, is_noisy(workload, thread));
 	return noisy;
 }
 

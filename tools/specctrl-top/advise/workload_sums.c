@@ -45,8 +45,7 @@ static void sum_cpus(const struct report *report)
 	struct cpuset allowed = workload->time->times.allowed;
 
 	cpuset_and(&allowed, &workload->scope);
-	for_each_group(group, &cpus)
-	{
+	for_each_group(group, &cpus) {
 		if (*group->cpus == ANY_CPU)
 			continue;
 		workload->cpus[*group->cpus].sums = group->sums;

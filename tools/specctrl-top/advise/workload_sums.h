@@ -5,7 +5,9 @@
 
 #include "model/report.h"
 
-/* Gives @report its workload, of the time on the CPUs of @scope. Nothing is judged or sorted yet. */
+/*
+ * Gives @report its workload, of the time on the CPUs of @scope. Nothing is judged or sorted yet.
+ */
 void sum_workload(struct report *report, const struct cpuset *scope);
 
 #endif

@@ -85,7 +85,7 @@ struct cpu_time {
 	struct state_time states[NR_STATES];
 	struct guest_time guest;
 	double idle_ticks_ns, steal_ns; /* by /proc/stat, which tells of unwatched CPUs too */
-	double run_delay_ns; /* the sum of threads' waits for it, as far as the kernel has counted */
+	double run_delay_ns; /* threads' waits for it, as far as the kernel has counted */
 
 	/* These are unions of its rows, and so have closer bounds than the rows' sums. */
 	struct span exposed, shared;

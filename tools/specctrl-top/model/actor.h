@@ -82,7 +82,9 @@ struct actor {
 	struct spawner spawner;
 	struct unnamed_time unnamed;
 
-	/* An interrupt's, a kworker's work, the latest of the children, or in an account a state's. */
+	/*
+	 * An interrupt's, a kworker's work, the latest of the children, or in an account a state's.
+	 */
 	char name[64];
 	int irq;	  /* an interrupt's number, or NO_IRQ for the kernel's own */
 	int state;	  /* in a sample */

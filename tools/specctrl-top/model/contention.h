@@ -23,7 +23,7 @@ struct contention {
 	const struct actor
 		*spawning_parent; /* the one of those that stands for its short-lived children */
 
-	struct cpuset free; /* the CPUs of the free cores on the victim's NUMA node */
+	struct cpuset free;    /* the CPUs of the free cores on the victim's NUMA node */
 	struct cpuset claimed; /* those that would be, but that somebody is pinned to or keeps */
 	bool machine_is_full;
 	bool would_harm;		   /* a fix was refused for what it would do to others */

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The kinds of finding. Each has a file in advise/ that finds it, and its words in view/findings/. */
+/*
+ * The kinds of finding. Each has a file in advise/ that finds it, and its words in view/findings/.
+ */
 #ifndef MODEL_FINDING_KIND_H
 #define MODEL_FINDING_KIND_H
 

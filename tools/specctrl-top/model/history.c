@@ -106,10 +106,10 @@ const struct episode *worst_incident(const struct report *report, const struct t
 {
 	const struct episode *worst = NULL;
 
-	for_each_episode(episode, report->history) if (episode_is_of(episode, thread->actor) &&
-						       (!worst || episode->incident.lost_ns >
-									  worst->incident.lost_ns))
-		worst = episode;
+	for_each_episode(episode, report->history)
+		if (episode_is_of(episode, thread->actor) &&
+		    (!worst || episode->incident.lost_ns > worst->incident.lost_ns))
+			worst = episode;
 	return worst;
 }
 
@@ -118,9 +118,9 @@ double incidents_time(const struct report *report, const struct thread_group *th
 {
 	double ns = 0;
 
-	for_each_episode(episode, report->history) if (episode->incident.kind == id &&
-						       episode_is_of(episode, thread->actor))
-		ns += episode->incident.lost_ns;
+	for_each_episode(episode, report->history)
+		if (episode->incident.kind == id && episode_is_of(episode, thread->actor))
+			ns += episode->incident.lost_ns;
 	return ns;
 }
 
@@ -146,8 +146,9 @@ static void join_incident(struct episode *episode, const struct episode *later)
 
 static bool victim_has_another(const struct history *history, const struct episode *episode)
 {
-	for_each_episode(other, history) if (other != episode &&
-					     episode_is_of(other, victim_of(episode))) return true;
+	for_each_episode(other, history)
+		if (other != episode && episode_is_of(other, victim_of(episode)))
+			return true;
 	return false;
 }
 
@@ -155,8 +156,7 @@ static void drop_least_incident(struct history *history)
 {
 	const struct episode *least = NULL, *least_spare = NULL;
 
-	for_each_episode(episode, history)
-	{
+	for_each_episode(episode, history) {
 		double ns = episode->incident.lost_ns;
 
 		if (ns && (!least || ns < least->incident.lost_ns))

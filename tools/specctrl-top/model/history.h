@@ -116,8 +116,8 @@ void history_add_step(struct history *history, struct moment to,
 void history_add_episode(struct history *history, const struct episode *episode);
 
 /*
- * The same for an episode that has an incident, which joins only one of the same victim and culprit.
- * Past MAX_EPISODES the least goes, and a victim's only one goes last.
+ * The same for an episode that has an incident, which joins only one of the same victim and
+ * culprit. Past MAX_EPISODES the least goes, and a victim's only one goes last.
  */
 void history_add_incident(struct history *history, const struct episode *episode);
 void history_remove_episode(struct history *history, size_t index);

@@ -30,7 +30,8 @@ void near_names_consider(struct workload_time *workload, const struct workload_s
 			 const char *comm)
 {
 	if (strstr(workload->near_names, comm) ||
-	    strlen(workload->near_names) + strlen(", ") + strlen(comm) >= sizeof(workload->near_names))
+	    strlen(workload->near_names) + strlen(", ") + strlen(comm) >=
+		    sizeof(workload->near_names))
 		return;
 	for (size_t i = 0; i < selectors->nr_comms; i++) {
 		const char *typed = selectors->comms[i];

@@ -20,9 +20,10 @@ static int longest_first(const void *first, const void *second)
 
 static bool deserves_a_place(const struct stalls *kept, const struct stall *stall)
 {
-	for_each_stall(longer, kept) if (longer->who == stall->who &&
-					 (longer->began_ns == stall->began_ns ||
-					  kept->count >= MAX_STALLS_REPORTED)) return false;
+	for_each_stall(longer, kept)
+		if (longer->who == stall->who &&
+		    (longer->began_ns == stall->began_ns || kept->count >= MAX_STALLS_REPORTED))
+			return false;
 	return true;
 }
 
@@ -33,18 +34,20 @@ void stalls_merge(struct stalls *stalls)
 
 	if (stalls->count)
 		qsort(stalls->list, stalls->count, sizeof(*stalls->list), longest_first);
-	for_each_stall(stall, stalls) if (kept.count < MAX_STALLS && deserves_a_place(&kept, stall))
-		kept.list[kept.count++] = *stall;
+	for_each_stall(stall, stalls)
+		if (kept.count < MAX_STALLS && deserves_a_place(&kept, stall))
+			kept.list[kept.count++] = *stall;
 	*stalls = kept;
 }
 
 void stalls_visit_actors(struct stalls *stalls, void (*visit)(int *actor, void *arg), void *arg)
 {
-	for_each_stall(stall, stalls)
-	{
+	for_each_stall(stall, stalls) {
 		visit(&stall->who, arg);
-		for_each_stall_part(part, &stall->behind) visit(&part->actor, arg);
-		for_each_stall_part(part, &stall->sibling) visit(&part->actor, arg);
+		for_each_stall_part(part, &stall->behind)
+			visit(&part->actor, arg);
+		for_each_stall_part(part, &stall->sibling)
+			visit(&part->actor, arg);
 	}
 }
 
@@ -53,11 +56,11 @@ int stall_main_actor(const struct stall_strip *strip)
 	uint64_t most_ns = 0;
 	int actor = NO_ACTOR;
 
-	for_each_stall_part(part, strip)
-	{
+	for_each_stall_part(part, strip) {
 		uint64_t ns = 0;
 
-		for_each_stall_part(same, strip) ns += same->actor == part->actor ? same->ns : 0;
+		for_each_stall_part(same, strip)
+			ns += same->actor == part->actor ? same->ns : 0;
 		if (ns > most_ns) {
 			most_ns = ns;
 			actor = part->actor;

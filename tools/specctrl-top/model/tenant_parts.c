@@ -28,8 +28,7 @@ static struct actor_times join_marked(struct actor_times parts)
 	size_t kept = 0;
 
 	qsort(parts.list, parts.count, sizeof(*parts.list), by_tenant);
-	for_each_part(part, &parts)
-	{
+	for_each_part(part, &parts) {
 		if (kept && part->is_of_tenant && !by_tenant(&parts.list[kept - 1], part))
 			span_add(&parts.list[kept - 1].ns, part->ns);
 		else
@@ -96,8 +95,7 @@ struct actor_times parts_cut(const struct actor_times *parts, size_t most)
 	struct actor_times cut = sum_tail(parts, most);
 	size_t named = 0, tenants = 0, kept = 0;
 
-	for_each_part(part, &cut)
-	{
+	for_each_part(part, &cut) {
 		bool is_kept = !actor_is_of(part->actor, BIT(ACTOR_OTHER) | RT_KINDS);
 
 		if (part->is_of_tenant || actor_has_name(part->actor))

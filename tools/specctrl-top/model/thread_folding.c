@@ -40,7 +40,9 @@ static bool differ_only_in_cpu(const struct thread_row *a, const struct thread_r
 	       a->detail == b->detail;
 }
 
-/* The threads that roamed most go first. One that is pinned would save no row, and keeps its CPU. */
+/*
+ * The threads that roamed most go first. One that is pinned would save no row, and keeps its CPU.
+ */
 static bool drop_cpus(struct thread_table *table, size_t excess)
 {
 	double *saves = must_calloc(table->nr_actors, sizeof(*saves)), *sorted;
@@ -279,8 +281,9 @@ static bool name_by_spawner(struct thread_table *table)
 		if (row->state == THREAD_RUNNABLE && row->other != NO_ACTOR)
 			row->other = children[row->other] ?: row->other;
 	for_each_stall(stall, &table->stalls)
-		for_each_stall_part(part, &stall->behind) if (part->actor != NO_ACTOR)
-			part->actor = children[part->actor] ?: part->actor;
+		for_each_stall_part(part, &stall->behind)
+			if (part->actor != NO_ACTOR)
+				part->actor = children[part->actor] ?: part->actor;
 	free(children);
 	free(rivals);
 	return any;

@@ -14,8 +14,8 @@ void merge_and_cap(struct thread_table *table);
 void table_drop_others(struct thread_table *table);
 
 /*
- * Says that the time of ACTOR_OTHER in an interval of @ns may be that of any one thread which is not
- * named, and was @born no later than that.
+ * Says that the time of ACTOR_OTHER in an interval of @ns may be that of any one thread which is
+ * not named, and was @born no later than that.
  */
 void table_bound_unnamed(struct thread_table *table, double ns, uint64_t born);
 

@@ -291,8 +291,7 @@ static void add_rows(struct grouping *grouping)
 /* The rows count a stall once it has ended. */
 static void add_stalls(struct grouping *grouping)
 {
-	for_each_stall(stall, &grouping->table->stalls)
-	{
+	for_each_stall(stall, &grouping->table->stalls) {
 		struct thread_group *group = group_for(grouping, stall->who, stall->cpu);
 
 		if (!group || counts(grouping, stall->cpu) != YES)
@@ -394,7 +393,8 @@ struct thread_groups group_threads(const struct thread_table *table, struct grou
 
 	add_rows(&grouping);
 	add_stalls(&grouping);
-	for_each_group(group, &grouping.groups) finish(group, query.stall_ns);
+	for_each_group(group, &grouping.groups)
+		finish(group, query.stall_ns);
 	free(grouping.ran_ns);
 	free(grouping.group_of);
 	free(grouping.leader);
@@ -404,8 +404,7 @@ struct thread_groups group_threads(const struct thread_table *table, struct grou
 
 void thread_groups_free(struct thread_groups *groups)
 {
-	for_each_group(group, groups)
-	{
+	for_each_group(group, groups) {
 		free(group->beside.list);
 		free(group->behind.list);
 		free(group->interrupts.list);
@@ -419,6 +418,8 @@ struct span parts_time(const struct actor_times *parts, unsigned int kinds)
 {
 	struct span ns = SPAN_NONE;
 
-	for_each_part(part, parts) if (actor_is_of(part->actor, kinds)) span_add(&ns, part->ns);
+	for_each_part(part, parts)
+		if (actor_is_of(part->actor, kinds))
+			span_add(&ns, part->ns);
 	return ns;
 }

@@ -230,8 +230,10 @@ void table_append(struct thread_table *table, const struct thread_table *later)
 	}
 	for_each_thread_row(row, later)
 		table_add_row(table, *row);
-	for_each_stall(stall, &table->stalls) stall->goes_on = false;
-	for_each_stall(stall, &later->stalls) stalls_add(&table->stalls, stall);
+	for_each_stall(stall, &table->stalls)
+		stall->goes_on = false;
+	for_each_stall(stall, &later->stalls)
+		stalls_add(&table->stalls, stall);
 
 	added = (struct thread_table){ .nr_rows = later->nr_rows,
 				       .stalls.count = later->stalls.count };

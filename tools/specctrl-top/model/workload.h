@@ -20,9 +20,9 @@ enum untraced {
  * at each sample.
  */
 struct workload_time {
-	char name[256];	    /* its selectors, as options */
+	char name[256];	     /* its selectors, as options */
 	char near_names[64]; /* of processes, while --comm matches none */
-	bool is_everything; /* all that runs, so that its threads need not belong together */
+	bool is_everything;  /* all that runs, so that its threads need not belong together */
 	enum untraced untraced;
 	char refusal[REFUSAL_SIZE]; /* what the kernel lacked */
 	bool waits_unknown, throttling_unknown;

@@ -8,10 +8,9 @@ int workload_stalls(const struct workload_report *workload,
 {
 	int count = 0;
 
-	for_each_stall(stall,
-		       &workload->time->times.stalls) if (count < MAX_STALLS_REPORTED &&
-							  cpuset_has(&workload->scope, stall->cpu))
-		stalls[count++] = stall;
+	for_each_stall(stall, &workload->time->times.stalls)
+		if (count < MAX_STALLS_REPORTED && cpuset_has(&workload->scope, stall->cpu))
+			stalls[count++] = stall;
 	return count;
 }
 

@@ -58,8 +58,8 @@ struct workload_report {
 	enum answer suffers[NR_FIGURES];
 	double worst_ns[NR_FIGURES];
 
-	enum answer
-		noisy; /* it shared its cores, waited, was interrupted or stalled, enough to matter */
+	/* Whether it shared its cores, waited, was interrupted or stalled, enough to matter. */
+	enum answer noisy;
 	const struct thread_group *worst; /* if so, the thread that lost most, or else @all */
 	size_t nr_crowded;		  /* the threads that did */
 

@@ -95,7 +95,8 @@ static const struct field boot_param_fields[] = {
 };
 
 #define BOOT(id) \
-	{ boot_param_names[id], FIELD_STRUCT, (id) * sizeof(OF), sizeof(OF), .members = boot_param_fields }
+	{ boot_param_names[id], FIELD_STRUCT, (id) * sizeof(OF), sizeof(OF), \
+	  .members = boot_param_fields }
 
 static const struct field boot_fields[] = {
 	BOOT(BOOT_IDLE),

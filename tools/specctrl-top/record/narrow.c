@@ -115,8 +115,9 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 	}
 	times->nr_rows = kept;
 	kept = 0;
-	for_each_stall(stall, &times->stalls) if (selected[stall->who])
-		times->stalls.list[kept++] = *stall;
+	for_each_stall(stall, &times->stalls)
+		if (selected[stall->who])
+			times->stalls.list[kept++] = *stall;
 	times->stalls.count = kept;
 	free(selected);
 

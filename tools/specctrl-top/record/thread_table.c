@@ -27,7 +27,9 @@ enum row_kind {
 	ROW_WAITED,
 	ROW_STALLED,
 
-	/* Only a recording whose waits have no actor has these. The first is a part of ROW_WAITED. */
+	/*
+	 * Only a recording whose waits have no actor has these. The first is a part of ROW_WAITED.
+	 */
 	ROW_THROTTLED,
 	ROW_LONGEST_WAIT,
 };
@@ -312,8 +314,7 @@ static bool check_strip(const struct table_reader *reader, const struct stall *s
 {
 	uint64_t ns = 0;
 
-	for_each_stall_part(part, strip)
-	{
+	for_each_stall_part(part, strip) {
 		if (!check_actor(reader, part->actor))
 			return false;
 		ns += part->ns;

@@ -43,8 +43,7 @@ int tenant_list_print(const struct options *options)
 	cgroups_init(&cgroups, root);
 	cgroups_walk(&cgroups);
 	for (enum hierarchy_id id = 0; id < NR_HIERARCHIES; id++) {
-		for_each_cgroup(cgroup, &cgroups, id)
-		{
+		for_each_cgroup(cgroup, &cgroups, id) {
 			const struct tenant_cgroup *owner = tenant_names_find(&cgroups.names,
 									      cgroup->path);
 			const struct tenant *tenant = &owner->tenant;

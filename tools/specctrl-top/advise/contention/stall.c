@@ -29,9 +29,9 @@ static void name_culprits_of(const struct report *report, const struct thread_gr
 		return;
 	}
 	name_culprit(finding, table_actor(table, stall_main_actor(&stall->behind)));
-	for_each_stall_part(part, &stall->behind) if ((double)part->ns >=
-						      NOTABLE_PART * (double)stall->ns)
-		name_culprit(finding, table_actor(table, part->actor));
+	for_each_stall_part(part, &stall->behind)
+		if ((double)part->ns >= NOTABLE_PART * (double)stall->ns)
+			name_culprit(finding, table_actor(table, part->actor));
 }
 
 /* A stall keeps only its last turns, and in a long queue the thread's own totals tell more. */
@@ -42,12 +42,10 @@ static void name_main_rivals(const struct thread_group *thread, struct finding *
 	if (2 * greater(thread->stalled_ns, stalled_ns) < thread->sums.ns[FIGURE_WAITED].max ||
 	    2 * parts_time(&thread->behind, BUDGET_KINDS).max > stalled_ns)
 		return;
-	for_each_part(part,
-		      &thread->behind) if (part->ns.min >=
-						   NOTABLE_PART *
-							   thread->sums.ns[FIGURE_WAITED].max &&
-					   part->ns.min >= NOTABLE_PART * stalled_ns)
-		name_culprit(finding, part->actor);
+	for_each_part(part, &thread->behind)
+		if (part->ns.min >= NOTABLE_PART * thread->sums.ns[FIGURE_WAITED].max &&
+		    part->ns.min >= NOTABLE_PART * stalled_ns)
+			name_culprit(finding, part->actor);
 }
 
 static void name_culprits(const struct report *report, struct finding *finding)

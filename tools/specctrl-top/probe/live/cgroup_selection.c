@@ -45,8 +45,7 @@ static struct cgroup_key *list_selected(struct cgroups *cgroups,
 
 	*count = 0;
 	for (enum hierarchy_id hierarchy = 0; hierarchy < NR_HIERARCHIES; hierarchy++) {
-		for_each_cgroup(cgroup, cgroups, hierarchy)
-		{
+		for_each_cgroup(cgroup, cgroups, hierarchy) {
 			if (!is_selected(cgroups, selectors, cgroup->path) ||
 			    parent_is_selected(cgroups, selectors, hierarchy, cgroup->path))
 				continue;
@@ -97,11 +96,10 @@ void cgroups_tell_tracer(struct cgroups *cgroups, const struct workload_selector
 static bool matches_any(struct cgroups *cgroups, const struct cgroup_selector *selector)
 {
 	for (enum hierarchy_id hierarchy = 0; hierarchy < NR_HIERARCHIES; hierarchy++)
-		for_each_cgroup(cgroup, cgroups,
-				hierarchy) if (selector_matches(selector, cgroup->path,
-								tenant_names_find(
-									&cgroups->names,
-									cgroup->path))) return true;
+		for_each_cgroup(cgroup, cgroups, hierarchy)
+			if (selector_matches(selector, cgroup->path,
+					     tenant_names_find(&cgroups->names, cgroup->path)))
+				return true;
 	return false;
 }
 

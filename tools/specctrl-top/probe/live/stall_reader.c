@@ -58,7 +58,9 @@ static void join_twins(struct pieces *pieces, uint64_t brief_ns)
 	}
 }
 
-/* Ticks and the like must not break up a long part. Where that is not enough, the least lose names. */
+/*
+ * Ticks and the like must not break up a long part. Where that is not enough, the least lose names.
+ */
 static void make_strip(struct stall_strip *strip, struct pieces *pieces, struct thread_keys *keys,
 		       uint64_t ns)
 {

@@ -191,8 +191,9 @@ void keys_drop_strangers(struct thread_keys *keys)
 			table->rows[kept++] = *row;
 	table->nr_rows = kept;
 	kept = 0;
-	for_each_stall(stall, &table->stalls) if (!is_stranger[stall->who])
-		table->stalls.list[kept++] = *stall;
+	for_each_stall(stall, &table->stalls)
+		if (!is_stranger[stall->who])
+			table->stalls.list[kept++] = *stall;
 	table->stalls.count = kept;
 	free(is_stranger);
 }

@@ -12,7 +12,9 @@
 #include "probe/live/program.h"
 #include "probe/live/stall_reader.h"
 
-/* Names are worth keeping for a long stall's sake, so entries are taken back only past this many. */
+/*
+ * Names are worth keeping for a long stall's sake, so entries are taken back only past this many.
+ */
 #define CROWDED_THREADS (NR_THREADS / 8)
 
 #define for_each_watched(cpu, reader)                     \
@@ -157,17 +159,20 @@ static void book_what_is_open(const struct closing *closing, uint64_t *open_ns)
 {
 	for_each_watched(cpu, closing->reader)
 		open_ns[cpu] = book_open_segment(closing, cpu);
-	for_each_claimed(index, closing->reader) book_open_wait(closing, index);
+	for_each_claimed(index, closing->reader)
+		book_open_wait(closing, index);
 }
 
 static void make_room(const struct closing *closing)
 {
 	size_t claimed = 0;
 
-	for_each_claimed(index, closing->reader) claimed++;
+	for_each_claimed(index, closing->reader)
+		claimed++;
 	if (claimed < CROWDED_THREADS)
 		return;
-	for_each_claimed(index, closing->reader) take_back(closing, index);
+	for_each_claimed(index, closing->reader)
+		take_back(closing, index);
 }
 
 uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *workload)

@@ -22,7 +22,9 @@ struct thread_reader {
 /* Sets the tracer's memory up, before any event. A stall of @stall_ns begins a class of lengths. */
 void thread_reader_init(struct thread_reader *reader, uint64_t stall_ns);
 
-/* Gives @workload all that has happened since the last call. Returns when, by the tracer's clock. */
+/*
+ * Gives @workload all that has happened since the last call. Returns when, by the tracer's clock.
+ */
 uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *workload);
 
 #endif

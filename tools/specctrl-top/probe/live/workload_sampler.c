@@ -125,8 +125,7 @@ void workload_sampler_start(struct workload_sampler *sampler)
 	int err;
 
 	sampler->tracer = thread_tracer_start(&sampler->cgroups, rules->selectors,
-					      &rules->selection, sampler->stall_ns,
-					      &err);
+					      &rules->selection, sampler->stall_ns, &err);
 	rules->wants_schedules = !sampler->tracer;
 	if (!sampler->tracer) {
 		sampler->untraced = program_why_not(err);

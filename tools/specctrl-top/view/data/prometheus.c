@@ -200,8 +200,7 @@ static void print_workload(const struct report *report, const struct totals *tot
 		put(&family, noisy == workload->noisy, "neighbours", neighbours_name(noisy));
 	put_alone(&GAUGE("workload_threads", "The workload's threads in the last interval."),
 		  (double)workload->nr_threads);
-	for_each_thread_column(column, COLUMN_COUNTER | COLUMN_COUNTER_RANGE)
-	{
+	for_each_thread_column(column, COLUMN_COUNTER | COLUMN_COUNTER_RANGE) {
 		struct thread_value value = thread_value(
 			report, &(struct thread_group){ .sums = totals->workload }, column);
 

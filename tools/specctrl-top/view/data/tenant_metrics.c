@@ -51,15 +51,13 @@ void tenant_totals_add(struct tenant_totals *totals, const struct report *report
 
 	age(totals, report->account.ns);
 	totals->nr_omitted = 0;
-	for_each_group(group, tenants)
-	{
+	for_each_group(group, tenants) {
 		struct tenant_total *total = find(totals, &group->actor->tenant);
 
 		if (total)
 			total->is_victim = group->is_victim;
 	}
-	for_each_group(group, tenants)
-	{
+	for_each_group(group, tenants) {
 		struct tenant_total *total;
 
 		if (!group->actor->tenant.kind)

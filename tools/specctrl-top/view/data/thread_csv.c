@@ -64,8 +64,7 @@ static void print_bounds(const struct report *report, const struct thread_group 
 static void print_header(FILE *out)
 {
 	fputs("time,seconds,neighbours", out);
-	for_each_thread_column(column, COLUMN_OF_ANY)
-	{
+	for_each_thread_column(column, COLUMN_OF_ANY) {
 		fprintf(out, ",%s", column->id);
 		if (column->flags & COLUMN_BOUNDED)
 			fprintf(out, ",%s_min,%s_max", column->id, column->id);
@@ -82,8 +81,7 @@ void csv_print_threads(const struct report *report, bool first, FILE *out)
 	for (size_t i = 0; workload && i < workload->nr_reported; i++) {
 		fprintf(out, "%.3f,%.6f,%s", (double)report->account.wall_ns / NSEC_PER_SEC,
 			account_seconds(&report->account), neighbours_name(workload->noisy));
-		for_each_thread_column(column, COLUMN_OF_ANY)
-		{
+		for_each_thread_column(column, COLUMN_OF_ANY) {
 			fputc(',', out);
 			print_cell(report, &workload->threads.list[i], column, out);
 			if (column->flags & COLUMN_BOUNDED)

@@ -168,8 +168,7 @@ static struct json_object *parts_json(const struct report *report,
 	struct actor_times parts = parts_cut(all, MAX_NAMED_PARTS);
 	struct actor spare;
 
-	for_each_part(part, &parts)
-	{
+	for_each_part(part, &parts) {
 		struct json_object *object = json_append_object(array);
 
 		workload_put_actor(object, report, part_actor(part, &spare));
@@ -189,8 +188,7 @@ static void put_bound(struct json_object *object, const char *key, const struct 
 void workload_put_columns(struct json_object *object, const struct report *report,
 			  const struct thread_group *group, unsigned int sorts)
 {
-	for_each_thread_column(column, sorts)
-	{
+	for_each_thread_column(column, sorts) {
 		struct thread_value value = thread_value(report, group, column);
 
 		json_put(object, column->id,
@@ -225,8 +223,7 @@ static struct json_object *strip_json(const struct report *report, const struct 
 {
 	struct json_object *array = must(json_object_new_array());
 
-	for_each_stall_part(part, strip)
-	{
+	for_each_stall_part(part, strip) {
 		struct json_object *object = json_append_object(array);
 
 		workload_put_actor(object, report,

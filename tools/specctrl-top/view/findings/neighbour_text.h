@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* The words for the causes of findings about a workload's neighbours, and its speculation controls. */
+/*
+ * The words for the causes of findings about a workload's neighbours, and its speculation controls.
+ */
 #ifndef VIEW_FINDINGS_NEIGHBOUR_TEXT_H
 #define VIEW_FINDINGS_NEIGHBOUR_TEXT_H
 

@@ -4,8 +4,7 @@
 
 static const char *say_budget(const struct report *report, const struct thread_group *thread)
 {
-	for_each_part(part, &thread->behind)
-	{
+	for_each_part(part, &thread->behind) {
 		if (part->actor->kind == ACTOR_RT_BUDGET)
 			break;
 		if (part->actor->kind == ACTOR_FAIR_SERVER)

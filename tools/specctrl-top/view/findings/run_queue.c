@@ -13,10 +13,10 @@ static const char *say_who_else_ran(const struct report *report, const struct fi
 
 	threads = group_threads(table, (struct group_query){ GROUP_BY_THREAD, GROUP_BY_THREAD,
 							     &finding->cpus, report->stall_ns });
-	for_each_group(thread, &threads) if (victim && thread->actor != victim &&
-					     thread->sums.ns[FIGURE_RAN].min >
-						     (most ? most->sums.ns[FIGURE_RAN].min : 0))
-		most = thread;
+	for_each_group(thread, &threads)
+		if (victim && thread->actor != victim &&
+		    thread->sums.ns[FIGURE_RAN].min > (most ? most->sums.ns[FIGURE_RAN].min : 0))
+			most = thread;
 	if (most)
 		text = say(
 			"of the others that were followed, %s ran most on %s, for %s of the time",

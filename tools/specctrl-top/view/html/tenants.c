@@ -26,14 +26,16 @@ static void put_figures(const struct report *report, FILE *out)
 	const char *cells[MAX_THREAD_COLUMNS] = { "Tenant" };
 	int count = 1;
 
-	for_each_thread_column(column, COLUMN_OF_TIME) if (column->heading)
-		cells[count++] = column->heading;
+	for_each_thread_column(column, COLUMN_OF_TIME)
+		if (column->heading)
+			cells[count++] = column->heading;
 	html_table(out, cells, count);
 	for (size_t i = 0; i < MIN(tenants->count, MAX_LINES); i++) {
 		count = 0;
 		cells[count++] = tenant_group_name(tenants->list[i].actor);
-		for_each_thread_column(column, COLUMN_OF_TIME) if (column->heading)
-			cells[count++] = say_thread_cell(report, &tenants->list[i], column);
+		for_each_thread_column(column, COLUMN_OF_TIME)
+			if (column->heading)
+				cells[count++] = say_thread_cell(report, &tenants->list[i], column);
 		html_table_line(out, cells, count);
 	}
 	html_table_end(out);

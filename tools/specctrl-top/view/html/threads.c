@@ -49,8 +49,7 @@ static const char *say_times(const struct report *report, const struct thread_gr
 {
 	const char *text = NULL;
 
-	for_each_thread_column(column, COLUMN_OF_TIME)
-	{
+	for_each_thread_column(column, COLUMN_OF_TIME) {
 		const char *cell = say_thread_cell(report, thread, column);
 
 		if (column->unit == UNIT_COUNT || !column->heading ||
@@ -73,8 +72,7 @@ static void put_bar(const struct report *report, const struct thread_group *thre
 	double x = 0;
 
 	chart_bar(out, say_times(report, thread));
-	for_each_part(part, &beside)
-	{
+	for_each_part(part, &beside) {
 		struct span share = account_shares(&report->account, part->ns);
 
 		chart_segment(out, fill_of(part->actor), x, x + share.max,
@@ -83,8 +81,7 @@ static void put_bar(const struct report *report, const struct thread_group *thre
 				  say_percentage(share)));
 		x += share.max;
 	}
-	for_each_part(part, &behind)
-	{
+	for_each_part(part, &behind) {
 		struct span share = account_shares(&report->account, part->ns);
 
 		chart_segment(out, FILL_WAITED, x, x + share.min,

@@ -116,7 +116,9 @@ static const char *say_totals(const struct report *report)
 
 	if (!workload->nr_threads && !ns[FIGURE_RAN].max)
 		return say("No thread matches %s.%s", workload->time->name,
-			   *workload->time->near_names ? say(" Names like it: %s.", workload->time->near_names) : "");
+			   *workload->time->near_names ?
+				   say(" Names like it: %s.", workload->time->near_names) :
+				   "");
 	if (one)
 		who = say_subject(workload->threads.list);
 	if (ns[FIGURE_WAITED].max >= LEAST_SHARE * report->account.ns)
@@ -177,7 +179,8 @@ const char *workload_untraced_text(const struct report *report)
 		return NULL;
 	return say("No thread tracer, so threads' times are bounds from /proc, only a sibling's "
 		   "busiest thread is named, and a short-lived process may be missed: %s.",
-		   untraced_hint(report->workload->time->untraced, report->workload->time->refusal));
+		   untraced_hint(report->workload->time->untraced,
+				 report->workload->time->refusal));
 }
 
 const char *workload_lost_waits_text(const struct report *report)

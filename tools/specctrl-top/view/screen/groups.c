@@ -44,7 +44,9 @@ void groups_change_sort(struct groups *groups, int direction)
 	const struct thread_column *sorts[MAX_THREAD_COLUMNS + 1] = { NULL };
 	int count = 1, place = 0;
 
-	for_each_thread_column(column, COLUMN_OF_TIME) if (column->heading) sorts[count++] = column;
+	for_each_thread_column(column, COLUMN_OF_TIME)
+		if (column->heading)
+			sorts[count++] = column;
 	sorts[count++] = thread_column_find("comm");
 	while (sorts[place] != groups->sort)
 		place++;
@@ -103,14 +105,17 @@ static int compare_groups(const void *first, const void *second, void *context)
 		       group_compare(groups_key(groups), a->actor, b->actor);
 }
 
-/* A group passes the filter if any of its threads does. The groups are still in their keys' order. */
+/*
+ * A group passes the filter if any of its threads does. The groups are still in their keys' order.
+ */
 static bool *apply_filter(const struct groups *groups, const struct workload_report *workload)
 {
 	bool *passes = must_calloc(groups->all.count, sizeof(*passes));
 
-	for_each_group(thread, &workload->threads) if (matches(thread->actor, groups->filter))
-		passes[groups_find(&groups->all, groups_key(groups), thread->actor) -
-		       groups->all.list] = true;
+	for_each_group(thread, &workload->threads)
+		if (matches(thread->actor, groups->filter))
+			passes[groups_find(&groups->all, groups_key(groups), thread->actor) -
+			       groups->all.list] = true;
 	return passes;
 }
 
@@ -121,8 +126,7 @@ static void gather(struct groups *groups, const struct report *report)
 
 	groups->all = report_group(report, groups_key(groups), groups_key(groups));
 	passes = apply_filter(groups, report->workload);
-	for_each_group(group, &groups->all)
-	{
+	for_each_group(group, &groups->all) {
 		struct thread_group kept = *group;
 		bool did_anything = group->sums.ns[FIGURE_RAN].max ||
 				    group->sums.ns[FIGURE_WAITED].max;

@@ -52,8 +52,7 @@ static void draw_figures(const struct scene *scene, const struct thread_group *g
 	const struct report *report = scene->report;
 	bool singly = groups_key(&scene->groups) == GROUP_BY_THREAD;
 
-	for_each_thread_column(column, COLUMN_OF_TIME)
-	{
+	for_each_thread_column(column, COLUMN_OF_TIME) {
 		const char *cell = say_thread_cell(report, group, column);
 
 		if (column->unit == UNIT_SHARE &&
@@ -64,12 +63,10 @@ static void draw_figures(const struct scene *scene, const struct thread_group *g
 
 	draw_figure(pen, group->nr_cpus > 1 ? "CPUs" : "CPU",
 		    say_thread_cell(report, group, thread_column_find("cpus")));
-	for_each_thread_column(
-		column,
-		COLUMN_OF_TIME | (singly ? COLUMN_OF_POLICY :
-					   0)) if (column->unit != UNIT_SHARE &&
-						   !thread_cell_is_empty(report, group, column))
-		draw_figure(pen, say_spaced(column->id), say_thread_cell(report, group, column));
+	for_each_thread_column(column, COLUMN_OF_TIME | (singly ? COLUMN_OF_POLICY : 0))
+		if (column->unit != UNIT_SHARE && !thread_cell_is_empty(report, group, column))
+			draw_figure(pen, say_spaced(column->id),
+				    say_thread_cell(report, group, column));
 	if (singly && group->actor->thread.ssbd)
 		draw_figure(pen, "SSBD", "on");
 	if (!groups_are_wide(&scene->groups) && *group->actor->cgroup)
@@ -119,8 +116,7 @@ static void draw_parts(const struct groups *groups, const struct thread_group *g
 	     !(state == THREAD_RUNNABLE && group->stall_count.min)))
 		return;
 	draw_heading(pen, heading);
-	for_each_part(part, parts)
-	{
+	for_each_part(part, parts) {
 		if (part < parts->list + MAX_PARTS && part->ns.max >= least_ns &&
 		    (part->actor->kind != ACTOR_OTHER || part->actor->tenant.kind))
 			draw_part(groups, group, part, state, pen);
@@ -138,8 +134,7 @@ static void draw_threads(const struct scene *scene, const struct thread_group *g
 	size_t drawn = 0;
 
 	draw_heading(pen, "Its threads, by the time that they ran");
-	for_each_group(thread, &report->workload->threads)
-	{
+	for_each_group(thread, &report->workload->threads) {
 		if (!groups_join(&scene->groups, thread->actor, group->actor) ||
 		    drawn++ >= MAX_THREADS)
 			continue;

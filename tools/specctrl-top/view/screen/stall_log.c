@@ -46,8 +46,7 @@ void stall_log_add(struct stall_log *log, const struct account *account, long nu
 	interval->seconds = account_seconds(account);
 	if (!interval->number)
 		return;
-	for_each_stall(stall, &workload->times.stalls)
-	{
+	for_each_stall(stall, &workload->times.stalls) {
 		if (workload_may_complain(workload, table_actor(&workload->times, stall->who)))
 			stalls_add(&table->stalls, stall);
 	}
@@ -85,8 +84,7 @@ static struct sightings gather(struct stall_log *log, const struct cpuset *scope
 		const struct logged_interval *interval = &log->intervals[n % STALL_LOG_LENGTH];
 
 		log->seconds += interval->seconds;
-		for_each_stall(stall, &interval->table.stalls)
-		{
+		for_each_stall(stall, &interval->table.stalls) {
 			struct sighting sighting = { &interval->table, stall, n == number };
 
 			if (!cpuset_has(scope, stall->cpu))
@@ -117,8 +115,7 @@ static int longest_first(const void *first, const void *second)
 /* As when tables merge, each stall is listed once, and no thread may fill the list. */
 static bool deserves_a_place(const struct stalls *listed, const struct stall *stall)
 {
-	for_each_stall(longer, listed)
-	{
+	for_each_stall(longer, listed) {
 		if (longer->who == stall->who &&
 		    (longer->began_ns == stall->began_ns || listed->count >= MAX_STALLS_REPORTED))
 			return false;
@@ -142,12 +139,10 @@ static void offer(struct stall_log *log, const struct sighting *sighting)
 		return;
 
 	copying.first = listed->nr_actors;
-	for_each_stall_part(part, &stall.behind)
-	{
+	for_each_stall_part(part, &stall.behind) {
 		copy_actor(&part->actor, &copying);
 	}
-	for_each_stall_part(part, &stall.sibling)
-	{
+	for_each_stall_part(part, &stall.sibling) {
 		copy_actor(&part->actor, &copying);
 	}
 	stall.goes_on &= sighting->is_latest;

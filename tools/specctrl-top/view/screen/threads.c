@@ -50,8 +50,8 @@ static struct thread_fields list_fields(const struct groups *groups)
 	for_each_thread_column(column,
 			       COLUMN_OF_PLACE | COLUMN_OF_TIME | (singly ? COLUMN_OF_POLICY : 0))
 		fields.list[fields.count++] = (struct thread_field){
-		column->heading, column == groups->sort ? 0 : column->rank, column
-	};
+			column->heading, column == groups->sort ? 0 : column->rank, column
+		};
 	return fields;
 }
 
@@ -190,7 +190,9 @@ struct culprit {
 	enum thread_state state;
 };
 
-/* Returns the largest that did harm of those not yet @taken, on the thread's own CPU or beside it. */
+/*
+ * Returns the largest that did harm of those not yet @taken, on the thread's own CPU or beside it.
+ */
 static struct culprit next_culprit(const struct thread_group *group, size_t taken[THREAD_THROTTLED])
 {
 	struct culprit most = {};

@@ -46,11 +46,11 @@ static const char *say_brief_parts(const struct report *report, const struct thr
 	if (whole.max < LEAST_SHARE * report->account.ns)
 		return "-";
 	parts = parts_sum_small(all, group);
-	for_each_part(part, &parts) if (part < parts.list + MAX_NAMED &&
-					part->ns.max >= LEAST_SHARE * whole.max)
-		text = say_joined(text, ", ",
-				  say("%s %s", say_actor_briefly(part_actor(part, &spare)),
-				      say_of(part->ns, whole)));
+	for_each_part(part, &parts)
+		if (part < parts.list + MAX_NAMED && part->ns.max >= LEAST_SHARE * whole.max)
+			text = say_joined(text, ", ",
+					  say("%s %s", say_actor_briefly(part_actor(part, &spare)),
+					      say_of(part->ns, whole)));
 	free(parts.list);
 	return text ?: "-";
 }

@@ -76,8 +76,7 @@ void threads_print_table(const struct report *report, FILE *out)
 	struct libscols_table *table = text_table_new(out);
 	struct libscols_line *line;
 
-	for_each_thread_column(column, COLUMN_OF_ANY)
-	{
+	for_each_thread_column(column, COLUMN_OF_ANY) {
 		if (!is_wanted(report, column, threads, count))
 			continue;
 		must(scols_table_new_column(table, column->heading, 0,
@@ -110,8 +109,7 @@ static const char *say_stall_parts(const struct report *report, const struct sta
 {
 	const char *text = NULL;
 
-	for_each_stall_part(part, &stall->behind)
-	{
+	for_each_stall_part(part, &stall->behind) {
 		const struct actor *actor = table_actor(&report->workload->time->times,
 							part->actor);
 

@@ -26,8 +26,7 @@ void victims_print_table(const struct report *report, FILE *out)
 	size_t nr_shown = 0;
 
 	must(scols_table_new_column(table, "Victim", 0, 0));
-	for_each_thread_column(column, COLUMN_OF_PROCESS | COLUMN_OF_TIME | COLUMN_OF_PARTS)
-	{
+	for_each_thread_column(column, COLUMN_OF_PROCESS | COLUMN_OF_TIME | COLUMN_OF_PARTS) {
 		if (!is_wanted(report, column))
 			continue;
 		must(scols_table_new_column(table, column->heading, 0,

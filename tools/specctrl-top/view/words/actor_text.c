@@ -149,8 +149,7 @@ const char *say_parts(const struct report *report, const struct thread_group *th
 	struct actor spare;
 	int named = 0;
 
-	for_each_part(part, &parts)
-	{
+	for_each_part(part, &parts) {
 		const struct actor *actor = part_actor(part, &spare);
 
 		if (thread->is_tenant && actor_is_of(actor, THREAD_KINDS) && actor->tenant.kind) {

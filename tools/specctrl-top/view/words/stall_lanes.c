@@ -100,8 +100,7 @@ void stall_lanes(struct lane lanes[NR_LANES], const struct report *report,
 	lanes[LANE_CPU] = (struct lane){ say("CPU %d", stall->cpu) };
 	lanes[LANE_SIBLING] = (struct lane){ "Sibling" };
 
-	for_each_stall_part(part, &stall->behind)
-	{
+	for_each_stall_part(part, &stall->behind) {
 		add_part(&builder, LANE_THREAD, LOOK_STALLED,
 			 say_thread_state(table_actor(table, part->actor)), part->ns);
 	}
@@ -109,8 +108,7 @@ void stall_lanes(struct lane lanes[NR_LANES], const struct report *report,
 		const struct stall_strip *strip = lane == LANE_CPU ? &stall->behind :
 								     &stall->sibling;
 
-		for_each_stall_part(part, strip)
-		{
+		for_each_stall_part(part, strip) {
 			const struct actor *actor = table_actor(table, part->actor);
 
 			add_part(&builder, lane, look_of(actor, lane == LANE_SIBLING),
