@@ -106,7 +106,7 @@ static __always_inline struct cfs_rq *cfs_rq_on(struct cfs_rq *cfs_rq, __u32 cpu
 /* Whether a real-time task that is being woken finds its budget spent. */
 static __always_inline int rt_budget_is_spent(struct task_struct___budgets *task)
 {
-	if (BPF_CORE_READ_BITFIELD_PROBED(&task->dl, dl_throttled))
+	if (BPF_CORE_READ_BITFIELD_PROBED(task, dl.dl_throttled))
 		return 1;
 	if (!bpf_core_field_exists(struct rt_rq, rt_throttled))
 		return 0;
@@ -118,7 +118,7 @@ static __always_inline int rt_budget_is_spent(struct task_struct___budgets *task
 /* A deadline task yields to rest until its next period, though it stays runnable. */
 static __always_inline int has_yielded_its_period(struct task_struct___budgets *task)
 {
-	return BPF_CORE_READ_BITFIELD_PROBED(&task->dl, dl_yielded);
+	return BPF_CORE_READ_BITFIELD_PROBED(task, dl.dl_yielded);
 }
 
 #endif
