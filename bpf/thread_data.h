@@ -133,7 +133,10 @@ struct traced_cpu {
 	__u32 sibling;
 	__u64 idle_state_field; /* as in struct idle_slot */
 
-	__u64 interval_start; /* that the last event saw */
+	/* These are as the last event saw them. */
+	__u64 interval_start;
+	__u64 saw_sibling_since;
+
 	struct cpu_moment now;
 	struct cpu_moment at_start; /* as it was before the first event that saw that */
 	struct turn turns[NR_TURNS];

@@ -10,10 +10,20 @@
 #include "thread_waits.h"
 
 /*
+ * This is the one full barrier that there is. The reader counts on it, between seq and its start.
+ */
+static __always_inline void fence(struct traced_cpu *cpu)
+{
+	__sync_fetch_and_add(&cpu->fence, 1);
+	asm volatile("" ::: "memory");
+}
+
+/*
  * Siblings take their ticks at the same moment, and both would book the segment that ends then.
  * Linux 5.10 gives a tracer neither a lock nor a compare-and-exchange, so this is Peterson's lock.
  * It is held for a dozen loads and stores. A sibling that a hypervisor has stopped just there is
- * not waited for: that is counted, and the reader allows for whatever was booked twice.
+ * not waited for, and that is counted. It usually finds out in time that its segment has been
+ * booked, and the reader allows for whatever was booked twice.
  */
 #ifndef CORE_LOCK_SPINS
 #define CORE_LOCK_SPINS 200
@@ -25,21 +35,15 @@ GLOBAL int wait_for_core(__u32 number)
 
 	if (!own || !sibling)
 		return 0;
-	for (__u64 spin = 0; spin < CORE_LOCK_SPINS; spin++)
+	for (__u64 spin = 0; spin < CORE_LOCK_SPINS; spin++) {
 		if (!READ_ONCE(sibling->wants_core) ||
 		    READ_ONCE((number < own->sibling ? own : sibling)->lock_turn) != number)
 			return 0;
+		/* BPF has no PAUSE, and without one the spins would not outlast a cache miss. */
+		fence(own);
+	}
 	own->stats[STATS_OF(READ_ONCE(tracer.interval_start))].lock_timeouts++;
 	return 0;
-}
-
-/*
- * This is the one full barrier that there is. The reader counts on it, between seq and its start.
- */
-static __always_inline void fence(struct traced_cpu *cpu)
-{
-	__sync_fetch_and_add(&cpu->fence, 1);
-	asm volatile("" ::: "memory");
 }
 
 /*
@@ -104,6 +108,14 @@ static __always_inline void book_running(const struct event *event, struct cpu_c
 			ns, 0);
 }
 
+/* The sibling has had an event while we held the lock. Did it book the segment from @began on? */
+static __always_inline int was_booked_by(const struct traced_cpu *sibling,
+					 const struct event *event, __u64 began)
+{
+	return READ_ONCE(sibling->saw_sibling_since) == began &&
+	       READ_ONCE(sibling->interval_start) == event->interval_start;
+}
+
 /*
  * From now on the CPU is doing @next. Returns the turn that has ended, which is not yet in the
  * ring.
@@ -112,7 +124,7 @@ static __always_inline struct turn end_segment(struct event *event, struct cpu_c
 {
 	struct traced_cpu *own = event->cpu, *sibling = 0;
 	struct cpu_context beside = {};
-	__u64 number = own->sibling, since;
+	__u64 number = own->sibling, since, sibling_since = 0;
 	struct turn turn;
 
 	if (number != event->number)
@@ -129,12 +141,17 @@ static __always_inline struct turn end_segment(struct event *event, struct cpu_c
 	since = later_of(own->now.since, event->interval_start);
 	if (sibling) {
 		beside = sibling->now.context;
-		since = later_of(since, sibling->now.since);
+		sibling_since = READ_ONCE(sibling->now.since);
+		WRITE_ONCE(own->saw_sibling_since, sibling_since);
+		since = later_of(since, sibling_since);
 	}
 	event->now = later_of(event->now, since);
 	turn = (struct turn){ own->now.context, event->now - own->now.since };
 	own->now.context = next;
-	own->now.since = event->now;
+	WRITE_ONCE(own->now.since, event->now);
+	if (sibling && READ_ONCE(sibling->now.since) != sibling_since &&
+	    was_booked_by(sibling, event, event->now - turn.ns))
+		since = least_of(READ_ONCE(sibling->now.since), event->now);
 	asm volatile("" ::: "memory");
 	WRITE_ONCE(own->wants_core, 0);
 
