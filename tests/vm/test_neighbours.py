@@ -10,6 +10,8 @@ full = pytest.mark.full
 NEIGHBOUR = "exec taskset -c 3 duty 1000 0"
 # Three cores: the rig's own, the workload's, and a free one.
 SMP = "6,threads=2"
+# A pause of the emulator's during a tick passes for a stall.
+PATIENT = "--stall 10s"
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +33,7 @@ def fix_for(guest, job, finding, fix):
 
 def assert_left_alone(guest, job):
     """The ledger must agree that the sibling of the CPU where it runs is asleep."""
-    report = check(guest, f"-p {job.pid}")
+    report = check(guest, f"-p {job.pid} {PATIENT}")
     assert (report["neighbours"], report["findings"]) == ("quiet", [])
     assert report["workload"]["ran"] > 0.9
     sibling = int(guest.run(f"cut -d' ' -f39 /proc/{job.pid}/stat").out) ^ 1
@@ -46,7 +48,7 @@ def test_the_workload_s_own_threads(guest):
         assert "own-thread" in ids(found["causes"])
         guest.run(f"set -e; {named(found['fixes'], 'move-workload')['command']}")
         assert len({int(cpu) // 2 for cpu in affinities(guest, first, second)}) == 2
-        assert check(guest, "--comm duty")["neighbours"] == "quiet"
+        assert check(guest, f"--comm duty {PATIENT}")["neighbours"] == "quiet"
 
 
 @full
@@ -91,7 +93,7 @@ def test_the_warning_of_ibrs_comes_true():
         assert "CPU 3 may then be idle with IBRS on" in fix["text"]
         guest.run(fix["command"])
         assert guest.ledger(1, 2)[2]["exposed"] > 0.9
-        report = check(guest, f"-p {victim.pid}")
+        report = check(guest, f"-p {victim.pid} {PATIENT}")
         assert (report["verdict"], report["neighbours"]) == ("affected", "quiet")
 
 
