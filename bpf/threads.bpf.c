@@ -466,6 +466,9 @@ int describe(struct bpf_raw_tracepoint_args *call)
 	answer.waiting = task && read_thread(call->args[0], (__u64)task, 0, bpf_ktime_get_ns()) &&
 			 (!task_state(BPF_CORE_READ, task) ||
 			  BPF_CORE_READ_BITFIELD_PROBED(task, on_rq));
+	/* find_waiting() may race with a switch, and leave a second entry that no event finds. */
+	if (look_up_thread(BPF_CORE_READ(task, pid), (__u64)task) != THREAD_INDEX(call->args[0]))
+		answer.waiting = 0;
 	answer.throttled_ns = throttled_since(&thread->wait);
 	if (has_throttle_clock() && BPF_CORE_READ(cfs_rq, throttle_count))
 		answer.throttled_ns = FOREVER;
