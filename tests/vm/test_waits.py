@@ -160,7 +160,9 @@ def test_a_stall_in_a_storm_of_softirqs(guest):
     guest.run("set -e; ip link set lo up; echo 4 >/sys/class/net/lo/queues/rx-0/rps_cpus; "
               "echo 1000000 >/proc/sys/net/core/netdev_budget_usecs")
     report, truth, _ = watch(guest, f"exec {STEADY}", python(STORM))
-    assert worst_stall(guest, report, truth)["name"] == "softirq/NET_RX"
+    chief = worst_stall(guest, report, truth)
+    # PREEMPT_RT receives in a thread.
+    assert chief.get("name", chief.get("comm")) in ("softirq/NET_RX", "backlog_napi/2")
     assert_as_logged(report["threads"][0], truth)
 
 
