@@ -62,7 +62,6 @@ void traced_start(int nr_cpus)
 	traced = (struct traced_machine){ .now = 1000 * NSEC_PER_SEC, .lock_spins = UINT64_MAX };
 	reader->keys.state = &tracer;
 	reader->keys.details = must_calloc(NR_THREADS, sizeof(struct thread_details));
-	reader->keys.cgroups.root = root_open(NULL);
 	reader->cpus = must(aligned_alloc(128, nr_cpus * sizeof(struct traced_cpu)));
 	memset(reader->cpus, 0, nr_cpus * sizeof(struct traced_cpu));
 	reader->spills = must_calloc(2, sizeof(struct spill));
@@ -81,7 +80,6 @@ void traced_start(int nr_cpus)
 
 int traced_stop(void **state)
 {
-	root_close(traced.reader.keys.cgroups.root);
 	keys_free(&traced.reader.keys);
 	free(traced.reader.keys.details);
 	free(traced.reader.cpus);
