@@ -29,7 +29,7 @@ CPUS = sorted(os.sched_getaffinity(0))
     ("--json --csv", "cannot be used together"),
     ("--json=yes", "takes no value"),
     ("--show nothing", "no column 'nothing'"),
-    ("--root /", "specctrl-top check"),
+    ("--force", "specctrl-top record"),
     ("check --csv", "check does not take --csv"),
     ("check recording extra", "does not expect 'extra'"),
     ("check -p 0", "a process id"),

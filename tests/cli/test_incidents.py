@@ -198,3 +198,14 @@ def test_a_minute_of_4000_threads_that_all_wait_is_judged_in_100_mb(tmp_path):
                              recording.write(tmp_path / "run")], capture_output=True, text=True)
     assert result.stdout.startswith("noisy:") and "3999 more threads" in result.stdout
     assert int(result.stderr) * 1024 < 100e6
+
+
+@pytest.mark.parametrize("typed", ["Lamplighter", "lampligter", "lampligther", "lamp"])
+def test_a_name_that_matches_nothing_is_told_first_with_names_like_it(tmp_path, typed):
+    (tmp_path / "lamplighter").symlink_to("/bin/sleep")
+    with subprocess.Popen([tmp_path / "lamplighter", "60"]) as process:
+        result = run("check", "-i", "0.05", "--comm", typed)
+        process.kill()
+    first_line = result.stdout.splitlines()[0]
+    assert first_line.startswith(f"unknown:   No thread matches --comm {typed}. Names like it:")
+    assert "lamplighter" in first_line

@@ -59,7 +59,8 @@ def test_the_table_of_threads(tmp_path):
     assert " ".join(row) == ("812 815 worker-2 2 90.0 5.0 2.0 1.0 50.0 40.0 "
                              "unknown 60%, quota 40% gzip 56%, IBRS in C1 44%")
     assert "noisy: worker-2 (pid 812) shared its core for 56% of the time that it ran: the " \
-        "workload's own gzip (pid 901) 56%. 1 more thread shared or waited too." in lines
+        "workload's own gzip (pid 901) 56%. 1 more thread shared or waited too." \
+        in [line.partition(" [")[0] for line in lines]
 
 
 @pytest.mark.parametrize("rows, verdict", [

@@ -472,23 +472,30 @@ static void test_a_lock_that_is_given_up_is_counted_and_widens_the_bounds(void *
 	assert_true(ran.max > ran.min);
 }
 
-#define test(name) cmocka_unit_test_setup_teardown(name, start, stop)
-
 int main(void)
 {
 	const struct CMUnitTest tests[] = {
 		cmocka_unit_test(test_every_row_equals_the_count),
 		cmocka_unit_test(test_without_interrupts_the_stalls_are_the_waits),
-		test(test_a_stall_has_its_parts_in_order),
-		test(test_interrupts_are_one_stall_only_while_the_thread_makes_no_progress),
-		test(test_a_real_time_thread_behind_an_ordinary_one_has_spent_its_budget),
-		test(test_a_quota_comes_before_the_wait_for_the_cpu),
-		test(test_a_wait_that_ends_during_a_sample_stays_in_its_interval),
-		test(test_a_wait_behind_more_turns_than_are_kept_still_adds_up),
+		cmocka_unit_test_setup_teardown(test_a_stall_has_its_parts_in_order, start, stop),
+		cmocka_unit_test_setup_teardown(
+			test_interrupts_are_one_stall_only_while_the_thread_makes_no_progress,
+			start, stop),
+		cmocka_unit_test_setup_teardown(
+			test_a_real_time_thread_behind_an_ordinary_one_has_spent_its_budget, start,
+			stop),
+		cmocka_unit_test_setup_teardown(test_a_quota_comes_before_the_wait_for_the_cpu,
+						start, stop),
+		cmocka_unit_test_setup_teardown(
+			test_a_wait_that_ends_during_a_sample_stays_in_its_interval, start, stop),
+		cmocka_unit_test_setup_teardown(
+			test_a_wait_behind_more_turns_than_are_kept_still_adds_up, start, stop),
 		cmocka_unit_test_teardown(test_4000_threads_that_roam_256_cpus_keep_their_names,
 					  stop),
-		test(test_siblings_and_reader_at_once_book_each_moment_once),
-		test(test_a_lock_that_is_given_up_is_counted_and_widens_the_bounds),
+		cmocka_unit_test_setup_teardown(
+			test_siblings_and_reader_at_once_book_each_moment_once, start, stop),
+		cmocka_unit_test_setup_teardown(
+			test_a_lock_that_is_given_up_is_counted_and_widens_the_bounds, start, stop),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);
