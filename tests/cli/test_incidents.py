@@ -191,9 +191,10 @@ def test_a_minute_of_4000_threads_that_all_wait_is_judged_in_100_mb(tmp_path):
     rows = {"thread": [*range(count)] * 2, "cpu": [number % 256 for number in range(count)] * 2,
             "measure": ["beside"] * count + ["waited"] * count, "ns": 30_000_000,
             "actor": [(number + step) % count for step in (1, 256) for number in range(count)]}
-    recording = compose(dict.fromkeys(range(256), Load(1)), [], intervals=121, cpus=256, seconds=0.5,
-                        mode="eibrs", workload={"nr_actors": count, "nr_rows": 2 * count,
-                                                "actors": actors_by_column(threads), "rows": rows})
+    recording = compose(dict.fromkeys(range(256), Load(1)), [], intervals=121, cpus=256,
+                        seconds=0.5, mode="eibrs", workload={
+                            "nr_actors": count, "nr_rows": 2 * count,
+                            "actors": actors_by_column(threads), "rows": rows})
     result = subprocess.run(["/usr/bin/time", "-f", "%M", TOOL, "check",
                              recording.write(tmp_path / "run")], capture_output=True, text=True)
     assert result.stdout.startswith("noisy:") and "3999 more threads" in result.stdout

@@ -73,11 +73,11 @@ def test_quitting(shell, replay, key):
 
 def test_a_failure_is_told_on_the_restored_terminal(shell, tmp_path):
     recording = Recording(seconds=1000).run(6)
-    recording.lines[5]["sample"]["time_ns"] = "noon"
+    recording.lines[4]["sample"]["cpus"]["idle_ticks"] = "many"
     shell.start(f"replay {recording.write(tmp_path / 'damaged')}")
     shell.press(".")
     assert shell.status() == 65
-    assert "line 6: damaged" in shell.unwrapped() and shell.is_as_it_was()
+    assert "line 5: damaged" in shell.unwrapped() and shell.is_as_it_was()
 
 
 @pytest.mark.parametrize("live", [True, False])

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from recordings import Load, Recording
+from recordings import Recording
 from trees import run
 
 
