@@ -16,7 +16,7 @@ static void set_scale(unsigned long scale)
 	int cpu;
 
 	for_each_possible_cpu(cpu)
-		*per_cpu_ptr((unsigned long __percpu *)address, cpu) = scale;
+		WRITE_ONCE(*per_cpu_ptr((unsigned long __percpu *)address, cpu), scale);
 }
 
 static int __init slow_clock_init(void)

@@ -133,7 +133,8 @@ static void read_sibling(struct stall_strip *strip, struct thread_keys *keys,
 		lag_ns = ns_between(group_ns, lag_ns);
 		left_ns -= wanted_ns;
 		for (int i = first; wanted_ns && i < end; i++) {
-			uint64_t ns = (unsigned __int128)wanted_ns * turns[i].ns / group_ns;
+			uint64_t ns =
+				llround((double)turns[i].ns / (double)group_ns * (double)wanted_ns);
 
 			prepend(&pieces, keys, turns[i].context.activity, ns);
 			wanted_ns -= ns;

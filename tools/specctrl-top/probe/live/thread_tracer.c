@@ -121,6 +121,11 @@ static int load(struct thread_tracer *tracer, const struct thread_selection *sel
 	if (!reader->keys.details || !reader->cpus || !reader->spills || !tracer->marks)
 		return -errno;
 	thread_reader_init(reader, stall_ns);
+	/* It takes a second walk to settle any cgroup, and until then every thread is on trial. */
+	if (reader->keys.selectors->nr_cgroups) {
+		cgroups_begin(reader->keys.cgroups);
+		cgroups_walk(reader->keys.cgroups);
+	}
 	thread_tracer_select_cgroups(tracer);
 	return program_use_ids_of(bpf->progs.init_reader, reader->keys.root);
 }

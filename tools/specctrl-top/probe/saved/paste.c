@@ -40,7 +40,7 @@ static bool is_command_line(const char *line)
 	bool usual = false;
 	int words = 0;
 
-	if (*after_name == '=' ? strchr("\"'", after_name[1]) != NULL : !is_usual_parameter(line))
+	if (*after_name == '=' ? !!strchr("\"'", after_name[1]) : !is_usual_parameter(line))
 		return false;
 	for (; *line && *line != '\n'; line += strspn(line, BLANKS), words++) {
 		usual |= is_usual_parameter(line);

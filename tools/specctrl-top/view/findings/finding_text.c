@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 #include "view/findings/finding_words.h"
 
-#define WORDS(constant, stem, ...) [constant] = &stem##_words,
+#define WORDS(constant, stem, ...) &stem##_words,
 
 const struct finding_words *finding_words(enum finding_id id)
 {
