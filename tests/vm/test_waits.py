@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What a thread waited behind, and its stalls, held to ftrace's log of the same window."""
 
+import json
+
 import re
 import shlex
 from contextlib import ExitStack
@@ -194,6 +196,13 @@ def test_a_running_thread_is_moved_into_a_cgroup_and_out(guest):
                   if event.name == "cgroup_attach_task"]
     ran = ftrace.sum_log(guest, came, left)[poller.pid].ran * (left - came)
     assert thread_of(report, poller.pid)["ran"] == approx(ran / (end - start), abs=POINTS)
+
+
+def test_stalls_are_counted_from_the_length_that_was_asked_for(guest):
+    """Any wait is over 2 us, and 2 us is none of the lengths that are always counted."""
+    record(guest, "--threads --stall 2us", shell("for i in 1 2 3; do sleep 0.1; done"))
+    lines = (guest.share / "run").read_text().splitlines()
+    assert 2 in json.loads(lines[-1])["sample"]["workload"]["rows"]["least_us"]
 
 
 @full

@@ -142,7 +142,7 @@ static int find_leading_cpu(const struct diff *diff)
 static bool was_seen(const struct report *report, enum harm harm)
 {
 	return harm == HARM_EXPOSURE ? report->verdict == VERDICT_AFFECTED :
-				       report->workload->noisy == YES;
+				       report->workload && report->workload->noisy == YES;
 }
 
 /* A harm that neither run is known to have had does not hide the cure of one that was measured. */

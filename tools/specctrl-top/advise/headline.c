@@ -148,13 +148,14 @@ static bool neighbours_lead(const struct report *report, const struct headline *
 	       (!ibrs_is_in_play(report) && machine_smt_active(report->machine));
 }
 
-static void list_findings(struct headline *headline, const struct report *report)
+static const struct finding **list_findings(const struct headline *headline,
+					    const struct report *report)
 {
-	const struct finding **next = must_calloc(report->nr_findings,
+	const struct finding **list = must_calloc(report->nr_findings,
 						  sizeof(const struct finding *));
+	const struct finding **next = list;
 	bool of_neighbours = headline->topic == TOPIC_NEIGHBOURS;
 
-	headline->findings = next;
 	if (headline->finding)
 		*next++ = headline->finding;
 	for (int pass = 0; pass < 2; pass++, of_neighbours = !of_neighbours)
@@ -162,6 +163,7 @@ static void list_findings(struct headline *headline, const struct report *report
 			if (report->findings[i] != headline->finding &&
 			    finding_is_of_neighbours(report->findings[i]) == of_neighbours)
 				*next++ = report->findings[i];
+	return list;
 }
 
 void choose_headline(struct report *report)
@@ -172,7 +174,7 @@ void choose_headline(struct report *report)
 	*headline = neighbours_lead(report, &neighbours, &ibrs) ? neighbours : ibrs;
 	headline->noisy = neighbours.noisy;
 	headline->has_run_queues = neighbours.has_run_queues;
-	list_findings(headline, report);
+	headline->findings = list_findings(headline, report);
 	for (size_t i = 0; i < report->nr_findings && !headline->to_fix; i++)
 		if (headline->findings[i]->nr_fixes)
 			headline->to_fix = headline->findings[i];

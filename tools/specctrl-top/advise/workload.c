@@ -128,6 +128,24 @@ static void mark_victims(const struct report *report)
 					     YES);
 }
 
+/* The victim of an incident may since have lost its name to a longer table. */
+static void take_in_incidents(const struct report *report)
+{
+	struct workload_report *workload = report->workload;
+	const struct episode *worst = NULL;
+
+	for_each_episode(episode, report->history)
+		if (episode->incident.lost_ns > (worst ? worst->incident.lost_ns : 0))
+			worst = episode;
+	if (!worst)
+		return;
+	workload->noisy = YES;
+	if (!workload->worst)
+		workload->worst = workload->all;
+	if (is_noisy_on_the_whole(report, workload->worst) != YES)
+		workload->incident = worst_incident(report, workload->worst) ?: worst;
+}
+
 static void judge_neighbours(const struct report *report)
 {
 	struct workload_report *workload = report->workload;
@@ -145,20 +163,9 @@ static void judge_neighbours(const struct report *report)
 					crowded_ns(workload->worst)))
 			workload->worst = thread;
 	}
-	/* The victim of an incident may since have lost its name to a longer table. */
-	for_each_episode(episode, report->history)
-		if (episode->incident.lost_ns &&
-		    (!workload->incident ||
-		     episode->incident.lost_ns > workload->incident->incident.lost_ns))
-			workload->incident = episode;
-	if (workload->incident)
-		workload->noisy = YES;
 	if (workload->noisy == YES && !workload->worst)
 		workload->worst = workload->all;
-	if (workload->worst && is_noisy_on_the_whole(report, workload->worst) == YES)
-		workload->incident = NULL;
-	else if (workload->worst)
-		workload->incident = worst_incident(report, workload->worst) ?: workload->incident;
+	take_in_incidents(report);
 
 	/* A workload that never ran has met nobody. */
 	if (workload->time->waits_unknown || workload->time->lost_waits ||

@@ -108,6 +108,7 @@ struct workload_sampler *workload_sampler_new(struct root *root,
 		     "followed; run the tool on the host, or in that namespace",
 		     root_name(root));
 	sampler->root = root;
+	sampler->stall_ns = stall_ns;
 	cgroups_init(&sampler->cgroups, root);
 	rules->cgroups = &sampler->cgroups;
 	rules->selectors = selectors;
