@@ -2,7 +2,6 @@
 """What a thread waited behind, and its stalls, held to ftrace's log of the same window."""
 
 import json
-
 import re
 import shlex
 from contextlib import ExitStack

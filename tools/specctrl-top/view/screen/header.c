@@ -135,7 +135,7 @@ static bool module_is_missed(const struct report *report)
 static const char *say_cost(unsigned int tracers, bool stoppable)
 {
 	const char *text = say_joined(
-		tracers & TRACE_THREADS ? "threads, at about 700 instructions a context switch" :
+		tracers & TRACE_THREADS ? "threads, at about 600 instructions a context switch" :
 					  NULL,
 		"; ",
 		tracers & TRACE_SLEEPS ? "sleeps, which adds work to each timer and interrupt" :
