@@ -45,10 +45,11 @@ def measure_instructions() -> Table:
                   ["switch and wake-up", "timer interrupt"])
     # CPU 1 never starts. It is there for -c to name, which leaves CPU 0 unwatched.
     table.rows += _instruction_rows(ARMS, "2,sockets=2", "maxcpus=1 idle=poll")
-    # The count is of the whole guest, so the sibling must halt.
-    table.rows += _instruction_rows(
+    # The count is of the whole guest. The sibling halts, but its tick comes with that of CPU 0.
+    [[title, switch, _]] = _instruction_rows(
         {"the workload, with a sibling online": ARMS["threads of the workload"]},
         "2,threads=2", "idle=halt")
+    table.rows.append([title, switch, "-"])
     return table
 
 

@@ -148,13 +148,15 @@ static void settle(struct trial *trial)
 	for_each_load(load, trial)
 		if (!load_is_among(trial, load, left))
 			stay(trial, load);
-	while (left) {
+	for (;;) {
 		struct load *next = NULL;
 
 		for_each_load(load, trial)
 			if (load_is_among(trial, load, left) &&
 			    (!next || cpuset_count(&load->allowed) < cpuset_count(&next->allowed)))
 				next = load;
+		if (!next)
+			return;
 		place(trial, next);
 		left &= ~BIT(next - trial->loads);
 	}

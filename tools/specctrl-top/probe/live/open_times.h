@@ -21,7 +21,7 @@ struct closing {
 };
 
 /* Adds one of the tracer's rows to the keys' table. */
-void read_row(struct thread_keys *keys, const struct traced_row *row);
+void read_row(struct thread_keys *keys, const struct traced_row *traced);
 
 /* Returns the length of the open segment, which both CPUs of a core book for themselves. */
 uint64_t book_open_segment(const struct closing *closing, int cpu);
