@@ -94,11 +94,13 @@ def test_children_born_later_that_visit_a_cpu_in_mid_interval(guest):
 def test_a_container_that_is_throttled(guest):
     guest.run(f"echo 30000 100000 >{CGROUPS}/pod/cpu.max")
     inside = f"echo 0 >{CGROUPS}/pod/box/cgroup.procs; exec {STEADY}"
-    with guest.background(inside), guest.background(inside):
-        report = check(guest, f"--cgroup {CGROUPS}/pod/ -i 3")
+    with ftrace.logging(guest), guest.background(inside) as one, guest.background(inside) as other:
+        report, start, end = record(guest, f"--cgroup {CGROUPS}/pod/ -i 3")
+    truth = ftrace.sum_log(guest, start, end)
     assert [thread["cgroup"] for thread in report["threads"]] == ["/pod/box"] * 2
-    # An interval may cut a period short, and the quota is enforced only at a tick.
-    assert report["workload"]["ran"] == approx(0.3, abs=0.03)
+    # The kernel takes back what a cgroup has overrun before the interval, so it may get under 0.3.
+    ran = truth[one.pid].ran + truth[other.pid].ran
+    assert 0.1 < ran < 0.4 and report["workload"]["ran"] == approx(ran, abs=POINTS)
     for thread in report["threads"]:
         assert thread["ran"] + thread["waited"] == approx(1, abs=POINTS)
         assert thread["throttled"] == approx(1 - report["workload"]["ran"], abs=0.04)
