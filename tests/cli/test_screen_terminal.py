@@ -72,7 +72,8 @@ def test_quitting(shell, replay, key):
 
 
 def test_a_failure_is_told_on_the_restored_terminal(shell, tmp_path):
-    recording = Recording(seconds=1000).run(6)
+    """The screen opens by reading the last few samples, so the damage must be far from those."""
+    recording = Recording(seconds=1000).run(300)
     recording.lines[4]["sample"]["cpus"]["idle_ticks"] = "many"
     shell.start(f"replay {recording.write(tmp_path / 'damaged')}")
     shell.press(".")

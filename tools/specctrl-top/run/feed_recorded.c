@@ -225,15 +225,9 @@ static bool go_to(struct recorded_feed *recorded, long position)
 	return has_interval(recorded);
 }
 
-/*
- * After a seek has gone too far, this returns a position from which no interval of the stretch
- * begins, and that is near the last.
- */
+/* Returns a position from which no interval of the stretch begins, and that is near the last. */
 static long find_end(struct recorded_feed *recorded)
 {
-	/* Reading on from earlier could meet damage, which must not hide what comes before it. */
-	if (!isfinite(recorded->stretch.to_ns))
-		return recording_tell(recorded->recording) - 1;
 	recording_seek_before(recorded->recording, recorded->stretch.to_ns);
 	forget_samples(recorded);
 	while (has_interval(recorded))
