@@ -71,10 +71,13 @@ def test_quitting(shell, replay, key):
     assert shell.status() == 0 and shell.is_as_it_was()
 
 
-def test_a_failure_is_told_on_the_restored_terminal(shell, tmp_path):
-    """The screen opens by reading the last few samples, so the damage must be far from those."""
-    recording = Recording(seconds=1000).run(300)
-    recording.lines[4]["sample"]["cpus"]["idle_ticks"] = "many"
+@pytest.mark.parametrize("damage", [
+    lambda sample: sample["cpus"].update(idle_ticks="many"),
+    lambda sample: sample.update(time_ns="late")], ids=["figure", "time"])
+def test_a_failure_is_told_on_the_restored_terminal(shell, tmp_path, damage):
+    """What comes before the damage is shown first."""
+    recording = Recording(seconds=1000).run(6)
+    damage(recording.lines[4]["sample"])
     shell.start(f"replay {recording.write(tmp_path / 'damaged')}")
     shell.press(".")
     assert shell.status() == 65

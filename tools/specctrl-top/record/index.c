@@ -90,7 +90,7 @@ static void read_between(struct index *index, struct reader *reader, const struc
 void index_add_part(struct index *index, size_t part, struct reader *reader, uint64_t run)
 {
 	struct bookmark last = { .position = -1 }, next;
-	struct stamp stamp;
+	struct stamp stamp = {};
 
 	reader->ops->go_to(reader, &reader->start);
 	while (reader->ops->skim(reader, &next, &stamp)) {

@@ -14,6 +14,7 @@ static void take_machine(struct reader *reader, struct json_object *body)
 	if (!parse_machine(&reader->machine, body, &damage))
 		objects_reject_damage(&reader->objects, "machine", &damage);
 	reader->machine_place = reader->objects.line.place;
+	reader->parsed_machine_line = reader->machine_place.line;
 }
 
 static void take_sample(struct reader *reader, struct json_object *body)
@@ -67,30 +68,60 @@ static const char *after_number(const char *text, const char *name, uint64_t *nu
  */
 static bool read_stamp(const struct objects *objects, struct stamp *stamp)
 {
+	struct stamp read = {};
 	char start[160] = "";
 	const char *rest;
 
-	*stamp = (struct stamp){};
 	memcpy(start, objects->line.text, MIN(objects->line.length, sizeof(start) - 1));
-	rest = after_number(start, "{\"sample\":{\"time_ns\":", &stamp->time_ns);
-	rest = after_number(rest, "\"wall_ns\":", &stamp->wall_ns);
-	rest = after_number(rest, "\"run\":", &stamp->run) ?: rest;
-	rest = after_number(rest, "\"number\":", &stamp->number) ?: rest;
-	return rest && lines_more_in_hand(&objects->lines) &&
-	       (stamp->run || !memmem(objects->line.text, objects->line.length, "\"run\"", 5));
+	rest = after_number(start, "{\"sample\":{\"time_ns\":", &read.time_ns);
+	rest = after_number(rest, "\"wall_ns\":", &read.wall_ns);
+	rest = after_number(rest, "\"run\":", &read.run) ?: rest;
+	rest = after_number(rest, "\"number\":", &read.number) ?: rest;
+	if (!rest || !lines_more_in_hand(&objects->lines) ||
+	    (!read.run && memmem(objects->line.text, objects->line.length, "\"run\"", 5)))
+		return false;
+	*stamp = read;
+	return true;
 }
 
-/* Goes past the next sample. It is left unparsed if @stamp is all that is wanted of it. */
+static uint64_t number_in(struct json_object *sample, const char *name)
+{
+	return MAX(json_object_get_int64(json_object_object_get(sample, name)), 0);
+}
+
+/*
+ * As take_object(), but damage is left for whoever reads that far, so that it does not hide what
+ * comes before it. A sample whose time cannot be read leaves @stamp as it was. What is no sample
+ * may have been a machine, so nothing after it is read without it.
+ */
+static bool skim_object(struct reader *reader, struct stamp *stamp)
+{
+	struct json_object *object, *sample;
+	bool is_machine;
+
+	if (read_stamp(&reader->objects, stamp))
+		return true;
+	object = objects_parse(&reader->objects);
+	is_machine = json_object_object_get(object, "machine");
+	sample = is_machine ? NULL : json_object_object_get(object, "sample");
+	if (number_in(sample, "time_ns"))
+		*stamp = (struct stamp){ .time_ns = number_in(sample, "time_ns"),
+					 .wall_ns = number_in(sample, "wall_ns"),
+					 .run = number_in(sample, "run"),
+					 .number = number_in(sample, "number") };
+	if (!sample && !reader->objects.cut)
+		reader->machine_place = reader->objects.line.place;
+	json_object_put(object);
+	return !is_machine && !reader->objects.cut;
+}
+
+/* Goes past the next sample. It is only skimmed if @stamp is all that is wanted of it. */
 static bool advance(struct reader *reader, struct stamp *stamp)
 {
 	struct objects *objects = &reader->objects;
 
 	while (objects_next(objects)) {
-		bool skimmed = stamp && read_stamp(objects, stamp);
-
-		if (skimmed || take_object(reader)) {
-			if (stamp && !skimmed)
-				*stamp = stamp_of(reader->last);
+		if (stamp ? skim_object(reader, stamp) : take_object(reader)) {
 			if (reader->losses->cut <= objects->line.place.line)
 				reader->losses->cut = 0;
 			reader->position++;
@@ -132,12 +163,13 @@ static bool skim(struct reader *reader, struct bookmark *bookmark, struct stamp 
 
 static void go_to(struct reader *reader, const struct bookmark *bookmark)
 {
-	if (bookmark->machine.line && bookmark->machine.line != reader->machine_place.line) {
+	if (bookmark->machine.line && bookmark->machine.line != reader->parsed_machine_line) {
 		lines_seek(&reader->objects.lines, bookmark->machine);
 		if (!objects_next(&reader->objects) || take_object(reader))
 			reject(reader, "the file has changed while it was being read");
 	}
 	lines_seek(&reader->objects.lines, bookmark->place);
+	reader->machine_place = bookmark->machine;
 	reader->position = bookmark->position;
 	forget_last(reader);
 }

@@ -32,10 +32,11 @@ struct reader {
 	long position;	    /* of the next sample */
 	bool passed_damage; /* Whoever wants to know when that happens clears this. */
 
-	struct sample *last;	/* It is NULL unless the sample before the next was read. */
-	struct frame frame;	/* Only a compact file has this, */
-	struct machine machine; /* and only a plain one these two. */
-	struct place machine_place;
+	struct sample *last; /* It is NULL unless the sample before the next was read. */
+	struct frame frame;  /* Only a compact file has this, and only a plain one the rest. */
+	struct place machine_place; /* of the machine that is in force */
+	struct machine machine;
+	long parsed_machine_line; /* where @machine is from; skimming parses none */
 };
 
 /* The next sample is read against these, and has no use for the threads or the sleeps. */

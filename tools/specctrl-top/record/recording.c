@@ -316,6 +316,11 @@ void recording_seek_before(struct recording *recording, double offset_ns)
 	go_to_mark(recording, index_find(index_of(recording), LONG_MAX, offset_ns));
 }
 
+long recording_length(struct recording *recording)
+{
+	return index_of(recording)->nr_samples;
+}
+
 const struct steady_clock *recording_clocks(struct recording *recording, size_t *count)
 {
 	*count = index_of(recording)->nr_clocks;

@@ -38,6 +38,9 @@ long recording_tell(const struct recording *recording);
 /* A pipe can only be read forwards, and the rest of these functions are not for one. */
 bool recording_can_rewind(const struct recording *recording);
 
+/* Returns the number of samples. After this only a seek makes recording_next() safe again. */
+long recording_length(struct recording *recording);
+
 /* Makes the sample at @position the next. Returns that, or how many there are if that is less. */
 long recording_seek(struct recording *recording, long position);
 

@@ -82,6 +82,9 @@ bool recorded_feed_close(struct recorded_feed *recorded);
 const struct sample *recorded_feed_peek(struct recorded_feed *recorded);
 void recorded_feed_skip(struct recorded_feed *recorded);
 
+/* Returns the number of intervals. A seek must follow. */
+long recorded_feed_length(struct recorded_feed *recorded);
+
 /* Makes interval @number the next, or the last if there are fewer. Returns which, from 0. */
 long recorded_feed_seek(struct recorded_feed *recorded, long number);
 

@@ -235,6 +235,14 @@ static long find_end(struct recorded_feed *recorded)
 	return recording_tell(recorded->recording) - 1;
 }
 
+/* The end of the recording is not read for this, as damage there must not hide the rest. */
+long recorded_feed_length(struct recorded_feed *recorded)
+{
+	if (isfinite(recorded->stretch.to_ns))
+		return 1 + recorded_feed_seek(recorded, LONG_MAX);
+	return recording_length(recorded->recording) - 1 - recorded->first_position;
+}
+
 long recorded_feed_seek(struct recorded_feed *recorded, long number)
 {
 	long first = recorded->first_position;

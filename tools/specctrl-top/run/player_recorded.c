@@ -70,7 +70,7 @@ static void start(struct player *player)
 	recorded->feed.left = 0;
 	recorded->tell_gap = NULL;
 	if (recording_can_rewind(recorded->recording)) {
-		player->playback.length = 1 + recorded_feed_seek(recorded, LONG_MAX);
+		player->playback.length = recorded_feed_length(recorded);
 		recorded_feed_seek(recorded, 0);
 	}
 	advance(player);
