@@ -67,15 +67,8 @@ struct idle_tracer *idle_tracer_start(const struct kernel_state *kernel, const s
 		return tracer;
 
 	*status->hint = '\0';
-	if (err == -EPERM)
-		text_set(status->hint, geteuid() ? "No BPF tracer, so exposure is given as bounds: "
-						   "run as root, or with CAP_BPF and CAP_PERFMON." :
-						   "No BPF tracer, so exposure is given as bounds: "
-						   "BPF is denied even to root, by lockdown or by "
-						   "a container without CAP_BPF and CAP_PERFMON.");
-	else
-		text_add(status->hint, "", "No BPF tracer, so exposure is given as bounds: %s.",
-			 refusal_text(err));
+	text_add(status->hint, "", "No BPF tracer, so exposure is given as bounds: %s.",
+		 refusal_text(err));
 	idle_tracer_stop(tracer);
 	return NULL;
 }

@@ -105,12 +105,6 @@ static void explain_failure(struct kvm *kvm, const char *module, int err)
 	if (!exists(kvm->root, "sys/kernel/btf", built_in ? "vmlinux" : module))
 		text_add(status->hint, " ",
 			 "%s has no BTF, which takes CONFIG_DEBUG_INFO_BTF_MODULES.", module);
-	else if (err == EPERM && geteuid())
-		text_add(status->hint, " ", "run as root, or with CAP_BPF and CAP_PERFMON.");
-	else if (err == EPERM)
-		text_add(status->hint, " ",
-			 "even root is denied, by lockdown or by a container without "
-			 "CAP_BPF and CAP_PERFMON.");
 	else
 		text_add(status->hint, " ", "%s.", refusal_text(-err));
 }

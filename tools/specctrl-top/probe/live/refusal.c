@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "lib/text.h"
 
@@ -71,6 +72,10 @@ const char *refusal_text(int err)
 {
 	static char text[160];
 
+	if (err == -EPERM)
+		return geteuid() ? "run as root, or with CAP_BPF and CAP_PERFMON" :
+				   "BPF is denied even to root, by lockdown or by a container "
+				   "without CAP_BPF and CAP_PERFMON";
 	if (heard && (!heard->only_with || heard->only_with == err))
 		snprintf(text, sizeof(text), "%s%s%s", heard->before, name, heard->after);
 	else

@@ -117,7 +117,7 @@ const char *untraced_hint(enum untraced untraced, const char *refusal)
 		[UNTRACED_REFUSED] = "the kernel refused it; SPECCTRL_DEBUG=1 shows why",
 	};
 
-	return untraced == UNTRACED_REFUSED && *refusal ? refusal : hints[untraced];
+	return untraced != UNTRACED_NO_BTF && *refusal ? refusal : hints[untraced];
 }
 
 const char *sleeps_untraced_text(const struct report *report)
