@@ -38,12 +38,12 @@ static void sum_afresh(struct window *window)
 		account_add_copy(&window->sum, &window->new_sum);
 }
 
-void window_add(struct window *window, const struct account *account, double least_ns)
+void window_add(struct window *window, struct account *account, double least_ns)
 {
 	bool dropped = false;
 
 	window->new = must(reallocarray(window->new, window->nr_new + 1, sizeof(*account)));
-	account_copy(&window->new[window->nr_new++], account);
+	window->new[window->nr_new++] = *account;
 	account_add_copy(&window->new_sum, account);
 
 	for (; ns_without_oldest(window) >= least_ns; dropped = true) {
@@ -55,6 +55,7 @@ void window_add(struct window *window, const struct account *account, double lea
 		sum_afresh(window);
 	else
 		account_add_copy(&window->sum, account);
+	*account = (struct account){};
 }
 
 void window_free(struct window *window)

@@ -19,8 +19,8 @@ struct window {
 	struct account new_sum;
 };
 
-/* Copies @account in, and drops the oldest for as long as @least_ns would be left. */
-void window_add(struct window *window, const struct account *account, double least_ns);
+/* Takes over @account, and drops the oldest for as long as @least_ns would be left. */
+void window_add(struct window *window, struct account *account, double least_ns);
 
 void window_free(struct window *window);
 

@@ -123,13 +123,6 @@ static void add_incidents_of(struct history *history, struct judged_step step,
 		add_incident(history, step, thread, FIGURE_LONGEST_STALL);
 }
 
-static int worst_first(const void *first, const void *second)
-{
-	const struct thread_group *const *a = first, *const *b = second;
-
-	return group_compare_harm(*a, *b) ?: ORDER(*a, *b);
-}
-
 static void add_incidents(struct history *history, struct judged_step step,
 			  const struct report *other)
 {
@@ -144,7 +137,7 @@ static void add_incidents(struct history *history, struct judged_step step,
 	for_each_group(thread, &workload->threads)
 		if (thread_is_noisy(step.report, thread) == YES)
 			victims[count++] = thread;
-	qsort(victims, count, size, worst_first);
+	qsort(victims, count, size, group_pointers_by_harm);
 	for (size_t i = 0; i < MIN(count, MAX_VICTIMS); i++)
 		add_incidents_of(history, step, other, victims[i]);
 	if (!count)

@@ -35,8 +35,7 @@ void rank_threads(struct workload_report *workload)
 	for_each_thread_row(row, table)
 		if (table->actors[row->who].kind == ACTOR_OTHER && row->state == THREAD_RUNNING)
 			span_add(&workload->other_ns,
-				 span_if(table_cpu_is_in(table, row->cpu, &workload->scope),
-					 row->ns));
+				 span_if(workload_scope_has(workload, row->cpu), row->ns));
 }
 
 void rank_victims(const struct report *report)

@@ -111,7 +111,7 @@ static void sum_those_who_may_complain(const struct report *report)
 
 		if (!workload_may_complain(workload->time, &table->actors[row.who]))
 			continue;
-		row.ns = span_if(table_cpu_is_in(table, row.cpu, &workload->scope), row.ns);
+		row.ns = span_if(workload_scope_has(workload, row.cpu), row.ns);
 		if (row.ns.max || row.cpu == ANY_CPU || cpuset_has(&workload->scope, row.cpu))
 			sums_add_row(&workload->judged, &row, table_actor(table, row.other));
 	}

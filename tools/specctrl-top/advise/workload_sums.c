@@ -101,6 +101,7 @@ void sum_workload(struct report *report, const struct cpuset *scope)
 	report->workload = workload;
 	workload->time = report->account.workload;
 	workload->scope = *scope;
+	workload->any_cpu_is_in_scope = table_any_cpu_is_in(&workload->time->times, scope);
 	workload->cpus = must_calloc(report->account.nr_cpus, sizeof(*workload->cpus));
 	workload->whole = report_group(report, GROUP_ALL, GROUP_BY_THREAD);
 	workload->all = workload->whole.list;

@@ -18,7 +18,7 @@ static int longest_first(const void *first, const void *second)
 	return ORDER(b->ns, a->ns) ?: ORDER(a->began_ns, b->began_ns) ?: ORDER(a->who, b->who);
 }
 
-static bool deserves_a_place(const struct stalls *kept, const struct stall *stall)
+bool stall_deserves_a_place(const struct stalls *kept, const struct stall *stall)
 {
 	for_each_stall(longer, kept)
 		if (longer->who == stall->who &&
@@ -35,7 +35,7 @@ void stalls_merge(struct stalls *stalls)
 	if (stalls->count)
 		qsort(stalls->list, stalls->count, sizeof(*stalls->list), longest_first);
 	for_each_stall(stall, stalls)
-		if (kept.count < MAX_STALLS && deserves_a_place(&kept, stall))
+		if (kept.count < MAX_STALLS && stall_deserves_a_place(&kept, stall))
 			kept.list[kept.count++] = *stall;
 	*stalls = kept;
 }

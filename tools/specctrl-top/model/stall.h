@@ -45,6 +45,9 @@ struct stalls {
 
 void stalls_add(struct stalls *stalls, const struct stall *stall);
 
+/* After the longer ones that are @kept: each is listed once, and no thread fills the list. */
+bool stall_deserves_a_place(const struct stalls *kept, const struct stall *stall);
+
 /* Leaves each stall once, as it was last seen, and then cuts the list to its size. */
 void stalls_merge(struct stalls *stalls);
 

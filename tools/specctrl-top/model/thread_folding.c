@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
+#include "lib/select.h"
 #include "lib/text.h"
 
 /* Time that a thread lost counts for this much more than time that it had. */
@@ -18,20 +19,19 @@ static int greatest_first(const void *a, const void *b)
 /* Overwrites all but the @most greatest of @count weights with NAN. */
 static void keep_greatest(double *weights, size_t count, size_t most)
 {
-	double *sorted = must_dup(weights, count, sizeof(*sorted)), least;
+	double *scratch = must_dup(weights, count, sizeof(*scratch));
+	double least = most ? select_greatest(scratch, count, most - 1) : INFINITY;
 	size_t ties = 0;
 
-	qsort(sorted, count, sizeof(*sorted), greatest_first);
-	least = most ? sorted[most - 1] : INFINITY;
 	for (size_t i = 0; i < most; i++)
-		ties += sorted[i] == least;
+		ties += scratch[i] == least;
 	for (size_t i = 0; i < count; i++) {
 		if (weights[i] == least && ties)
 			ties--;
 		else if (weights[i] <= least)
 			weights[i] = NAN;
 	}
-	free(sorted);
+	free(scratch);
 }
 
 static bool differ_only_in_cpu(const struct thread_row *a, const struct thread_row *b)
@@ -122,8 +122,13 @@ static bool drop_others(struct thread_table *table, size_t excess)
 
 void table_drop_others(struct thread_table *table)
 {
-	while (table->nr_rows && drop_others(table, table->nr_rows))
-		;
+	int other = table_add_actor(table, &(struct actor){ ACTOR_OTHER });
+	int budget = table_add_actor(table, &(struct actor){ ACTOR_RT_BUDGET });
+
+	for (struct thread_row *row = table->rows; row < table->rows + table->nr_rows; row++)
+		if (names_another(table, row))
+			row->other = table->actors[row->other].kind == ACTOR_FAIR_SERVER ? budget :
+											   other;
 }
 
 static struct sums *sum_by_actor(const struct thread_table *table)

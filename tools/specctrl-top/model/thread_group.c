@@ -19,6 +19,7 @@ struct grouping {
 	int *group_of; /* as a thread */
 	int *leader;   /* the one that stands for it, as the other of a row */
 	bool *counted;
+	struct actor_time **part_of; /* in the list that is being merged; NO_ACTOR's is the last */
 };
 
 static int compare_processes(const struct actor *a, const struct actor *b)
@@ -90,6 +91,13 @@ int group_compare_harm(const struct thread_group *a, const struct thread_group *
 	return ORDER(sums_lost_ns(&b->sums), sums_lost_ns(&a->sums));
 }
 
+int group_pointers_by_harm(const void *first, const void *second)
+{
+	const struct thread_group *const *a = first, *const *b = second;
+
+	return group_compare_harm(*a, *b) ?: ORDER(*a, *b);
+}
+
 struct ranking {
 	const struct grouping *grouping;
 	enum group_key key;
@@ -142,9 +150,8 @@ static int *rank_actors(const struct grouping *grouping, enum group_key key, int
 
 static enum answer counts(const struct grouping *grouping, int cpu)
 {
-	if (cpu == ANY_CPU)
-		return grouping->any_cpu_counts;
-	return table_cpu_is_in(grouping->table, cpu, grouping->query.cpus);
+	return cpu == ANY_CPU ? grouping->any_cpu_counts :
+				answer(cpuset_has(grouping->query.cpus, cpu));
 }
 
 static void make_groups_of_threads(struct grouping *grouping)
@@ -232,11 +239,12 @@ static void add_row(const struct grouping *grouping, struct thread_group *group,
 	if (row->state == THREAD_STALLED &&
 	    row->detail * (double)NSEC_PER_USEC >= grouping->query.stall_ns)
 		group->stalled_ns += row->ns.min;
-	if (row->state == THREAD_STALLED || row->state == THREAD_INFERRED || !row->ns.max)
+	if (row->state == THREAD_STALLED || row->state == THREAD_INFERRED || !row->ns.max ||
+	    grouping->query.who == GROUP_BY_CPU)
 		return;
 	parts_add((struct actor_times *)group_parts(group, row->state),
 		  table_actor(grouping->table, other), row->ns);
-	if (row->state != THREAD_RUNNING || grouping->query.who == GROUP_BY_CPU)
+	if (row->state != THREAD_RUNNING)
 		return;
 	if (row->cpu == ANY_CPU) {
 		group->ran_anywhere = true;
@@ -304,36 +312,44 @@ static void add_stalls(struct grouping *grouping)
 	}
 }
 
-static int by_actor(const void *first, const void *second)
-{
-	const struct actor_time *a = first, *b = second;
-
-	return ORDER(a->actor->kind, b->actor->kind) ?:
-		       ORDER((uintptr_t)a->actor, (uintptr_t)b->actor);
-}
-
 int parts_compare(const void *first, const void *second)
 {
 	const struct actor_time *a = first, *b = second;
 
-	return ORDER(b->ns.max, a->ns.max) ?: by_actor(a, b);
+	return ORDER(b->ns.max, a->ns.max)		     ?:
+		       ORDER(a->actor->kind, b->actor->kind) ?:
+		       ORDER((uintptr_t)a->actor, (uintptr_t)b->actor);
 }
 
-static void parts_merge(struct actor_times *parts)
+static struct actor_time **part_of(const struct grouping *grouping, const struct actor *actor)
 {
-	struct actor_time *last = parts->list;
+	const struct thread_table *table = grouping->table;
+
+	return grouping->part_of + (actor == table_actor(table, NO_ACTOR) ?
+					    table->nr_actors :
+					    (size_t)(actor - table->actors));
+}
+
+static void parts_merge(const struct grouping *grouping, struct actor_times *parts)
+{
+	size_t kept = 0;
 
 	if (parts->count < 2)
 		return;
-	qsort(parts->list, parts->count, sizeof(*last), by_actor);
-	for (size_t i = 1; i < parts->count; i++) {
-		if (parts->list[i].actor == last->actor)
-			span_add(&last->ns, parts->list[i].ns);
-		else
-			*++last = parts->list[i];
+	for_each_part(part, parts) {
+		struct actor_time **same = part_of(grouping, part->actor);
+
+		if (*same) {
+			span_add(&(*same)->ns, part->ns);
+		} else {
+			*same = &parts->list[kept++];
+			**same = *part;
+		}
 	}
-	parts->count = last + 1 - parts->list;
-	qsort(parts->list, parts->count, sizeof(*last), parts_compare);
+	parts->count = kept;
+	for_each_part(part, parts)
+		*part_of(grouping, part->actor) = NULL;
+	qsort(parts->list, kept, sizeof(*parts->list), parts_compare);
 }
 
 static int compare_cpus(const void *a, const void *b)
@@ -341,13 +357,14 @@ static int compare_cpus(const void *a, const void *b)
 	return *(const int *)a - *(const int *)b;
 }
 
-static void finish(struct thread_group *group, double stall_ns)
+static void finish(const struct grouping *grouping, struct thread_group *group)
 {
+	double stall_ns = grouping->query.stall_ns;
 	size_t kept = 0;
 
-	parts_merge(&group->beside);
-	parts_merge(&group->behind);
-	parts_merge(&group->interrupts);
+	parts_merge(grouping, &group->beside);
+	parts_merge(grouping, &group->behind);
+	parts_merge(grouping, &group->interrupts);
 	if (group->nr_cpus)
 		qsort(group->cpus, group->nr_cpus, sizeof(*group->cpus), compare_cpus);
 	for (size_t i = 0; i < group->nr_cpus; i++)
@@ -365,11 +382,12 @@ struct thread_groups group_threads(const struct thread_table *table, struct grou
 	struct grouping grouping = {
 		table,
 		query,
-		table_cpu_is_in(table, ANY_CPU, query.cpus),
+		table_any_cpu_is_in(table, query.cpus),
 		.ran_ns = must_calloc(table->nr_actors, sizeof(double)),
 		.group_of = must_calloc(table->nr_actors, sizeof(int)),
 		.leader = must_calloc(table->nr_actors, sizeof(int)),
 		.counted = must_calloc(table->nr_actors, sizeof(bool)),
+		.part_of = must_calloc(table->nr_actors + 1, sizeof(struct actor_time *)),
 	};
 
 	for_each_thread_row(row, table) {
@@ -394,7 +412,8 @@ struct thread_groups group_threads(const struct thread_table *table, struct grou
 	add_rows(&grouping);
 	add_stalls(&grouping);
 	for_each_group(group, &grouping.groups)
-		finish(group, query.stall_ns);
+		finish(&grouping, group);
+	free(grouping.part_of);
 	free(grouping.ran_ns);
 	free(grouping.group_of);
 	free(grouping.leader);

@@ -46,7 +46,7 @@ struct thread_group {
 	struct span stall_count;
 	double stalled_ns;		 /* in those stalls, at least */
 	const struct stall *worst_stall; /* of those that the table has kept, or NULL */
-	struct actor_times beside, behind, interrupts;
+	struct actor_times beside, behind, interrupts; /* empty by CPU */
 	int *cpus; /* where it ran, in order; by CPU, that CPU or ANY_CPU */
 	size_t nr_cpus;
 	bool ran_anywhere; /* some of its running time is on no known CPU */
@@ -81,6 +81,9 @@ int group_compare(enum group_key key, const struct actor *a, const struct actor 
 
 /* Orders victims before the rest, and among them those that lost most first. */
 int group_compare_harm(const struct thread_group *a, const struct thread_group *b);
+
+/* The same for qsort(), on pointers into one list, which otherwise keep its order. */
+int group_pointers_by_harm(const void *first, const void *second);
 
 /* The parts of the time that a group spent in @state. Waiting of either kind is one list. */
 const struct actor_times *group_parts(const struct thread_group *group, enum thread_state state);

@@ -6,6 +6,9 @@
 
 #include "lib/fail.h"
 
+/* Up to so many rows are sorted by insertion. */
+#define FEW_ROWS 32
+
 int table_add_actor(struct thread_table *table, const struct actor *actor)
 {
 	table->actors = must_grow(table->actors, table->nr_actors, sizeof(*actor));
@@ -26,16 +29,6 @@ const struct actor *table_actor(const struct thread_table *table, int index)
 	return index == NO_ACTOR ? &unknown : &table->actors[index];
 }
 
-static enum answer any_cpu_is_in(const struct thread_table *table, const struct cpuset *cpus)
-{
-	struct cpuset allowed = table->allowed;
-
-	cpuset_and(&allowed, cpus);
-	if (cpuset_empty(&allowed))
-		return NO;
-	return cpuset_equal(&allowed, &table->allowed) ? YES : UNKNOWN;
-}
-
 const struct actor *table_find_actor(const struct thread_table *table, const struct actor *actor)
 {
 	for (size_t i = 0; i < table->nr_actors; i++)
@@ -44,9 +37,11 @@ const struct actor *table_find_actor(const struct thread_table *table, const str
 	return NULL;
 }
 
-enum answer table_cpu_is_in(const struct thread_table *table, int cpu, const struct cpuset *cpus)
+enum answer table_any_cpu_is_in(const struct thread_table *table, const struct cpuset *cpus)
 {
-	return cpu == ANY_CPU ? any_cpu_is_in(table, cpus) : answer(cpuset_has(cpus, cpu));
+	if (!cpuset_meets(&table->allowed, cpus))
+		return NO;
+	return cpuset_covers(cpus, &table->allowed) ? YES : UNKNOWN;
 }
 
 static void visit_actors(struct thread_table *table, void (*visit)(int *actor, void *arg),
@@ -143,30 +138,39 @@ static int compare_rows(const void *first, const void *second)
 	return order ?: ORDER(a->cpu, b->cpu);
 }
 
-static size_t count_sorted(const struct thread_row *rows, size_t count)
+/* A thread's rows are few, and mostly in order already. */
+static void sort_rows_of_one(struct thread_row *rows, size_t count)
 {
-	size_t sorted = !!count;
+	if (count > FEW_ROWS) {
+		qsort(rows, count, sizeof(*rows), compare_rows);
+		return;
+	}
+	for (size_t i = 1; i < count; i++) {
+		struct thread_row row = rows[i];
+		size_t place = i;
 
-	while (sorted < count && compare_rows(&rows[sorted - 1], &rows[sorted]) <= 0)
-		sorted++;
-	return sorted;
+		for (; place && compare_rows(&rows[place - 1], &row) > 0; place--)
+			rows[place] = rows[place - 1];
+		rows[place] = row;
+	}
 }
 
-/* The sum of two tables is two sorted runs, and a long run adds thousands of tables. */
-static void sort_rows(struct thread_row *rows, size_t count)
+/* A long run merges thousands of tables, so the rows are first dealt out by their thread. */
+static void sort_rows(struct thread_table *table)
 {
-	size_t nr_first = count_sorted(rows, count), nr_rest = count - nr_first;
-	struct thread_row *rest = must_dup(rows + nr_first, nr_rest, sizeof(*rows));
+	struct thread_row *dealt = must_dup(table->rows, table->nr_rows, sizeof(*dealt));
+	size_t *ends = must_calloc(table->nr_actors + 1, sizeof(*ends));
 
-	if (count_sorted(rest, nr_rest) < nr_rest)
-		qsort(rest, nr_rest, sizeof(*rest), compare_rows);
-	while (nr_rest) {
-		if (nr_first && compare_rows(&rows[nr_first - 1], &rest[nr_rest - 1]) > 0)
-			rows[--count] = rows[--nr_first];
-		else
-			rows[--count] = rest[--nr_rest];
-	}
-	free(rest);
+	for (size_t i = 0; i < table->nr_rows; i++)
+		ends[dealt[i].who + 1]++;
+	for (size_t who = 1; who < table->nr_actors; who++)
+		ends[who] += ends[who - 1];
+	for (size_t i = 0; i < table->nr_rows; i++)
+		table->rows[ends[dealt[i].who]++] = dealt[i];
+	for (size_t who = 0, first = 0; who < table->nr_actors; first = ends[who++])
+		sort_rows_of_one(table->rows + first, ends[who] - first);
+	free(ends);
+	free(dealt);
 }
 
 static void merge_rows(struct thread_table *table)
@@ -175,7 +179,7 @@ static void merge_rows(struct thread_table *table)
 
 	if (!table->nr_rows)
 		return;
-	sort_rows(table->rows, table->nr_rows);
+	sort_rows(table);
 	for (size_t i = 1; i < table->nr_rows; i++) {
 		const struct thread_row *row = &table->rows[i];
 

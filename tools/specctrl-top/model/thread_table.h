@@ -45,8 +45,8 @@ void table_merge(struct thread_table *table);
 void table_copy(struct thread_table *to, const struct thread_table *from);
 void table_free(struct thread_table *table);
 
-/* Whether the time of a row of @cpu was on one of @cpus. */
-enum answer table_cpu_is_in(const struct thread_table *table, int cpu, const struct cpuset *cpus);
+/* Whether the time of a row of ANY_CPU was on one of @cpus. */
+enum answer table_any_cpu_is_in(const struct thread_table *table, const struct cpuset *cpus);
 
 /* Takes NO_ACTOR too. */
 const struct actor *table_actor(const struct thread_table *table, int index);

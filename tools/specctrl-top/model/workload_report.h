@@ -31,6 +31,7 @@ struct workload_cpu {
 struct workload_report {
 	const struct workload_time *time; /* the account's, which has the actors too */
 	struct cpuset scope;
+	enum answer any_cpu_is_in_scope;
 	size_t nr_threads; /* at least */
 	struct thread_groups whole;
 	const struct thread_group *all; /* the one group of that */
@@ -68,6 +69,13 @@ struct workload_report {
 	const struct episode *incident; /* its worst, if only that makes it noisy; or NULL */
 	double steal_ns;		/* that a hypervisor took from the CPUs where it ran */
 };
+
+/* Whether the time of a row of @cpu, which may be ANY_CPU, is in scope. */
+static inline enum answer workload_scope_has(const struct workload_report *workload, int cpu)
+{
+	return cpu == ANY_CPU ? workload->any_cpu_is_in_scope :
+				answer(cpuset_has(&workload->scope, cpu));
+}
 
 /* The greatest of the times for which it surely shared a core, waited, or was interrupted. */
 static inline double crowded_ns(const struct thread_group *thread)

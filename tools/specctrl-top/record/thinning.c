@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "lib/fail.h"
+#include "lib/select.h"
 #include "model/thread_folding.h"
 #include "record/numbers.h"
 
@@ -96,23 +97,19 @@ static double weight_of(const struct thread_table *table, const struct thread_ro
 	return row->ns.max * (row->state == THREAD_RUNNING ? 1 : WAIT_WEIGHT);
 }
 
-static int greatest_first(const void *a, const void *b)
-{
-	return ORDER(*(const double *)b, *(const double *)a);
-}
-
 static void drop_others(struct thread_table *table, size_t most)
 {
 	double *weights = must_calloc(table->nr_rows, sizeof(*weights));
 	int other = table_add_actor(table, &(struct actor){ ACTOR_OTHER });
 	size_t count = 0;
+	double dropped;
 
 	for_each_thread_row(row, table)
 		if (!isnan(weight_of(table, row)))
 			weights[count++] = weight_of(table, row);
-	qsort(weights, count, sizeof(*weights), greatest_first);
-	for (size_t i = 0; count > most && i < table->nr_rows; i++)
-		if (weight_of(table, &table->rows[i]) <= weights[most])
+	dropped = count > most ? select_greatest(weights, count, most) : -1;
+	for (size_t i = 0; i < table->nr_rows; i++)
+		if (weight_of(table, &table->rows[i]) <= dropped)
 			table->rows[i].other = other;
 	free(weights);
 	table_merge(table);

@@ -52,8 +52,6 @@ static void judge_minute(struct whole_run *run, bool at_end)
 static void end_second(struct whole_run *run)
 {
 	window_add(&run->minute, &run->second, SHORTEST_MINUTE_NS);
-	account_free(&run->second);
-	run->second = (struct account){};
 	judge_minute(run, false);
 }
 

@@ -35,7 +35,7 @@ static void add_workload(struct totals *totals, const struct workload_report *wo
 	for_each_thread_row(row, table) {
 		if (row->state != THREAD_STALLED ||
 		    !workload_may_complain(workload->time, &table->actors[row->who]) ||
-		    table_cpu_is_in(table, row->cpu, &workload->scope) != YES)
+		    workload_scope_has(workload, row->cpu) != YES)
 			continue;
 		for (int i = 0; i < NR_STALL_LENGTHS && stall_lengths_us[i] <= row->detail; i++)
 			totals->stalls[i] += row->count;

@@ -112,17 +112,6 @@ static int longest_first(const void *first, const void *second)
 								       ORDER(a->stall, b->stall);
 }
 
-/* As when tables merge, each stall is listed once, and no thread may fill the list. */
-static bool deserves_a_place(const struct stalls *listed, const struct stall *stall)
-{
-	for_each_stall(longer, listed) {
-		if (longer->who == stall->who &&
-		    (longer->began_ns == stall->began_ns || listed->count >= MAX_STALLS_REPORTED))
-			return false;
-	}
-	return true;
-}
-
 /* Stalls share no culprit, as its name or its priority may have changed between them. */
 static void offer(struct stall_log *log, const struct sighting *sighting)
 {
@@ -135,7 +124,7 @@ static void offer(struct stall_log *log, const struct sighting *sighting)
 	copy_actor(&stall.who, &copying);
 	if (sighting->is_chosen)
 		log->selected = (int)listed->stalls.count;
-	else if (!deserves_a_place(&listed->stalls, &stall))
+	else if (!stall_deserves_a_place(&listed->stalls, &stall))
 		return;
 
 	copying.first = listed->nr_actors;

@@ -9,18 +9,12 @@
 #include "view/words/actor_text.h"
 #include "view/words/stall_lanes.h"
 
-#define MAX_LINES	20
-#define MAX_STALL_LINES 5
+#define MAX_LINES	 20
+#define MAX_VICTIM_LINES 10
+#define MAX_STALL_LINES	 5
 
 /* A part of a stall is told if it took this much of it. */
 #define NOTABLE_PART 0.05
-
-static int worst_first(const void *first, const void *second)
-{
-	const struct thread_group *const *a = first, *const *b = second;
-
-	return group_compare_harm(*a, *b) ?: ORDER(*a, *b);
-}
 
 size_t threads_for_people(const struct workload_report *workload,
 			  const struct thread_group **threads, size_t most)
@@ -30,7 +24,7 @@ size_t threads_for_people(const struct workload_report *workload,
 
 	for (size_t i = 0; i < count; i++)
 		all[i] = &workload->threads.list[i];
-	qsort(all, count, size, worst_first);
+	qsort(all, count, size, group_pointers_by_harm);
 	count = MIN(count, most);
 	memcpy(threads, all, count * size);
 	free(all);
@@ -55,53 +49,100 @@ void text_table_finish(struct libscols_table *table, FILE *out)
 	scols_unref_table(table);
 }
 
-static bool is_wanted(const struct report *report, const struct thread_column *column,
-		      const struct thread_group **threads, size_t count)
+/* One line for each group, in the columns that have been chosen for them. */
+struct group_table {
+	const struct report *report;
+	const struct thread_group *groups[MAX_LINES];
+	size_t nr_groups;
+	const struct thread_column *columns[MAX_THREAD_COLUMNS];
+	size_t nr_columns;
+};
+
+static bool is_empty(const struct group_table *table, const struct thread_column *column)
 {
-	if (!column->heading || !(column->flags & COLUMN_IF_ANY))
-		return column->heading;
-	for (size_t i = 0; i < count; i++)
-		if (!thread_cell_is_empty(report, threads[i], column))
-			return true;
-	return false;
+	for (size_t i = 0; i < table->nr_groups; i++)
+		if (!thread_cell_is_empty(table->report, table->groups[i], column))
+			return false;
+	return true;
+}
+
+/* Adds the columns that have one of @flags, less those with one of @if_any that are empty. */
+static void add_columns(struct group_table *table, struct libscols_table *text, unsigned int flags,
+			unsigned int if_any)
+{
+	for_each_thread_column(column, flags) {
+		if (!column->heading || (column->flags & if_any && is_empty(table, column)))
+			continue;
+		must(scols_table_new_column(text, column->heading, 0,
+					    column->unit <= UNIT_SECONDS ? SCOLS_FL_RIGHT : 0));
+		table->columns[table->nr_columns++] = column;
+	}
+}
+
+/* The cells go into the last columns of the line. */
+static struct libscols_line *add_line(const struct group_table *table, struct libscols_table *text,
+				      const struct thread_group *group)
+{
+	struct libscols_line *line = must(scols_table_new_line(text, NULL));
+	size_t first = scols_table_get_ncols(text) - table->nr_columns;
+
+	for (size_t i = 0; i < table->nr_columns; i++)
+		scols_line_set_data(line, first + i,
+				    say_thread_cell(table->report, group, table->columns[i]));
+	return line;
+}
+
+static void add_other_threads(const struct group_table *table, struct libscols_table *text)
+{
+	const struct workload_report *workload = table->report->workload;
+	struct libscols_line *line = must(scols_table_new_line(text, NULL));
+	struct span rest_ns = workload->other_ns;
+
+	for (size_t i = 0; i < workload->nr_reported; i++)
+		span_add(&rest_ns, workload->threads.list[i].sums.ns[FIGURE_RAN]);
+	for (size_t i = 0; i < table->nr_groups; i++) {
+		rest_ns.min -= table->groups[i]->sums.ns[FIGURE_RAN].min;
+		rest_ns.max -= table->groups[i]->sums.ns[FIGURE_RAN].max;
+	}
+	for (size_t i = 0; i < table->nr_columns; i++) {
+		if (table->columns[i] == thread_column_find("comm"))
+			scols_line_set_data(line, i, "(other)");
+		if (table->columns[i] == thread_column_find("ran"))
+			scols_line_set_data(line, i, say_percent(table->report, rest_ns));
+	}
 }
 
 void threads_print_table(const struct report *report, FILE *out)
 {
 	const struct workload_report *workload = report->workload;
-	const struct thread_column *shown[MAX_THREAD_COLUMNS];
-	const struct thread_group *threads[MAX_LINES];
-	size_t count = threads_for_people(workload, threads, MAX_LINES), nr_shown = 0;
-	struct span rest_ns = workload->other_ns;
-	struct libscols_table *table = text_table_new(out);
-	struct libscols_line *line;
+	struct libscols_table *text = text_table_new(out);
+	struct group_table table = { report };
 
-	for_each_thread_column(column, COLUMN_OF_ANY) {
-		if (!is_wanted(report, column, threads, count))
-			continue;
-		must(scols_table_new_column(table, column->heading, 0,
-					    column->unit <= UNIT_SECONDS ? SCOLS_FL_RIGHT : 0));
-		shown[nr_shown++] = column;
-	}
-	for (size_t i = 0; i < workload->nr_reported; i++)
-		span_add(&rest_ns, workload->threads.list[i].sums.ns[FIGURE_RAN]);
-	for (size_t i = 0; i < count; i++) {
-		line = must(scols_table_new_line(table, NULL));
-		for (size_t j = 0; j < nr_shown; j++)
-			scols_line_set_data(line, j, say_thread_cell(report, threads[i], shown[j]));
-		rest_ns.min -= threads[i]->sums.ns[FIGURE_RAN].min;
-		rest_ns.max -= threads[i]->sums.ns[FIGURE_RAN].max;
-	}
-	if (workload->other_ns.max || workload->nr_reported > count) {
-		line = must(scols_table_new_line(table, NULL));
-		for (size_t j = 0; j < nr_shown; j++) {
-			if (shown[j] == thread_column_find("comm"))
-				scols_line_set_data(line, j, "(other)");
-			if (shown[j] == thread_column_find("ran"))
-				scols_line_set_data(line, j, say_percent(report, rest_ns));
-		}
-	}
-	text_table_finish(table, out);
+	table.nr_groups = threads_for_people(workload, table.groups, MAX_LINES);
+	add_columns(&table, text, COLUMN_OF_ANY, COLUMN_IF_ANY);
+	for (size_t i = 0; i < table.nr_groups; i++)
+		add_line(&table, text, table.groups[i]);
+	if (workload->other_ns.max || workload->nr_reported > table.nr_groups)
+		add_other_threads(&table, text);
+	text_table_finish(text, out);
+}
+
+void victims_print_table(const struct report *report, FILE *out)
+{
+	const struct workload_report *workload = report->workload;
+	struct libscols_table *text = text_table_new(out);
+	struct group_table table = { report,
+				     .nr_groups = MIN(workload->nr_victims, MAX_VICTIM_LINES) };
+
+	for (size_t i = 0; i < table.nr_groups; i++)
+		table.groups[i] = &workload->processes.list[i];
+	must(scols_table_new_column(text, "Victim", 0, 0));
+	add_columns(&table, text, COLUMN_OF_PROCESS | COLUMN_OF_TIME | COLUMN_OF_PARTS,
+		    COLUMN_OF_ANY);
+	for (size_t i = 0; i < table.nr_groups; i++)
+		scols_line_set_data(add_line(&table, text, table.groups[i]), 0,
+				    actor_process_name(table.groups[i]->actor));
+	text_table_finish(text, out);
 }
 
 /* "logship (pid 901, SCHED_FIFO 60) 100 ms, then interrupt eth0 3.1 ms" */

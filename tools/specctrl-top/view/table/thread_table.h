@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* A workload's threads, and its stalls, as tables in text. */
+/* A workload's threads, its victims and its stalls, as tables in text. */
 #ifndef VIEW_TABLE_THREAD_TABLE_H
 #define VIEW_TABLE_THREAD_TABLE_H
 
@@ -19,6 +19,9 @@ struct libscols_table *text_table_new(FILE *out);
 void text_table_finish(struct libscols_table *table, FILE *out);
 
 void threads_print_table(const struct report *report, FILE *out);
+
+/* Prints the processes that lost most, each with who hurt it, for a report on all that runs. */
+void victims_print_table(const struct report *report, FILE *out);
 
 /* Prints the few longest of the stalls that reach --stall, if there are any. */
 void stalls_print_table(const struct report *report, FILE *out);

@@ -6,7 +6,6 @@
 #include "view/report/history_text.h"
 #include "view/table/hurt_table.h"
 #include "view/table/thread_table.h"
-#include "view/table/victim_table.h"
 #include "view/report/headline_text.h"
 
 #define LABEL_WIDTH	  11
