@@ -147,7 +147,7 @@ def test_no_affinity_is_set_that_the_kubelet_would_overwrite(finding, policy, fi
 def test_a_vcpu_is_pinned_by_libvirt(finding):
     found = finding(beside(GZIP, placed(VCPU, "2", "2", group_permitted="0-7"),
                            placed(GZIP, "3", "3"), worker=VCPU), "busy-sibling")
-    pin = "virsh vcpupin 3 0 {} --live --config".format
+    pin = "virsh vcpupin 3 0 {0} --live --config 2>/dev/null || virsh vcpupin 3 0 {0} --live".format
     assert commands(found) == {"move-workload": (pin(4), pin(2))}
 
 
@@ -344,7 +344,8 @@ def resize(resources):
                "docker update --cpu-quota 100000 0a0a0a0a0a0a"),
     (["/machine.slice/libpod-0b0b.scope/container", "/machine.slice/libpod-0b0b.scope"],
      "podman update --cpu-period 100000 --cpu-quota 100000 0b0b"),
-    ([VCPU["cgroup"]], "virsh schedinfo 3 --live --config vcpu_quota=100000"),
+    ([VCPU["cgroup"]], "virsh schedinfo 3 vcpu_quota=100000 --live --config 2>/dev/null || "
+                       "virsh schedinfo 3 vcpu_quota=100000 --live"),
     (["/qemu.slice/104.scope"], "qm set 104 --cpulimit 1"),
     ([f"{POD('burstable', 'a1')}/crio-1.scope", POD("burstable", "a1")],
      resize('"limits": {"cpu": "1000m"}')),

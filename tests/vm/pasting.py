@@ -34,7 +34,7 @@ def waiting(guest: Guest, pid: int, seconds: float = 2) -> float:
 
 def sibling_awake(guest: Guest, pid: int) -> float:
     """The share of the time for which the other half of its core was not asleep, by the ledger."""
-    sibling = int(guest.run(f"cut -d' ' -f39 /proc/{pid}/stat").out) ^ 1
+    sibling = int(guest.run(f"cat /proc/{pid}/stat").out.rpartition(")")[2].split()[36]) ^ 1
     ledger = guest.ledger(0.5, sibling)[sibling]
     return 1 - ledger["asleep_ibrs_on"] - ledger["asleep_ibrs_off"]
 

@@ -7,7 +7,9 @@ from typing import Callable, Iterator
 
 from guest import Guest
 
-BOOT = ("exec env container=rig SYSTEMD_UNIT_PATH=/tmp/units unshare -pf --mount-proc "
+# The first two are where systemd itself keeps what it is told at run time.
+UNIT_PATH = "/etc/systemd/system.control:/run/systemd/transient:/tmp/units"
+BOOT = (f"exec env container=rig SYSTEMD_UNIT_PATH={UNIT_PATH} unshare -pf --mount-proc "
         "--kill-child /lib/systemd/systemd")
 BARE = "[Unit]\nDefaultDependencies=no\n"
 

@@ -27,7 +27,7 @@ def guest():
 @contextmanager
 def cgroup(guest, name, **settings):
     guest.run(f"set -e; mkdir {CGROUPS}/{name}; cd {CGROUPS}/{name}; " + "".join(
-        f"echo {value} >{file.replace('_', '.')}; " for file, value in settings.items()))
+        f"echo {value} >{file.replace('_', '.', 1)}; " for file, value in settings.items()))
     try:
         yield
     finally:
@@ -152,11 +152,13 @@ def test_a_rival_with_nowhere_to_go(guest, load, name):
 
 @full
 def test_a_weight(guest):
-    with cgroup(guest, "a", cpuset_cpus=2, cpu_weight=20), cgroup(guest, "b", cpuset_cpus=2), \
-            running(guest, in_cgroup("a", STEADY), in_cgroup("b", SPINNER)) as (victim, rival), \
-            pasted(guest, f"-p {victim}", "run-queue", "raise-weight") as fix:
+    """Both are inside a cpuset of one CPU, so that no move is possible."""
+    with cgroup(guest, "pen", cpuset_cpus=2, cgroup_subtree_control="+cpu"), \
+            cgroup(guest, "pen/a", cpu_weight=20), cgroup(guest, "pen/b"), \
+            running(guest, in_cgroup("pen/a", SPINNER), in_cgroup("pen/b", SPINNER)) as pids, \
+            pasted(guest, f"-p {pids[0]}", "run-queue", "raise-weight") as fix:
         assert "low-priority" in fix["causes"]
-        assert waiting(guest, victim) < 0.25 and waiting(guest, rival) < 20
+        assert waiting(guest, pids[0]) < 0.25 and waiting(guest, pids[1]) < 20
 
 
 def periods_throttled(guest, path, seconds):

@@ -129,6 +129,12 @@ static struct step_text by_kubelet(const struct cgroup_setting *s)
 	};
 }
 
+/* libvirt refuses --config for a transient domain, before it has changed anything. */
+const char *say_virsh(const char *arguments)
+{
+	return say("virsh %s --live --config 2>/dev/null || virsh %s --live", arguments, arguments);
+}
+
 static struct step_text by_libvirt(const struct cgroup_setting *s)
 {
 	const char *parameter = s->setting == SETTING_CPU_WEIGHT ? "cpu_shares" :
@@ -138,7 +144,7 @@ static struct step_text by_libvirt(const struct cgroup_setting *s)
 								   "global_quota";
 
 	return (struct step_text){
-		say("virsh schedinfo %s --live --config %s=%ld", s->owner.id, parameter, s->value),
+		say_virsh(say("schedinfo %s %s=%ld", s->owner.id, parameter, s->value)),
 		.lasts = LIBVIRT_KEEPS_IT,
 	};
 }

@@ -5,7 +5,10 @@
 
 #include "view/fixes/step_text.h"
 
-#define LIBVIRT_KEEPS_IT "for good: libvirt keeps it in the domain's definition"
+#define LIBVIRT_KEEPS_IT "for good, in the domain's definition; or as long as a transient domain"
+
+/* Returns the command that has virsh change a running domain, and its definition if it has one. */
+const char *say_virsh(const char *arguments);
 
 /* One setting of a cgroup, and the value that it is to have. */
 struct cgroup_setting {

@@ -64,10 +64,10 @@ static struct step_text place(const struct report *report, const struct fix *fix
 			say("taskset -pc %s %d", was, actor->thread.tid),
 			.lasts = lasts_with_thread(actor),
 		};
-	pin = say("virsh vcpupin %s %d", owner.id, owner.vcpu);
+	pin = say("vcpupin %s %d", owner.id, owner.vcpu);
 	return (struct step_text){
-		say("%s %s --live --config", pin, say_list(&cpus)),
-		say("%s %s --live --config", pin, was),
+		say_virsh(say("%s %s", pin, say_list(&cpus))),
+		say_virsh(say("%s %s", pin, was)),
 		.lasts = LIBVIRT_KEEPS_IT,
 	};
 }
