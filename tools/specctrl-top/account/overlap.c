@@ -10,6 +10,7 @@ struct pair {
 	const struct interval *interval;
 	int cpu, sibling;
 	const struct residency *own, *other;
+	enum answer ibrs_slows;		 /* when the kernel has set it */
 	struct span busy;		 /* the victim's */
 	struct span held[NR_ACTIVITIES]; /* this sibling's rows so far, where it held IBRS */
 };
@@ -25,7 +26,7 @@ static struct span widen_if_untraced(const struct interval *interval,
 static void add_row(struct pair *pair, enum activity activity, unsigned int states,
 		    struct ibrs_status ibrs, struct span ns)
 {
-	enum answer slows = kernel_ibrs_slows(&pair->interval->after->machine);
+	enum answer slows = pair->ibrs_slows;
 	struct row row = { pair->sibling, activity, states, ibrs, ns };
 
 	if (activity == ACTIVITY_GUEST)
@@ -207,6 +208,7 @@ void overlap_add(const struct interval *interval, int cpu, const struct residenc
 	struct pair pair = { interval, cpu, .own = &residencies[cpu] };
 	struct span exposed;
 
+	pair.ibrs_slows = kernel_ibrs_slows(&interval->after->machine);
 	pair.busy = widen_if_untraced(interval, pair.own, time->busy);
 	exposed = beside_drift(&pair, cpu);
 	for_each_sibling(sibling, &interval->after->machine, cpu) {

@@ -26,9 +26,9 @@ static void from_tracer(struct residency *residency, const struct interval *inte
 			continue;
 		residency->entries[state] += rise(was->entries, is->entries);
 		residency->booked[state] +=
-			clamp_to(round(scale * rise(was->asleep_ns, is->asleep_ns)), ns);
+			round_within(scale * rise(was->asleep_ns, is->asleep_ns), ns);
 		residency->partner_ran[state] +=
-			clamp_to(round(scale * rise(was->partner_ran_ns, is->partner_ran_ns)), ns);
+			round_within(scale * rise(was->partner_ran_ns, is->partner_ran_ns), ns);
 	}
 	residency->traced = true;
 	residency->idle = lesser(sum(residency->booked, ALL_STATES), ns);

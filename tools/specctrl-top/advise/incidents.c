@@ -7,9 +7,6 @@
 #include "advise/noise.h"
 #include "lib/fail.h"
 
-/* Samples are taken a little early or late, and two steps of half a second are still a second. */
-#define SHORTEST_SECOND_NS (0.9 * NSEC_PER_SEC)
-
 /*
  * Of rivals that are much alike, a different one leads in each step. The first stays the culprit.
  */

@@ -8,6 +8,9 @@
 
 #include "model/history.h"
 
+/* Samples are taken a little early or late, and two steps of half a second are still a second. */
+#define SHORTEST_SECOND_NS (0.9 * NSEC_PER_SEC)
+
 struct judged_step {
 	const struct report *report;
 	struct moment from, to;

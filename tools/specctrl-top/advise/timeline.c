@@ -15,16 +15,17 @@ struct pending_step {
 	bool crowded, minutes_crowded;
 };
 
-static void consider(struct peak *peak, const struct report *report, int cpu,
-		     const struct thread *thread, struct span ns)
+/* Returns whether @ns is the new peak, whose owner the caller must then fill in. */
+static bool raises(struct peak *peak, const struct report *report, struct span ns)
 {
-	struct peak other = { cpu, *thread, account_shares(&report->account, ns) };
-	double most = greater(peak->share.max, other.share.max);
+	struct peak other = { .share = account_shares(&report->account, ns) };
+	bool exceeds = peak_exceeds(&other, peak);
 
-	if (peak_exceeds(&other, peak))
-		*peak = other;
+	if (exceeds)
+		peak->share.min = other.share.min;
 	/* Another may have had more than the one that surely had the most. */
-	peak->share.max = most;
+	peak->share.max = greater(peak->share.max, other.share.max);
+	return exceeds;
 }
 
 /* Returns who had the most of @series in @report. */
@@ -36,15 +37,15 @@ static struct peak peak_of(const struct report *report, enum series series)
 	struct peak peak = { -1 };
 
 	for (size_t i = 0; workload && i < workload->threads.count; i++)
-		consider(&peak, report, -1, &workload->threads.list[i].actor->thread,
-			 workload->threads.list[i].sums.ns[figures[series]]);
+		if (raises(&peak, report, workload->threads.list[i].sums.ns[figures[series]]))
+			peak.thread = workload->threads.list[i].actor->thread;
 	if (series == SERIES_WAITED)
 		return peak;
 
 	/* Many short-lived threads may fill a CPU, though each one's share is small. */
 	for_each_cpu(cpu, &report->victims)
-		consider(&peak, report, cpu, report_victim(report, cpu),
-			 victim_time(report, cpu, figures[series]));
+		if (raises(&peak, report, victim_time(report, cpu, figures[series])))
+			peak = (struct peak){ cpu, *report_victim(report, cpu), peak.share };
 	return peak;
 }
 

@@ -46,6 +46,12 @@ static inline double clamp_to(double amount, double whole)
 	return lesser(greater(amount, 0), whole);
 }
 
+/* The same to the nearest whole number, which round() would take a call for. */
+static inline double round_within(double amount, double whole)
+{
+	return lesser((double)(int64_t)(clamp_to(amount, whole) + 0.5), whole);
+}
+
 static inline struct span span_widen(struct span span, double slack, double whole)
 {
 	return (struct span){ clamp_to(span.min - slack, whole),

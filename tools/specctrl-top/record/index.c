@@ -87,7 +87,8 @@ static void read_between(struct index *index, struct reader *reader, const struc
 	}
 }
 
-void index_add_part(struct index *index, size_t part, struct reader *reader, uint64_t run)
+void index_add_part(struct index *index, size_t part, struct reader *reader, uint64_t run,
+		    struct stamp following)
 {
 	struct bookmark last = { .position = -1 }, next;
 	struct stamp stamp = {};
@@ -107,7 +108,8 @@ void index_add_part(struct index *index, size_t part, struct reader *reader, uin
 		add_mark(index, part, &next);
 		last = next;
 	}
-	if (last.position >= 0 && reader->position > last.position + 1)
+	if (last.position >= 0 && reader->position > last.position + 1 &&
+	    !(following.run && follows_steadily(index, following)))
 		read_between(index, reader, &last, reader->position, run);
 	index->nr_samples += reader->position;
 }

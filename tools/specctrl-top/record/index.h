@@ -34,8 +34,12 @@ struct index {
 	long nr_samples;
 };
 
-/* Adds the next part. A legacy part's samples, which have no run, are given @run. */
-void index_add_part(struct index *index, size_t part, struct reader *reader, uint64_t run);
+/*
+ * Adds the next part. A legacy part's samples, which have no run, are given @run. @following is the
+ * first stamp of the part after it, or zero.
+ */
+void index_add_part(struct index *index, size_t part, struct reader *reader, uint64_t run,
+		    struct stamp following);
 void index_free(struct index *index);
 
 /* Returns the last mark that lies before both, or else the first; or NULL if there is none. */

@@ -84,11 +84,6 @@ static bool read_stamp(const struct objects *objects, struct stamp *stamp)
 	return true;
 }
 
-static uint64_t number_in(struct json_object *sample, const char *name)
-{
-	return MAX(json_object_get_int64(json_object_object_get(sample, name)), 0);
-}
-
 /*
  * As take_object(), but damage is left for whoever reads that far, so that it does not hide what
  * comes before it. A sample whose time cannot be read leaves @stamp as it was. What is no sample
@@ -97,6 +92,8 @@ static uint64_t number_in(struct json_object *sample, const char *name)
 static bool skim_object(struct reader *reader, struct stamp *stamp)
 {
 	struct json_object *object, *sample;
+	struct damage damage;
+	struct stamp read;
 	bool is_machine;
 
 	if (read_stamp(&reader->objects, stamp))
@@ -104,11 +101,8 @@ static bool skim_object(struct reader *reader, struct stamp *stamp)
 	object = objects_parse(&reader->objects);
 	is_machine = json_object_object_get(object, "machine");
 	sample = is_machine ? NULL : json_object_object_get(object, "sample");
-	if (number_in(sample, "time_ns"))
-		*stamp = (struct stamp){ .time_ns = number_in(sample, "time_ns"),
-					 .wall_ns = number_in(sample, "wall_ns"),
-					 .run = number_in(sample, "run"),
-					 .number = number_in(sample, "number") };
+	if (sample && parse_stamp(&read, sample, &damage))
+		*stamp = read;
 	if (!sample && !reader->objects.cut)
 		reader->machine_place = reader->objects.line.place;
 	json_object_put(object);

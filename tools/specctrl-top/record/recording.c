@@ -282,16 +282,31 @@ static void go_to_mark(struct recording *recording, const struct mark *mark)
 	recording->at_mark = true;
 }
 
+static struct stamp first_stamp(struct recording *recording, size_t number)
+{
+	struct reader *reader = number < recording->nr_parts ? switch_to(recording, number) : NULL;
+	struct stamp stamp = {};
+	struct bookmark first;
+
+	if (reader) {
+		reader->ops->go_to(reader, &reader->start);
+		reader->ops->skim(reader, &first, &stamp);
+	}
+	return stamp;
+}
+
 /* The first call leaves the recording at its start. */
 static const struct index *index_of(struct recording *recording)
 {
 	if (recording->is_indexed)
 		return &recording->index;
 	for (size_t number = 0; number < recording->nr_parts; number++) {
+		struct stamp following = first_stamp(recording, number + 1);
 		struct reader *reader = switch_to(recording, number);
 
 		if (reader)
-			index_add_part(&recording->index, number, reader, default_run(recording));
+			index_add_part(&recording->index, number, reader, default_run(recording),
+				       following);
 	}
 	recording->is_indexed = true;
 	go_to_mark(recording, index_find(&recording->index, 0, 0));

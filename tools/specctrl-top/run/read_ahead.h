@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Judges a long recording on two CPUs: one thread makes its intervals, and the other adds them. */
+/* Judges a long recording on two CPUs: one thread reads and sums it, and the other judges it. */
 #ifndef RUN_READ_AHEAD_H
 #define RUN_READ_AHEAD_H
 

@@ -6,19 +6,21 @@
 #include "account/account.h"
 #include "account/window.h"
 #include "advise/advise.h"
+#include "advise/incidents.h"
 #include "advise/timeline.h"
 #include "lib/fail.h"
 #include "view/words/settings.h"
 
 /* Shorter intervals are joined into one step, which bounds the steps in a minute. */
-#define SHORTEST_STEP_NS (0.45 * NSEC_PER_SEC)
+#define SHORTEST_STEP_NS (SHORTEST_SECOND_NS / 2)
 
 /* Samples are taken a little early or late, and thirty intervals of 2 s are still a minute. */
 #define SHORTEST_MINUTE_NS (MINUTE_NS - 0.25 * NSEC_PER_SEC)
 
 struct whole_run {
 	struct scope scope;
-	struct account sum, step;
+	struct account sum, step; /* These are the first half's, and the rest the second half's. */
+	bool has_steps;
 	struct account second; /* the steps that have yet to join the minute */
 	struct window minute;
 	struct timeline timeline;
@@ -56,27 +58,39 @@ static void end_second(struct whole_run *run)
 }
 
 /* A minute holds sixty seconds, which is too many to keep every thread of each. */
-static void add_to_second(struct whole_run *run)
+static void add_to_second(struct whole_run *run, const struct account *step)
 {
-	struct account outline = run->step;
+	struct account outline = *step;
 
-	outline.workload = workload_outline(run->step.workload);
+	outline.workload = workload_outline(step->workload);
 	account_add_copy(&run->second, &outline);
 	workload_free(outline.workload);
 }
 
-static void end_step(struct whole_run *run)
+static void cross_gap(struct whole_run *run)
+{
+	struct peak unknown[NR_SERIES];
+
+	for (int series = 0; series < NR_SERIES; series++)
+		unknown[series] = (struct peak){ -1, .share = { 0, 1 } };
+	history_add_step(run->timeline.history, run->resumes, unknown);
+	run->resumes = (struct moment){};
+}
+
+void whole_run_judge(struct whole_run *run, struct account *account)
 {
 	struct history *history = run->timeline.history;
-	struct moment from = history_end(history);
+	struct moment from;
 	struct report *step;
 
-	account_add_copy(&run->sum, &run->step);
-	add_to_second(run);
-	step = report_in_brief(&run->step, &run->scope);
-	run->step = (struct account){};
+	if (run->resumes.ns)
+		cross_gap(run);
+	from = history_end(history);
+	run->has_steps = true;
+	add_to_second(run, account);
+	step = report_in_brief(account, &run->scope);
 	timeline_add_step(&run->timeline, step);
-	if (run->second.ns >= 2 * SHORTEST_STEP_NS)
+	if (run->second.ns >= SHORTEST_SECOND_NS)
 		end_second(run);
 
 	for (struct changed_setting change = {};
@@ -90,8 +104,6 @@ static void end_step(struct whole_run *run)
 /* What is shorter than a minute is judged whole. */
 static void end_minute(struct whole_run *run)
 {
-	if (run->step.nr_epochs)
-		end_step(run);
 	if (run->second.nr_epochs)
 		end_second(run);
 	if (run->minute.sum.nr_epochs && run->minute.sum.ns < SHORTEST_MINUTE_NS)
@@ -100,22 +112,24 @@ static void end_minute(struct whole_run *run)
 	run->minute = (struct window){};
 }
 
-void whole_run_skip(struct whole_run *run, const struct gap *gap)
+void whole_run_judge_gap(struct whole_run *run, const struct gap *gap)
 {
 	end_minute(run);
 	gaps_add(&run->timeline.history->gaps, gap);
-	if (run->sum.nr_epochs)
+	if (run->has_steps)
 		run->resumes = gap->to;
 }
 
-static void cross_gap(struct whole_run *run)
+bool whole_run_sum(struct whole_run *run, struct account *interval, struct account *step)
 {
-	struct peak unknown[NR_SERIES];
-
-	for (int series = 0; series < NR_SERIES; series++)
-		unknown[series] = (struct peak){ -1, .share = { 0, 1 } };
-	history_add_step(run->timeline.history, run->resumes, unknown);
-	run->resumes = (struct moment){};
+	if (interval)
+		account_add(&run->step, interval);
+	if (!run->step.nr_epochs || (interval && run->step.ns < SHORTEST_STEP_NS))
+		return false;
+	account_add_copy(&run->sum, &run->step);
+	*step = run->step;
+	run->step = (struct account){};
+	return true;
 }
 
 struct history *whole_run_history(struct whole_run *run)
@@ -125,11 +139,16 @@ struct history *whole_run_history(struct whole_run *run)
 
 void whole_run_take(struct whole_run *run, struct account *interval)
 {
-	if (run->resumes.ns)
-		cross_gap(run);
-	account_add(&run->step, interval);
-	if (run->step.ns >= SHORTEST_STEP_NS)
-		end_step(run);
+	struct account step;
+
+	if (whole_run_sum(run, interval, &step))
+		whole_run_judge(run, &step);
+}
+
+void whole_run_skip(struct whole_run *run, const struct gap *gap)
+{
+	whole_run_take(run, NULL);
+	whole_run_judge_gap(run, gap);
 }
 
 void whole_run_add(struct whole_run *run, const struct account *interval)
@@ -145,6 +164,7 @@ struct report *whole_run_report(struct whole_run *run, bool by_minute)
 	struct report *report;
 	struct history *history;
 
+	whole_run_take(run, NULL);
 	end_minute(run);
 	history = timeline_finish(&run->timeline, &run->sum);
 

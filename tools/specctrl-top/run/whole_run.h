@@ -18,6 +18,15 @@ void whole_run_take(struct whole_run *run, struct account *interval);
 /* No minute spans a gap. */
 void whole_run_skip(struct whole_run *run, const struct gap *gap);
 
+/*
+ * Taking an interval has two halves, which two threads may share. The first joins short intervals,
+ * and returns whether they have made a @step; a NULL @interval ends one early, as before a gap. The
+ * second takes over that step, or a gap.
+ */
+bool whole_run_sum(struct whole_run *run, struct account *interval, struct account *step);
+void whole_run_judge(struct whole_run *run, struct account *step);
+void whole_run_judge_gap(struct whole_run *run, const struct gap *gap);
+
 /* Returns the history so far, for a recording to say what only it knows. */
 struct history *whole_run_history(struct whole_run *run);
 
