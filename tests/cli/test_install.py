@@ -49,6 +49,7 @@ def test_uninstall_spares_what_is_not_ours(tmp_path):
         assert files_in(tmp_path) == theirs
 
 
+@pytest.mark.full
 def test_the_build_honours_the_environment_and_reads_no_kernel(tmp_path):
     log, compiler, out = tmp_path / "log", tmp_path / "compiler", tmp_path / "out"
     compiler.write_text(f'#!/bin/sh\necho "$*" >>{log}\nexec cc "$@"\n')

@@ -62,6 +62,13 @@ def test_cap_bpf_alone_is_told_what_it_lacks(guest):
     assert any("CAP_PERFMON" in note["text"] for note in report["notes"])
 
 
+def test_a_root_that_is_denied_is_not_told_to_be_root(guest):
+    report = parse(guest.run("setpriv --bounding-set -bpf,-perfmon,-sys_admin "
+                             "specctrl-top --json -n 1 -i 0.2 -c 2 --threads --sleeps").out)
+    for note in "no-bpf", "no-thread-tracer", "no-sleep-tracer":
+        assert "denied even to root" in named(report["notes"], note)["text"]
+
+
 def test_without_debugfs_the_module_is_read_through_sysfs(guest):
     hidden = """unshare -m sh -c 'umount /sys/kernel/debug && exec "$@"' -"""
     report = assert_exact(guest, ["sysfs", "bpf", "module"], hidden)
