@@ -35,7 +35,7 @@ struct idle_slot {
 	 * which stands still too and is negative.
 	 */
 	__u64 clock;
-	__u64 since;   /* when the open sleep began */
+	__u64 since;   /* when the open sleep began, or the last one ended */
 	__u32 seq;     /* odd during an update */
 	__u32 state;   /* of the open sleep */
 	__u32 partner; /* the sibling whose clock the open sleep was booked against */
@@ -78,6 +78,7 @@ static inline void slot_exit(struct idle_slot *slot, __u64 state, __u64 now, __u
 	struct idle_sums *sums = &slot->sums[state];
 
 	WRITE_ONCE(slot->clock, slot->clock - now);
+	slot->since = now;
 	sums->asleep_ns += now;
 	sums->partner_ran_ns += clock_ran_ns(partner_clock, now);
 }

@@ -136,6 +136,7 @@ struct traced_cpu {
 	/* These are as the last event saw them. */
 	__u64 interval_start;
 	__u64 saw_sibling_since;
+	__u32 idle_seq; /* of the idle tracer's slot */
 
 	struct cpu_moment now;
 	struct cpu_moment at_start; /* as it was before the first event that saw that */

@@ -13,6 +13,7 @@ struct work_struct {
 } __attribute__((preserve_access_index));
 
 const volatile __u32 nr_cpus;
+const volatile __u64 nr_idle_slots; /* 0 without an idle tracer */
 
 struct thread_tracer_state tracer;
 __u32 knows_throttling;
@@ -32,6 +33,9 @@ char function_name[64];
 MAPPED_ARRAY(cpus, struct traced_cpu, 1);
 MAPPED_ARRAY(all_details, struct thread_details, NR_THREADS);
 MAPPED_ARRAY(spills, struct spill, 2);
+
+/* The loader puts the idle tracer's own in its place, whose one value is all of the slots. */
+MAPPED_ARRAY(idle_slots, struct idle_slot, 1);
 
 /* The kernel inlines a lookup in an array. */
 static __always_inline void *element(void *array, __u32 index)
@@ -61,12 +65,17 @@ static __always_inline struct traced_cpu *watched_cpu(__u32 number)
 	return cpu && cpu->watched ? cpu : NULL;
 }
 
-static __always_inline int begin_here(struct event *event)
+static __always_inline int begin_untimed(struct event *event)
 {
 	__u32 number = bpf_get_smp_processor_id();
 	struct traced_cpu *cpu = watched_cpu(number);
 
-	if (!cpu || !event_begin(event, cpu, number))
+	return cpu && event_begin(event, cpu, number);
+}
+
+static __always_inline int begin_here(struct event *event)
+{
+	if (!begin_untimed(event))
 		return 0;
 	event->now = bpf_ktime_get_ns();
 	return 1;
@@ -349,10 +358,38 @@ static __always_inline __u32 idle_key(const struct traced_cpu *cpu, __u32 state)
 	return state < NR_STATES ? KEY(KEY_IDLE, state) : 0;
 }
 
+/*
+ * The idle tracer was attached first, and so has just read the clock for this same event. Its slot
+ * shows whether it has, as the kernel may skip a program.
+ */
+static __always_inline __u64 time_of_idle_event(const struct event *event)
+{
+	__u64 number = event->number;
+	__u32 last_seq = event->cpu->idle_seq;
+	struct idle_slot *slot;
+
+	barrier_var(number);
+	slot = number < nr_idle_slots ? element(&idle_slots, 0) : NULL;
+	if (!slot)
+		return bpf_ktime_get_ns();
+	slot += number;
+	event->cpu->idle_seq = slot->seq;
+	if (slot->seq != last_seq + 2 || clock_is_asleep(slot->clock) != !!event->cpu->mode)
+		return bpf_ktime_get_ns();
+	return slot->since;
+}
+
 SEC("raw_tp/cpu_idle")
 int on_cpu_idle(struct bpf_raw_tracepoint_args *call)
 {
-	return set_context(mode, idle_key(event.cpu, call->args[0]));
+	struct event event;
+
+	if (!begin_untimed(&event))
+		return 0;
+	event.cpu->mode = idle_key(event.cpu, call->args[0]);
+	event.now = time_of_idle_event(&event);
+	context_changes(&event, event.cpu->now.context.thread);
+	return event_end(&event);
 }
 
 /* The rest are attached by the reader, some to several tracepoints. */

@@ -5,15 +5,17 @@ import argparse
 import sys
 from typing import Callable
 
-from bench import (Table, day, disturbance, instructions, memory, nanoseconds, scale, syscalls,
-                   threads)
+from bench import (Table, day, disturbance, instructions, memory, nanoseconds, scale, service,
+                   syscalls, threads)
 from bench.tools import TOOLS
 from rig import RigError
 
 SECTIONS: dict[str, Callable[[list[str]], Table]] = {
     "instructions": instructions.measure,
     "disturbance": disturbance.measure,
-    "service": lambda tools: disturbance.measure_service(),
+    "service": lambda tools: service.measure_instructions(),
+    "redis": lambda tools: service.measure_redis(),
+    "resident": lambda tools: disturbance.measure_service(),
     "memory": lambda tools: memory.measure(),
     "syscalls": lambda tools: syscalls.measure(),
     "scale": lambda tools: scale.measure(),

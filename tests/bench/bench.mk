@@ -5,7 +5,7 @@
 
 bench: ## measure what specctrl costs, or only the sections and tools in ARGS
 	@scripts/install-packages build kernels rig bench
-	+@$(SUBMAKE) all $(O)/bench/day
+	+@$(SUBMAKE) all rig-programs $(O)/bench/day
 	@PYTHONPATH=tests:tests/vm:tests/cli /usr/bin/python3 -m bench $(ARGS)
 
 $(O)/bench/day: tests/bench/day.c $(filter-out %/cli/main.o,$(TOOL_OBJS))

@@ -24,6 +24,7 @@ static bool try_read(const struct idle_slot *slots, int cpu, uint64_t (*now)(voi
 	    partner_clock != READ_ONCE(slots[slot.partner].clock))
 		return false;
 
+	counts->open_ns = asleep ? time - slot.since : 0;
 	if (asleep)
 		slot_exit(&slot, slot.state, time, partner_clock);
 	for (int state = 0; state < NR_STATES; state++)
@@ -35,7 +36,6 @@ static bool try_read(const struct idle_slot *slots, int cpu, uint64_t (*now)(voi
 	counts->traced = true;
 	counts->time_ns = time;
 	counts->state = asleep ? (int)slot.state : STATE_RUNNING;
-	counts->open_ns = asleep ? time - slot.since : 0;
 	counts->partner = (int)(asleep ? slot.partner : slot.sibling);
 	if (counts->partner == cpu)
 		counts->partner = -1;

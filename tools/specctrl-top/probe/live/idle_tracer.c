@@ -134,6 +134,13 @@ void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample)
 	}
 }
 
+int idle_tracer_map(const struct idle_tracer *tracer)
+{
+	if (!tracer)
+		return -1;
+	return tracer->shared.slots ? tracer->shared.map : bpf_map__fd(tracer->bpf->maps.bss);
+}
+
 uint32_t idle_tracer_events(const struct idle_tracer *tracer, int cpu)
 {
 	return READ_ONCE(tracer->slots[cpu].seq);

@@ -22,6 +22,9 @@ void idle_tracer_set_cpus(struct idle_tracer *tracer, const struct machine *mach
 
 void idle_tracer_sample(struct idle_tracer *tracer, struct sample *sample);
 
+/* The descriptor of the map that has a slot for each possible CPU; -1 for a NULL @tracer. */
+int idle_tracer_map(const struct idle_tracer *tracer);
+
 /* A number that changes whenever @cpu enters or leaves idle. */
 uint32_t idle_tracer_events(const struct idle_tracer *tracer, int cpu);
 

@@ -262,7 +262,7 @@ void live_follow(struct live *live, struct workload_sampler *workload)
 	live->workload = workload;
 	if (!workload)
 		return;
-	workload_sampler_start(workload);
+	workload_sampler_start(workload, idle_tracer_map(live->tracer));
 	sample_free(live_sample(live));
 }
 

@@ -75,6 +75,14 @@ static bool has_same_settings(const struct program *program, const struct idle_b
 }
 
 /* To watch a CPU more would cost it time for as long as the other process lives. */
+static bool watches_all(const struct idle_slot *slots, uint64_t nr_slots, const struct cpuset *cpus)
+{
+	for_each_cpu(cpu, cpus)
+		if ((uint64_t)cpu >= nr_slots || !READ_ONCE(slots[cpu].watched))
+			return false;
+	return true;
+}
+
 static bool map_slots(struct shared_tracer *shared, const struct program *program,
 		      const struct idle_bpf *ours, const struct cpuset *cpus)
 {
@@ -85,18 +93,16 @@ static bool map_slots(struct shared_tracer *shared, const struct program *progra
 	if (fd < 0)
 		return false;
 	slots = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-	close(fd);
-	if (slots == MAP_FAILED)
-		return false;
-	for_each_cpu(cpu, cpus) {
-		if ((uint64_t)cpu >= ours->rodata->nr_slots || !READ_ONCE(slots[cpu].watched)) {
-			munmap(slots, size);
-			return false;
-		}
+	if (slots != MAP_FAILED && watches_all(slots, ours->rodata->nr_slots, cpus)) {
+		shared->slots = slots;
+		shared->size = size;
+		shared->map = fd;
+		return true;
 	}
-	shared->slots = slots;
-	shared->size = size;
-	return true;
+	if (slots != MAP_FAILED)
+		munmap(slots, size);
+	close(fd);
+	return false;
 }
 
 enum attachment shared_tracer_find(struct shared_tracer *shared, const struct idle_bpf *ours,
@@ -130,5 +136,6 @@ void shared_tracer_put(struct shared_tracer *shared)
 	if (!shared->slots)
 		return;
 	munmap(shared->slots, shared->size);
+	close(shared->map);
 	close(shared->link);
 }

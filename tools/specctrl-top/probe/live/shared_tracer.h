@@ -13,6 +13,7 @@ struct idle_bpf;
 struct shared_tracer {
 	struct idle_slot *slots; /* NULL if there is none */
 	size_t size;
+	int map;
 	int link; /* While we hold this, the tracer outlives whoever attached it. */
 };
 

@@ -87,7 +87,7 @@ static void name_function(struct thread_keys *keys, uint64_t address, char *name
 }
 
 static int load(struct thread_tracer *tracer, const struct thread_selection *selection,
-		uint64_t stall_ns)
+		uint64_t stall_ns, int idle_map)
 {
 	struct thread_reader *reader = &tracer->reader;
 	struct threads_bpf *bpf;
@@ -109,6 +109,8 @@ static int load(struct thread_tracer *tracer, const struct thread_selection *sel
 		bpf_map__set_max_entries(bpf->maps.mark_lines, 1);
 	if (selection->by_cgroups)
 		bpf_map__set_max_entries(bpf->maps.selected_cgroups, MAX_SELECTED_CGROUPS);
+	if (idle_map >= 0 && !bpf_map__reuse_fd(bpf->maps.idle_slots, idle_map))
+		bpf->rodata->nr_idle_slots = reader->nr_cpus;
 	err = threads_bpf__load(bpf);
 	if (err)
 		return err;
@@ -159,7 +161,7 @@ static int attach(struct thread_tracer *tracer)
 struct thread_tracer *thread_tracer_start(struct cgroups *cgroups,
 					  const struct workload_selectors *selectors,
 					  const struct thread_selection *selection,
-					  uint64_t stall_ns, int *error)
+					  uint64_t stall_ns, int idle_map, int *error)
 {
 	struct thread_tracer *tracer = must_calloc(1, sizeof(*tracer));
 	int err;
@@ -171,7 +173,7 @@ struct thread_tracer *thread_tracer_start(struct cgroups *cgroups,
 	tracer->reader.keys.root = cgroups->root;
 	tracer->reader.keys.cgroups = cgroups;
 	tracer->reader.keys.selectors = selectors;
-	err = load(tracer, selection, stall_ns) ?: attach(tracer);
+	err = load(tracer, selection, stall_ns, idle_map) ?: attach(tracer);
 	if (!err)
 		return tracer;
 

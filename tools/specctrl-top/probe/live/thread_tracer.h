@@ -10,11 +10,14 @@
 struct kernel_state;
 struct thread_tracer;
 
-/* Loads and attaches it, at any time. NULL leaves a negative errno in @error. */
+/*
+ * Loads and attaches it, at any time. @idle_map is idle_tracer_map(), from which it takes the time
+ * of an idle event. NULL leaves a negative errno in @error.
+ */
 struct thread_tracer *thread_tracer_start(struct cgroups *cgroups,
 					  const struct workload_selectors *selectors,
 					  const struct thread_selection *selection,
-					  uint64_t stall_ns, int *error);
+					  uint64_t stall_ns, int idle_map, int *error);
 void thread_tracer_stop(struct thread_tracer *tracer);
 
 /* Returns NR_MARKS marks, by id. The caller marks existing threads, and the tracer new ones. */

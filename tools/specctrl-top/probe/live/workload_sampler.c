@@ -119,14 +119,14 @@ struct workload_sampler *workload_sampler_new(struct root *root,
 	return sampler;
 }
 
-void workload_sampler_start(struct workload_sampler *sampler)
+void workload_sampler_start(struct workload_sampler *sampler, int idle_map)
 {
 	struct proc_scan_rules *rules = &sampler->rules;
 	uint8_t *marks;
 	int err;
 
 	sampler->tracer = thread_tracer_start(&sampler->cgroups, rules->selectors,
-					      &rules->selection, sampler->stall_ns, &err);
+					      &rules->selection, sampler->stall_ns, idle_map, &err);
 	rules->wants_schedules = !sampler->tracer;
 	if (!sampler->tracer) {
 		sampler->untraced = program_why_not(err);

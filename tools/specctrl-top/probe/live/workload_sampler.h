@@ -20,7 +20,7 @@ struct workload_sampler *workload_sampler_new(struct root *root,
 					      uint64_t stall_ns);
 
 /* Loads the tracer, which is work enough to move off the workload's cores for. */
-void workload_sampler_start(struct workload_sampler *sampler);
+void workload_sampler_start(struct workload_sampler *sampler, int idle_map);
 void workload_sampler_stop(struct workload_sampler *sampler);
 
 /* The CPUs that its threads were last seen pinned to, or running on. */
