@@ -225,3 +225,11 @@ def test_its_series_are_valid_and_its_path_is_fit_for_a_shell(flight):
 def test_a_size_that_is_none(flight, value):
     result = export(flight, 1, "--flight-size", value)
     assert result.returncode == os.EX_USAGE and "from 16K to 1T" in result.stderr
+
+
+def test_a_recording_that_was_cut_out_is_not_taken_for_a_part(flight):
+    """It would be renamed, and in time dropped."""
+    run("record", "--compact", "-i", "0.01", "-n", "2", "-o", flight)
+    before = flight.read_bytes()
+    assert export(flight, 2).returncode == 71
+    assert flight.read_bytes() == before and not list(flight.parent.glob("*.part*"))

@@ -333,6 +333,54 @@ def test_under_cgroup_v1_the_outer_quota_is_raised_first(finding):
     assert "cpu.cfs_quota_us of /a/b allows 40000" in found["causes"]["cpu-max"]["text"]
 
 
+@pytest.mark.parametrize("cgroup", [
+    f"{DOCKER}/system.slice/db.service", "/lxc/101/ns/system.slice/db.service", "/jail/web.slice",
+    f"{POD('burstable', 'a1')}/crio-1.scope/system.slice/db.service"])
+def test_a_quota_that_no_manager_knows_is_written_to_its_file(finding, cgroup):
+    found = finding(throttled(1, 0.4, 0.6, [quota(cgroup, 40000)]), "throttled")
+    write = f"echo {{}} 100000 > /sys/fs/cgroup{cgroup}/cpu.max".format
+    assert commands(found) == {"raise-cpu-max": (write(100000), write(40000))}
+
+
+def test_a_quota_that_covers_its_cpuset_is_not_said_to_harm_others(finding):
+    own = WORKER["cgroup"]
+    found = finding(machine(
+        {**FULL, 0: Load(0.5), 1: Load(0)},
+        [(WORKER, 0, "beside", C6, 0.5), (WORKER, 0, "waited", {"kind": "quota"}, 0.5)],
+        surveyed(placed(WORKER, "0", "0", **in_group(own, cpus="0")),
+                 quotas=[quota(own, 100000)])), "throttled")
+    assert "already covers" in found["causes"]["no-safe-fix"]["text"]
+
+
+@pytest.mark.parametrize("runtime_us", [950000, -1])
+def test_no_real_time_budget_helps_a_deadline_thread(finding, runtime_us):
+    worker = {**WORKER, "policy": "deadline"}
+    found = finding(behind({"kind": "rt-budget"}, 0.3, 0.7, placed(worker, "0-7"), worker=worker,
+                           loads={2: Load(0.3)}, found=survey(rt_runtime_us=runtime_us)),
+                    "rt-throttled")
+    assert not found["over"] and not found["fixes"]
+    assert "SCHED_DEADLINE" in found["causes"]["rt-budget"]["text"]
+
+
+@pytest.mark.parametrize("cpu", [2, -1], ids=["known", "folded"])
+def test_a_spinner_is_kept_from_housekeeping_though_the_rows_have_no_cpu(finding, cpu):
+    found = finding(machine(
+        {**CORE, 4: BUSY, 6: BUSY}, [(WORKER, cpu, "beside", POLLER, 1)],
+        {**surveyed(placed(WORKER, "2", "2"), placed(POLLER, "3")), "allowed": "2"}), "busy-sibling")
+    assert not found["fixes"]
+
+
+def test_a_stall_behind_an_interrupt_has_a_fix(finding):
+    found = finding(add_stalls(behind(NIC, 0.3, 0.03, placed(WORKER, "2"), placed(NIC, "2"),
+                                      loads={2: Load(0.33)}), 2, (0.1, 0.03)), "stall")
+    assert {*found["fixes"]} == {"move-interrupt", "move-workload"}
+
+
+def test_a_neighbour_outside_the_pid_namespace_is_not_called_immovable(finding):
+    found = finding(beside({**GZIP, "pid": 0, "tid": 0}, placed(WORKER, "2")), "busy-sibling")
+    assert "immovable" not in found["causes"]
+
+
 def resize(resources):
     return ("kubectl -n shop patch pod api-7d9f --subresource resize "
             "-p '{\"spec\": {\"containers\": "

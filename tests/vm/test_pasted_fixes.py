@@ -141,7 +141,7 @@ def test_a_cpuset_that_is_too_small(guest):
     (SPINNER, "raise-priority"), (SPINNER, "lower-priority"),
     ("duty 2000 6000", "make-realtime"), ("duty 2000 6000", "lower-priority")])
 def test_a_rival_with_nowhere_to_go(guest, load, name):
-    rivals = [in_cgroup("pen", SPINNER)] * (1 if load == SPINNER else 2)
+    rivals = [in_cgroup("pen", f"nice -n -1 {SPINNER}")] * (1 if load == SPINNER else 2)
     with cgroup(guest, "pen", cpuset_cpus=2), \
             running(guest, in_cgroup("pen", load), *rivals) as pids:
         before = waiting(guest, pids[0])
@@ -247,6 +247,15 @@ class TestAnOlderKernelWithIsolatedCpusAndCgroupV1:
                 guest.run("sleep 1")
                 assert waiting(guest, victim) < 0.05
         guest.run("echo 950000 >/proc/sys/kernel/sched_rt_runtime_us")
+
+    def test_without_root_a_starved_thread_is_not_said_to_have_waited_for_nothing(self, guest):
+        guest.run("echo -1 >/proc/sys/kernel/sched_rt_runtime_us")
+        with running(guest, f"exec {STEADY}", f"exec taskset -c 6 {SPINNER}",
+                     f"exec chrt -f 1 {STEADY}") as (starved, calm, _):
+            report = check(guest, f"-p {starved},{calm}", user="nobody")
+        guest.run("echo 950000 >/proc/sys/kernel/sched_rt_runtime_us")
+        [thread] = [each for each in report["threads"] if each["tid"] == starved]
+        assert report["neighbours"] != "quiet" and thread["waited_max"] > 0.95
 
     def test_isolcpus(self, guest):
         stacked = f"exec taskset -c 2 sh -c 'taskset -pc 2,6 $$; exec {SPINNER}'"

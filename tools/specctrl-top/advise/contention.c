@@ -72,7 +72,7 @@ struct span suffered_by_share(const struct report *report, const struct thread_g
 	struct span in_incidents = span_exactly(incidents_time(report, thread, id));
 	struct split split;
 
-	if (thread_is_crowded(report, thread, finding_kinds[id].figure) != YES)
+	if (thread_is_contended(report, thread, finding_kinds[id].figure) != YES)
 		return in_incidents;
 	split = split_figure(report, thread, finding_kinds[id].figure);
 	if (id == split.largest ||
@@ -88,7 +88,7 @@ struct span suffered_by_share_or_stall(const struct report *report,
 	const struct thread_table *table = &report->workload->time->times;
 	const struct stall *stall = thread->worst_stall;
 
-	if (stall && thread_is_crowded(report, thread, FIGURE_LONGEST_STALL) == YES &&
+	if (stall && thread_is_contended(report, thread, FIGURE_LONGEST_STALL) == YES &&
 	    actor_is_of(table_actor(table, stall_main_actor(&stall->behind)),
 			finding_kinds[id].culprits))
 		return split_figure(report, thread, finding_kinds[id].figure).ns[id];
@@ -100,17 +100,17 @@ static void keep_thread(struct contention *contention, double *kept_ns,
 {
 	int place = contention->nr_kept;
 
-	if (contention->nr_kept < MAX_CROWDED)
+	if (contention->nr_kept < MAX_CONTENDERS)
 		contention->nr_kept++;
 	for (; place &&
 	       thread_is_worse_off(thread, ns, contention->threads[place - 1], kept_ns[place - 1]);
 	     place--) {
-		if (place == MAX_CROWDED)
+		if (place == MAX_CONTENDERS)
 			continue;
 		contention->threads[place] = contention->threads[place - 1];
 		kept_ns[place] = kept_ns[place - 1];
 	}
-	if (place < MAX_CROWDED) {
+	if (place < MAX_CONTENDERS) {
 		contention->threads[place] = thread;
 		kept_ns[place] = ns;
 	}
@@ -123,7 +123,7 @@ static bool find_threads(const struct report *report, const struct contention_ru
 	const struct workload_report *workload = report->workload;
 	const struct thread_table *table = &workload->time->times;
 	struct contention *contention = &finding->contention;
-	double kept_ns[MAX_CROWDED] = {};
+	double kept_ns[MAX_CONTENDERS] = {};
 
 	for_each_group(thread, &workload->threads) {
 		struct span ns = rule->suffered(report, thread, rule->id);
@@ -219,7 +219,7 @@ void name_culprit(struct finding *finding, const struct actor *actor)
 	const struct actor *parent = contention->spawning_parent;
 
 	if (!actor_has_name(actor) || is_culprit(contention, actor) ||
-	    contention->nr_neighbours == MAX_CROWDED ||
+	    contention->nr_neighbours == MAX_CONTENDERS ||
 	    (parent && actor->parent == parent->thread.pid))
 		return;
 	if (actor->kind == ACTOR_CHILDREN && !parent)
@@ -244,7 +244,7 @@ void name_culprits_of_incidents(const struct report *report, const struct thread
 {
 	name_culprit_of(report, worst_incident(report, thread), finding);
 	for_each_episode(episode, report->history)
-		if (episode_is_of(episode, thread->actor))
+		if (episode_is_of_group(episode, thread))
 			name_culprit_of(report, episode, finding);
 }
 
@@ -255,7 +255,7 @@ static void name_culprits_of(const struct report *report, struct finding *findin
 	double ns = split_figure(report, thread, kind->figure).ns[finding->id].min;
 
 	/* What is slight over a long run may add up to more than an incident, and do no harm. */
-	if (thread_is_crowded(report, thread, kind->figure) != YES &&
+	if (thread_is_contended(report, thread, kind->figure) != YES &&
 	    incidents_time(report, thread, finding->id)) {
 		name_culprits_of_incidents(report, thread, finding);
 		return;
@@ -312,8 +312,7 @@ void find_contention(struct report *report, const struct contention_rule *rule)
 	find_free_cores(report, &found);
 	found.contention.tells_of_load = rule->follows_from_load &&
 					 found.contention.machine_is_full;
-	if (!report->brief)
-		rule->add_fixes(report, &found);
+	rule->add_fixes(report, &found);
 	if (found.contention.tells_of_load && !found.nr_fixes && has_told_of_load(report))
 		return;
 	*report_add_finding(report, rule->id, VERDICT_CLEAR) = found;

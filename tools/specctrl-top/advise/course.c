@@ -43,9 +43,9 @@ static struct course without_episodes(bool cause_is_gone)
 	return (struct course){ cause_is_gone ? COURSE_OVER : COURSE_GOES_ON, .cpu = -1 };
 }
 
-/* With @victim, only the episodes that were worst for its process count. */
+/* With @victim, only the episodes that were worst for its process count; with @finding, its kind. */
 static struct course add_episodes(const struct report *report, enum verdict verdict,
-				  const struct actor *victim)
+				  const struct actor *victim, const struct finding *finding)
 {
 	const struct history *history = report->history;
 	struct course course = { .cpu = -1 };
@@ -54,6 +54,7 @@ static struct course add_episodes(const struct report *report, enum verdict verd
 		const struct episode *episode = &history->episodes[i];
 
 		if (episode->verdict == verdict &&
+		    (!finding || episode->incident.kind == finding->id) &&
 		    (!victim || episode->peak.thread.pid == victim->thread.pid))
 			course_add_episode(&course, episode->from, episode->to);
 	}
@@ -61,24 +62,27 @@ static struct course add_episodes(const struct report *report, enum verdict verd
 }
 
 static struct course by_episodes(const struct report *report, enum verdict verdict,
-				 const struct actor *victim, bool cause_is_gone)
+				 const struct actor *victim, const struct finding *finding)
 {
-	struct course course = add_episodes(report, verdict, victim);
+	bool cause_is_gone = finding && finding->over;
+	struct course course = add_episodes(report, verdict, victim, finding);
 
 	if (!course.nr_episodes)
-		course = add_episodes(report, verdict, NULL);
+		course = add_episodes(report, verdict, victim, NULL);
+	if (!course.nr_episodes)
+		course = add_episodes(report, verdict, NULL, NULL);
 	return course.nr_episodes ? judged(report, course, cause_is_gone) :
 				    without_episodes(cause_is_gone);
 }
 
 struct course course_of_episodes(const struct report *report, enum verdict verdict)
 {
-	return by_episodes(report, verdict, NULL, false);
+	return by_episodes(report, verdict, NULL, NULL);
 }
 
 bool harm_has_stopped(const struct report *report, const struct actor *victim)
 {
-	return by_episodes(report, VERDICT_CLEAR, victim, false).state == COURSE_PAUSED;
+	return by_episodes(report, VERDICT_CLEAR, victim, NULL).state == COURSE_PAUSED;
 }
 
 /* Of the finding's CPUs, the most pressing one tells. A workload is one victim wherever it runs. */
@@ -98,7 +102,7 @@ static struct course of_exposure(const struct report *report, const struct findi
 		    (course.state == chosen.state && cpu == finding->victim))
 			chosen = course;
 	}
-	return chosen.state ? chosen : by_episodes(report, VERDICT_AFFECTED, NULL, finding->over);
+	return chosen.state ? chosen : by_episodes(report, VERDICT_AFFECTED, NULL, finding);
 }
 
 struct course course_of(const struct report *report, const struct finding *finding)
@@ -107,7 +111,7 @@ struct course course_of(const struct report *report, const struct finding *findi
 
 	if (finding_is_of_neighbours(finding))
 		return by_episodes(report, VERDICT_CLEAR, finding->contention.worst->actor,
-				   finding->over);
+				   finding);
 	if (finding->verdict == VERDICT_AFFECTED)
 		course = of_exposure(report, finding);
 	else if (finding->id == FINDING_MSR_DRIFT)

@@ -127,8 +127,8 @@ static struct headline about_workload(const struct report *report)
 static bool lost_more_to_neighbours(const struct workload_report *workload)
 {
 	return workload->worst &&
-	       crowded_ns(workload->worst) > fmax(workload->worst->sums.ns[FIGURE_EXPOSED].max,
-						  workload->worst_ns[FIGURE_EXPOSED]);
+	       contended_ns(workload->worst) > fmax(workload->worst->sums.ns[FIGURE_EXPOSED].max,
+						    workload->worst_ns[FIGURE_EXPOSED]);
 }
 
 static bool neighbours_lead(const struct report *report, const struct headline *neighbours,

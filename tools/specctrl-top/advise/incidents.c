@@ -5,6 +5,7 @@
 
 #include "advise/contention.h"
 #include "advise/noise.h"
+#include "advise/tenants.h"
 #include "lib/fail.h"
 
 /*
@@ -12,14 +13,22 @@
  */
 #define STILL_TO_BLAME 0.5
 
-static const struct sums *sums_in(const struct report *report, const struct actor *thread)
+static const struct sums *own_sums(const struct report *report, const struct thread_group *thread)
+{
+	return thread->actor ? &thread->sums : &report->workload->judged;
+}
+
+/* Returns the sums that a group of one step has in an @other. */
+static const struct sums *sums_in(const struct report *other, const struct thread_group *thread)
 {
 	static const struct sums none;
+	const struct workload_report *workload = other->workload;
 
-	if (!thread)
-		return &report->workload->judged;
-	for_each_group(group, &report->workload->threads)
-		if (!actor_compare(group->actor, thread))
+	if (!thread->actor)
+		return &workload->judged;
+	for_each_group(group, thread->is_tenant ? &workload->tenants : &workload->threads)
+		if (!group_compare(thread->is_tenant ? GROUP_BY_TENANT : GROUP_BY_THREAD,
+				   group->actor, thread->actor))
 			return &group->sums;
 	return &none;
 }
@@ -28,10 +37,10 @@ static const struct sums *sums_in(const struct report *report, const struct acto
 static bool counts(const struct report *step, const struct report *other,
 		   const struct thread_group *thread, enum figure figure)
 {
-	struct thread_group both = { thread->actor, .sums = *sums_in(step, thread->actor) };
+	struct thread_group both = { thread->actor, .sums = *own_sums(step, thread) };
 	struct report second;
 
-	if (thread_is_crowded(step, thread, figure) != YES)
+	if (thread_is_contended(step, thread, figure) != YES)
 		return false;
 	if (figure == FIGURE_LONGEST_STALL || step->account.ns >= SHORTEST_SECOND_NS)
 		return true;
@@ -39,16 +48,16 @@ static bool counts(const struct report *step, const struct report *other,
 		return false;
 	second = *step;
 	second.threshold_ns += other->threshold_ns;
-	sums_add_all(&both.sums, sums_in(other, thread->actor));
-	return thread_is_crowded(&second, &both, figure) == YES;
+	sums_add_all(&both.sums, sums_in(other, thread));
+	return thread_is_contended(&second, &both, figure) == YES;
 }
 
 static bool was_to_blame(const struct history *history, const struct episode *episode,
-			 const struct actor *victim, const struct actor *culprit)
+			 const struct thread_group *victim, const struct actor *culprit)
 {
 	for_each_episode(earlier, history)
 		if (earlier->to.ns >= episode->from.ns && earlier->series == episode->series &&
-		    episode_is_of(earlier, victim) &&
+		    episode_is_of_group(earlier, victim) &&
 		    !actor_compare(&earlier->incident.culprit, culprit))
 			return true;
 	return false;
@@ -69,7 +78,7 @@ static struct actor choose_culprit(const struct history *history, const struct e
 		first = first ?: part;
 		if (part->ns.min < STILL_TO_BLAME * first->ns.min)
 			break;
-		if (was_to_blame(history, episode, thread->actor, part->actor))
+		if (was_to_blame(history, episode, thread, part->actor))
 			return *part->actor;
 	}
 	return first ? *first->actor : (struct actor){};
@@ -78,7 +87,7 @@ static struct actor choose_culprit(const struct history *history, const struct e
 static void add_incident(struct history *history, struct judged_step step,
 			 const struct thread_group *thread, enum figure figure)
 {
-	const struct span *ns = sums_in(step.report, thread->actor)->ns;
+	const struct span *ns = own_sums(step.report, thread)->ns;
 	struct episode episode = { VERDICT_CLEAR,
 				   step.from,
 				   step.to,
@@ -87,20 +96,16 @@ static void add_incident(struct history *history, struct judged_step step,
 	struct incident *incident = &episode.incident;
 	struct span lost = ns[figure];
 
-	/* A stall may have begun before its step did. */
 	if (figure == FIGURE_LONGEST_STALL)
-		lost = span_exactly(
-			lesser(greater(thread->stalled_ns, lost.min), step.report->account.ns));
+		lost = span_exactly(lost_to_stalls_ns(step.report, thread));
 	episode.peak.share = account_shares(&step.report->account, lost);
 	incident->lost_ns = lost.min;
 	incident->kind = main_kind_of(step.report, thread, figure);
 	incident->culprit = choose_culprit(history, &episode, step.report, thread);
 	if (figure != FIGURE_SHARED && ns[FIGURE_LONGEST_STALL].min >= step.report->stall_ns)
 		incident->longest_stall_ns = ns[FIGURE_LONGEST_STALL].min;
-	if (thread->actor) {
-		incident->victim = *thread->actor;
-		episode.peak.thread = thread->actor->thread;
-	}
+	incident->victim = victim_of_group(thread);
+	episode.peak.thread = incident->victim.thread;
 	history_add_incident(history, &episode);
 }
 
@@ -120,6 +125,18 @@ static void add_incidents_of(struct history *history, struct judged_step step,
 		add_incident(history, step, thread, FIGURE_LONGEST_STALL);
 }
 
+/* A tenant of many small threads may suffer, though none of them is among the @victims. */
+static bool suffers_only_as_a_whole(const struct report *report, const struct thread_group *tenant,
+				    const struct thread_group **victims, size_t count)
+{
+	if (!tenant_is_judged(tenant) || thread_is_noisy(report, tenant) != YES)
+		return false;
+	for (size_t i = 0; i < count; i++)
+		if (!group_compare(GROUP_BY_TENANT, victims[i]->actor, tenant->actor))
+			return false;
+	return true;
+}
+
 static void add_incidents(struct history *history, struct judged_step step,
 			  const struct report *other)
 {
@@ -137,8 +154,14 @@ static void add_incidents(struct history *history, struct judged_step step,
 	qsort(victims, count, size, group_pointers_by_harm);
 	for (size_t i = 0; i < MIN(count, MAX_VICTIMS); i++)
 		add_incidents_of(history, step, other, victims[i]);
-	if (!count)
+	if (!count && thread_is_noisy(step.report, workload->all) == YES) {
 		add_incidents_of(history, step, other, workload->all);
+	} else {
+		for (size_t i = 0; i < MIN(workload->tenants.count, MAX_VICTIMS); i++)
+			if (suffers_only_as_a_whole(step.report, &workload->tenants.list[i],
+						    victims, count))
+				add_incidents_of(history, step, other, &workload->tenants.list[i]);
+	}
 	free(victims);
 }
 

@@ -10,16 +10,16 @@ enum answer reaches(struct span ns, double part, struct span whole)
 	return ns.min > 0 && ns.min >= part * whole.max ? YES : UNKNOWN;
 }
 
-static enum answer sums_are_crowded(const struct report *report, const struct sums *sums,
-				    enum figure figure)
+static enum answer sums_are_contended(const struct report *report, const struct sums *sums,
+				      enum figure figure)
 {
 	if (figure == FIGURE_LONGEST_STALL)
 		return reaches(sums->ns[figure], 1, span_exactly(report->stall_ns));
 	return reaches(sums->ns[figure], NOISY, sums->ns[FIGURE_RAN]);
 }
 
-enum answer thread_is_crowded(const struct report *report, const struct thread_group *thread,
-			      enum figure figure)
+enum answer thread_is_contended(const struct report *report, const struct thread_group *thread,
+				enum figure figure)
 {
 	const struct workload_report *workload = report->workload;
 	const struct sums *sums = thread == workload->all ? &workload->judged : &thread->sums;
@@ -28,10 +28,17 @@ enum answer thread_is_crowded(const struct report *report, const struct thread_g
 	if (thread->actor && !workload_may_complain(workload->time, thread->actor))
 		return NO;
 	if ((!thread->actor && !workload->time->is_everything) || figure == FIGURE_LONGEST_STALL)
-		return sums_are_crowded(report, sums, figure);
+		return sums_are_contended(report, sums, figure);
 	/* A thread is busy if it wants a CPU, whether or not it gets one. So is a whole machine. */
 	span_add(&wanted, sums->ns[FIGURE_WAITED]);
-	return both(over_threshold(report, wanted), sums_are_crowded(report, sums, figure));
+	return both(over_threshold(report, wanted), sums_are_contended(report, sums, figure));
+}
+
+/* A stall may have begun before the report did. */
+double lost_to_stalls_ns(const struct report *report, const struct thread_group *thread)
+{
+	return lesser(greater(thread->stalled_ns, thread->sums.ns[FIGURE_LONGEST_STALL].min),
+		      report->account.ns);
 }
 
 enum answer is_noisy_on_the_whole(const struct report *report, const struct thread_group *thread)
@@ -41,7 +48,7 @@ enum answer is_noisy_on_the_whole(const struct report *report, const struct thre
 	enum answer noisy = NO;
 
 	for_each_entry(figure, figures)
-		noisy = either(noisy, thread_is_crowded(report, thread, *figure));
+		noisy = either(noisy, thread_is_contended(report, thread, *figure));
 	return noisy;
 }
 

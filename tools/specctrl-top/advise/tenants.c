@@ -26,7 +26,7 @@ static void mark_victims(const struct report *report)
 			thread->is_victim;
 	for_each_group(tenant, tenants) {
 		tenant->is_tenant = true;
-		if (tenant->actor->tenant.kind && !tenant_is_shared(&tenant->actor->tenant))
+		if (tenant_is_judged(tenant))
 			tenant->is_victim |= thread_is_noisy(report, tenant) == YES;
 	}
 }
@@ -99,7 +99,9 @@ void judge_tenants(const struct report *report)
 		if (!tenant->is_victim)
 			break;
 		find_hurts(report, tenant);
-		if (workload->noisy != YES && thread_is_noisy(report, tenant) == YES) {
+		if ((workload->noisy != YES || (workload->incident && !workload->nr_contended)) &&
+		    is_noisy_on_the_whole(report, tenant) == YES) {
+			workload->incident = NULL;
 			workload->noisy = YES;
 			workload->worst = tenant;
 		}

@@ -12,7 +12,7 @@ struct pending_step {
 	struct peak peaks[NR_SERIES];
 	enum verdict verdict,
 		minutes_verdict; /* its own, and the worst of the minutes that hold it */
-	bool crowded, minutes_crowded;
+	bool contended, minutes_contended;
 };
 
 /* Returns whether @ns is the new peak, whose owner the caller must then fill in. */
@@ -50,7 +50,7 @@ static struct peak peak_of(const struct report *report, enum series series)
 }
 
 /* A workload has incidents instead. */
-static bool is_crowded(const struct report *report, const struct peak peaks[NR_SERIES])
+static bool is_contended(const struct report *report, const struct peak peaks[NR_SERIES])
 {
 	return !report->workload && peaks[SERIES_SHARED].share.min >= NOISY;
 }
@@ -66,7 +66,7 @@ void timeline_add_step(struct timeline *timeline, const struct report *report)
 
 	for (int series = 0; series < NR_SERIES; series++)
 		step.peaks[series] = peak_of(report, series);
-	step.crowded = is_crowded(report, step.peaks);
+	step.contended = is_contended(report, step.peaks);
 	history_add_step(timeline->history, step.to, step.peaks);
 	course_add_step(timeline->history, report, from);
 	if (timeline->last.to.ns != from.ns)
@@ -87,7 +87,7 @@ static void tell_step(struct history *history, const struct pending_step *step)
 
 	if (episode.verdict != VERDICT_CLEAR)
 		history_add_episode(history, &episode);
-	if (!step->crowded || !step->minutes_crowded)
+	if (!step->contended || !step->minutes_contended)
 		return;
 	episode.verdict = VERDICT_CLEAR;
 	episode.series = SERIES_SHARED;
@@ -140,7 +140,7 @@ void timeline_add_minute(struct timeline *timeline, const struct report *minute,
 {
 	struct history *history = timeline->history;
 	struct peak peaks[NR_SERIES];
-	bool crowded;
+	bool contended;
 
 	/* A setting is a risk for however short a time it lasts. All else needs a whole minute. */
 	if (!full && minute->verdict != VERDICT_AT_RISK)
@@ -159,9 +159,9 @@ void timeline_add_minute(struct timeline *timeline, const struct report *minute,
 				(struct episode){ minute->verdict, timeline->steps->from,
 						  history_end(history), series, peaks[series] };
 	}
-	crowded = is_crowded(minute, peaks);
+	contended = is_contended(minute, peaks);
 	for (size_t i = 0; i < timeline->nr_steps; i++)
-		timeline->steps[i].minutes_crowded |= crowded;
+		timeline->steps[i].minutes_contended |= contended;
 	if (minute->verdict == VERDICT_AFFECTED)
 		blame_exposed_steps(timeline);
 	note_victims(history, minute);

@@ -158,9 +158,9 @@ static void judge_neighbours(const struct report *report)
 		if (noisy != YES)
 			continue;
 		thread->has_recovered = harm_has_stopped(report, thread->actor);
-		if (!workload->nr_crowded++ ||
-		    thread_is_worse_off(thread, crowded_ns(thread), workload->worst,
-					crowded_ns(workload->worst)))
+		if (!workload->nr_contended++ ||
+		    thread_is_worse_off(thread, contended_ns(thread), workload->worst,
+					contended_ns(workload->worst)))
 			workload->worst = thread;
 	}
 	if (workload->noisy == YES && !workload->worst)
@@ -169,7 +169,7 @@ static void judge_neighbours(const struct report *report)
 
 	/* A workload that never ran has met nobody. */
 	if (workload->time->waits_unknown || workload->time->lost_waits ||
-	    !workload->all->sums.ns[FIGURE_RAN].max)
+	    *workload->time->narrowed_from || !workload->all->sums.ns[FIGURE_RAN].max)
 		workload->noisy = either(workload->noisy, UNKNOWN);
 }
 

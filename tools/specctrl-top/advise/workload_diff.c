@@ -237,7 +237,7 @@ struct workload_diff *workload_diff_new(const struct diff *diff, const struct co
 
 static double suffered_ns(const struct thread_group *threads, enum harm harm)
 {
-	return harm == HARM_EXPOSURE ? threads->sums.ns[FIGURE_EXPOSED].min : crowded_ns(threads);
+	return harm == HARM_EXPOSURE ? threads->sums.ns[FIGURE_EXPOSED].min : contended_ns(threads);
 }
 
 const struct name_diff *workload_diff_leading_name(const struct diff *diff)

@@ -7,12 +7,12 @@ static enum answer is_noisy(const struct workload_run *workload, const struct th
 {
 	static const enum figure shares[] = { FIGURE_SHARED, FIGURE_WAITED, FIGURE_INTERRUPTED };
 	const struct report *report = workload->run->whole;
-	enum answer noisy = thread_is_crowded(report, threads, FIGURE_LONGEST_STALL);
+	enum answer noisy = thread_is_contended(report, threads, FIGURE_LONGEST_STALL);
 
 	if (noisy == UNKNOWN && !workload->needs_stalls)
 		noisy = NO;
 	for_each_entry(figure, shares)
-		noisy = either(noisy, thread_is_crowded(report, threads, *figure));
+		noisy = either(noisy, thread_is_contended(report, threads, *figure));
 	return noisy;
 }
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* cut copies a stretch of a recording, or of all a flight recording's parts, to one small file. */
+/* cut copies a range of a recording, or of all a flight recording's parts, to one small file. */
 #include "cli/commands.h"
 #include "lib/fail.h"
 #include "lib/text.h"

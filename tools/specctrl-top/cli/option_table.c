@@ -75,7 +75,7 @@ static const char *add_cgroups(struct options *options, enum tenant_kind kind, c
 
 static const char *set_cgroup(struct options *options, char *argument)
 {
-	return add_cgroups(options, TENANT_NONE, argument,
+	return add_cgroups(options, TENANT_NONE, text_trim(argument),
 			   "the path of a cgroup, such as /system.slice/x.service");
 }
 

@@ -20,6 +20,7 @@
 #define NSEC_PER_SEC  1000000000ULL
 #define NSEC_PER_MSEC 1000000ULL
 #define NSEC_PER_USEC 1000ULL
+#define DAY_NS	      (86400.0 * NSEC_PER_SEC)
 
 /* UNKNOWN is 0, so that it is what a zeroed struct says. */
 enum answer {

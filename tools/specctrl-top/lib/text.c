@@ -35,6 +35,16 @@ bool text_to_long(const char *text, int base, long *value)
 	return true;
 }
 
+bool text_to_signed(const char *text, long *value)
+{
+	bool is_negative = text && *text == '-';
+
+	if (!text_to_long(is_negative ? text + 1 : text, 10, value))
+		return false;
+	*value = is_negative ? -*value : *value;
+	return true;
+}
+
 enum answer text_to_answer(const char *text)
 {
 	if (!text || !*text)

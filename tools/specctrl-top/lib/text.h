@@ -23,6 +23,7 @@ static inline const char *text_after(const char *text, const char *prefix)
 
 /* The whole of @text, which may be NULL, must be the number. Otherwise @value is left alone. */
 bool text_to_long(const char *text, int base, long *value);
+bool text_to_signed(const char *text, long *value); /* Only this one takes a minus sign. */
 bool text_to_u64(const char *text, int base, uint64_t *value);
 
 /* Reads y, n, 1, 0, on, off and the like, as the kernel's kstrtobool() does. */

@@ -9,16 +9,16 @@
 #include "model/workload_report.h"
 
 /* So many of each are kept, the worst first. A fix has a step for each. */
-#define MAX_CROWDED 12
+#define MAX_CONTENDERS 12
 
 struct contention {
 	/* The thread that suffered most, or the whole workload where no one thread was busy. */
 	const struct thread_group *worst;
 	size_t nr_threads; /* that suffered */
 
-	const struct thread_group *threads[MAX_CROWDED];
+	const struct thread_group *threads[MAX_CONTENDERS];
 	const struct actor
-		*neighbours[MAX_CROWDED]; /* the culprits: beside them, or ahead of them */
+		*neighbours[MAX_CONTENDERS]; /* the culprits: beside them, or ahead of them */
 	int nr_kept, nr_neighbours;
 	const struct actor
 		*spawning_parent; /* the one of those that stands for its short-lived children */

@@ -18,13 +18,13 @@ struct cpuset step_cpus(const struct fix *fix, const struct step *step,
 }
 
 /* The machine as a fix would leave it. */
-struct trial {
+struct fixed_machine {
 	struct machine machine;
 	const struct kernel_family *family;
 };
 
 /* A fix answers for the limits that were read. The report has a note on those that were not. */
-static void start_trial(struct trial *trial, const struct idle_model *model, int cpu)
+static void start_trial(struct fixed_machine *trial, const struct idle_model *model, int cpu)
 {
 	struct machine *machine = &trial->machine;
 
@@ -45,8 +45,8 @@ static void remove_boot_params(struct machine *machine, unsigned int params, int
 			machine->boot[id] = (struct boot_param){};
 }
 
-static void take_step(struct trial *trial, const struct step *step, const struct idle_model *model,
-		      int cpu)
+static void take_step(struct fixed_machine *trial, const struct step *step,
+		      const struct idle_model *model, int cpu)
 {
 	struct machine *machine = &trial->machine;
 	struct cpu *limits = &machine->cpus[cpu];
@@ -99,7 +99,7 @@ bool fix_works(struct fix *fix, const struct idle_model *model, int cpu, unsigne
 	struct observations seen = {};
 	unsigned int allowed, clearing;
 	struct idle_model then;
-	struct trial trial;
+	struct fixed_machine trial;
 
 	start_trial(&trial, model, cpu);
 	for (int i = 0; i < fix->nr_steps; i++)
@@ -127,7 +127,7 @@ bool fix_stops_polling(struct fix *fix, const struct idle_model *model, int cpu)
 {
 	struct idle_model then;
 	struct allowed allowed;
-	struct trial trial;
+	struct fixed_machine trial;
 
 	start_trial(&trial, model, cpu);
 	for (int i = 0; i < fix->nr_steps; i++)

@@ -75,13 +75,16 @@ enum setting {
 	SETTING_WORKLOAD_CPUS, /* when it is next started */
 	SETTING_RT_RUNTIME,
 
-	/* These take a reboot. */
 	SETTING_BOOT_REMOVE, /* the boot parameters in the mask @which */
 	SETTING_BOOT_ADD,    /* boot parameter @which */
 	SETTING_FIRMWARE_MWAIT,
 	SETTING_FIRMWARE_C6,
 	SETTING_KERNEL, /* to the upgrade of this kernel's family */
 };
+
+#define BOOT_SETTINGS                                                                     \
+	(BIT(SETTING_BOOT_REMOVE) | BIT(SETTING_BOOT_ADD) | BIT(SETTING_FIRMWARE_MWAIT) | \
+	 BIT(SETTING_FIRMWARE_C6) | BIT(SETTING_KERNEL))
 
 struct step {
 	enum setting setting;
@@ -90,6 +93,9 @@ struct step {
 };
 
 #define MAX_STEPS 12
+
+/* A CPU that was busy for less than this ran hardly anything, and so is nobody's. */
+#define UNTOUCHED 0.02
 
 /* What the trial of a fix for a neighbour showed. */
 struct forecast {
@@ -119,7 +125,7 @@ static inline void fix_add_step(struct fix *fix, enum setting setting, int which
 				long was)
 {
 	fix->steps[fix->nr_steps++] = (struct step){ setting, which, value, was };
-	fix->needs_reboot |= setting >= SETTING_BOOT_REMOVE;
+	fix->needs_reboot |= !!(BIT(setting) & BOOT_SETTINGS);
 }
 
 static inline const struct step *fix_step(const struct fix *fix, enum setting setting)

@@ -102,12 +102,29 @@ bool episode_is_of(const struct episode *episode, const struct actor *victim)
 	       (victim ? !actor_compare(&incident->victim, victim) : !incident->victim.kind);
 }
 
+struct actor victim_of_group(const struct thread_group *group)
+{
+	if (!group->actor)
+		return (struct actor){};
+	return group->is_tenant ? actor_rest_of_tenant(group->actor) : *group->actor;
+}
+
+bool episode_is_of_group(const struct episode *episode, const struct thread_group *group)
+{
+	const struct actor *victim = &episode->incident.victim;
+
+	if (!group->is_tenant)
+		return episode_is_of(episode, group->actor);
+	return episode->incident.lost_ns && victim->kind == ACTOR_OTHER &&
+	       !group_compare(GROUP_BY_TENANT, victim, group->actor);
+}
+
 const struct episode *worst_incident(const struct report *report, const struct thread_group *thread)
 {
 	const struct episode *worst = NULL;
 
 	for_each_episode(episode, report->history)
-		if (episode_is_of(episode, thread->actor) &&
+		if (episode_is_of_group(episode, thread) &&
 		    (!worst || episode->incident.lost_ns > worst->incident.lost_ns))
 			worst = episode;
 	return worst;
@@ -119,7 +136,7 @@ double incidents_time(const struct report *report, const struct thread_group *th
 	double ns = 0;
 
 	for_each_episode(episode, report->history)
-		if (episode->incident.kind == id && episode_is_of(episode, thread->actor))
+		if (episode->incident.kind == id && episode_is_of_group(episode, thread))
 			ns += episode->incident.lost_ns;
 	return ns;
 }

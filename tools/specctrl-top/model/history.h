@@ -34,7 +34,8 @@ static inline bool peak_exceeds(const struct peak *a, const struct peak *b)
 struct incident {
 	double lost_ns; /* 0 in any other episode */
 	enum finding_id kind;
-	struct actor victim; /* of no kind if the workload suffered only as a whole */
+	struct actor
+		victim; /* for a tenant as a whole ACTOR_OTHER, and for the workload of no kind */
 	struct actor culprit;
 	double longest_stall_ns;
 };
@@ -124,6 +125,10 @@ void history_remove_episode(struct history *history, size_t index);
 
 /* Whether @episode is an incident of @victim, or with NULL of the workload as a whole. */
 bool episode_is_of(const struct episode *episode, const struct actor *victim);
+bool episode_is_of_group(const struct episode *episode, const struct thread_group *group);
+
+/* Returns what stands for a thread, a tenant or the workload as the victim of an incident. */
+struct actor victim_of_group(const struct thread_group *group);
 
 /* The incident in which @thread lost most, or NULL. */
 const struct episode *worst_incident(const struct report *report,

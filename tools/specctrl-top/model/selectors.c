@@ -6,6 +6,15 @@
 
 #include "lib/text.h"
 
+/* Both are made printable. /proc gives a kernel thread's name in full. */
+bool comm_matches(const char *typed, const char *comm)
+{
+	char name[COMM_SIZE];
+
+	text_set(name, typed);
+	return !strncmp(comm, name, COMM_SIZE - 1);
+}
+
 /* Unit names have backslashes, and other names may have brackets. */
 static bool glob_matches(const char *glob, const char *name)
 {

@@ -37,6 +37,9 @@ static inline bool workload_is_selected(const struct workload_selectors *selecto
 /* Writes them as the options that they were. */
 void selectors_name(const struct workload_selectors *selectors, char *name, size_t size);
 
+/* Whether a thread's or a process's name is the one that was @typed after --comm. */
+bool comm_matches(const char *typed, const char *comm);
+
 /* The option's name, such as "pod". */
 const char *selector_option(const struct cgroup_selector *selector);
 

@@ -21,7 +21,7 @@ const char *const tenant_kind_ids[NR_TENANT_KINDS + 1] = {
  * A pattern matches the end of the tenant's own cgroup. Its first group is the id, and its second,
  * if it has one, the name. systemd writes a dash within a name as \x2d.
  */
-static const struct layout {
+static const struct cgroup_layout {
 	enum tenant_kind kind;
 	enum tenant_manager manager;
 	const char *word; /* that the path must have, which spares most paths most patterns */
@@ -54,11 +54,12 @@ enum {
 };
 
 struct match {
-	const struct layout *layout;
+	const struct cgroup_layout *layout;
 	regmatch_t parts[NR_MATCHES];
 };
 
-static bool layout_matches(const struct layout *layout, const char *cgroup, struct match *match)
+static bool layout_matches(const struct cgroup_layout *layout, const char *cgroup,
+			   struct match *match)
 {
 	static regex_t compiled[ARRAY_SIZE(layouts)];
 	regex_t *regex = &compiled[layout - layouts];

@@ -53,6 +53,7 @@ void workload_add(struct workload_time **sum, const struct workload_time *later)
 		workload->untraced = later->untraced;
 		memcpy(workload->refusal, later->refusal, sizeof(workload->refusal));
 	}
+	memcpy(workload->narrowed_from, later->narrowed_from, sizeof(workload->narrowed_from));
 	workload->waits_unknown |= later->waits_unknown;
 	workload->throttling_unknown |= later->throttling_unknown;
 	workload->has_stalls &= later->has_stalls;

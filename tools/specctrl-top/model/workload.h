@@ -22,7 +22,9 @@ enum untraced {
 struct workload_time {
 	char name[256];	     /* its selectors, as options */
 	char near_names[64]; /* of processes, while --comm matches none */
-	bool is_everything;  /* all that runs, so that its threads need not belong together */
+	char narrowed_from
+		[256];	    /* the recording's selectors, if it may lack threads that these name */
+	bool is_everything; /* all that runs, so that its threads need not belong together */
 	enum untraced untraced;
 	char refusal[REFUSAL_SIZE]; /* what the kernel lacked */
 	bool waits_unknown, throttling_unknown;

@@ -62,7 +62,7 @@ struct workload_report {
 	/* Whether it shared its cores, waited, was interrupted or stalled, enough to matter. */
 	enum answer noisy;
 	const struct thread_group *worst; /* if so, the thread that lost most, or else @all */
-	size_t nr_crowded;		  /* the threads that did */
+	size_t nr_contended;		  /* the threads that did */
 
 	enum answer noisy_in_sight;	/* the same, but for what a hypervisor may hide */
 	bool lost_to_steal;		/* enough to keep it from being quiet */
@@ -78,7 +78,7 @@ static inline enum answer workload_scope_has(const struct workload_report *workl
 }
 
 /* The greatest of the times for which it surely shared a core, waited, or was interrupted. */
-static inline double crowded_ns(const struct thread_group *thread)
+static inline double contended_ns(const struct thread_group *thread)
 {
 	const struct span *ns = thread->sums.ns;
 

@@ -7,14 +7,38 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 
+struct process {
+	int pid;       /* This is the key, and so the first. */
+	uint64_t born; /* of its main thread, or of the oldest that was seen until that is */
+	bool born_is_exact;
+};
+
 static int compare_pids(const void *a, const void *b)
 {
 	return *(const int *)a - *(const int *)b;
 }
 
-static bool in_family(const struct narrowing *narrowing, int pid)
+static struct process *in_family(const struct narrowing *narrowing, int pid)
 {
-	return tfind(&pid, &narrowing->family, compare_pids);
+	struct process **found = tfind(&pid, &narrowing->family, compare_pids);
+
+	return found ? *found : NULL;
+}
+
+/* Ids are used again, and a flight recording spans days. */
+static void forget_if_replaced(struct narrowing *narrowing, const struct actor *actor)
+{
+	struct process *process = in_family(narrowing, actor->thread.pid);
+
+	if (!process || actor->thread.tid != actor->thread.pid || !actor->born)
+		return;
+	if (process->born_is_exact ? actor->born == process->born :
+				     !process->born || actor->born <= process->born) {
+		*process = (struct process){ process->pid, actor->born, true };
+		return;
+	}
+	tdelete(process, &narrowing->family, compare_pids);
+	free(process);
 }
 
 static bool has_id(const int *ids, size_t count, int id)
@@ -25,32 +49,32 @@ static bool has_id(const int *ids, size_t count, int id)
 	return false;
 }
 
+static bool is_of_pid(const struct actor *actor, int id)
+{
+	return actor->thread.pid == id || actor->thread.tid == id || actor->parent == id;
+}
+
 /* Returns whether the actor's process is new to the family. */
 static bool adopt(struct narrowing *narrowing, const struct actor *actor)
 {
 	const struct workload_selectors *selectors = narrowing->selectors;
-	const int ids[] = { actor->thread.pid, actor->thread.tid, actor->parent };
+	struct process process = { actor->thread.pid, actor->born,
+				   actor->born && actor->thread.tid == actor->thread.pid };
 	bool belongs = in_family(narrowing, actor->parent);
-	int *pid;
 
 	if (!actor->thread.pid || in_family(narrowing, actor->thread.pid))
 		return false;
-	for_each_entry(id, ids)
-		belongs |= has_id(selectors->pids, selectors->nr_pids, *id);
-	if (!belongs)
-		return false;
-	pid = must_calloc(1, sizeof(*pid));
-	*pid = actor->thread.pid;
-	must(tsearch(pid, &narrowing->family, compare_pids));
-	return true;
+	for (size_t i = 0; i < selectors->nr_pids; i++)
+		belongs |= is_of_pid(actor, selectors->pids[i]);
+	if (belongs)
+		must(tsearch(must_dup(&process, 1, sizeof(process)), &narrowing->family,
+			     compare_pids));
+	return belongs;
 }
 
-static bool is_named(const char *comm, const char *typed)
+static bool is_named(const struct actor *actor, const char *typed)
 {
-	char name[COMM_SIZE];
-
-	text_set(name, typed);
-	return !strncmp(comm, name, COMM_SIZE - 1);
+	return comm_matches(typed, actor->thread.comm) || comm_matches(typed, actor->process_comm);
 }
 
 /* The name is the recording's, as the node's files are not at hand. */
@@ -72,11 +96,39 @@ static bool is_selected(const struct narrowing *narrowing, const struct actor *a
 	const struct workload_selectors *selectors = narrowing->selectors;
 
 	for (size_t i = 0; i < selectors->nr_comms; i++)
-		if (is_named(actor->thread.comm, selectors->comms[i]) ||
-		    is_named(actor->process_comm, selectors->comms[i]))
+		if (is_named(actor, selectors->comms[i]))
 			return true;
 	return is_in_selected_cgroup(selectors, actor) || in_family(narrowing, actor->thread.pid) ||
 	       has_id(selectors->tids, selectors->nr_tids, actor->thread.tid);
+}
+
+/*
+ * A recording of a few threads knows nothing of the rest. It answers for an id or a name that it has
+ * followed, and for a cgroup only within the command that it ran.
+ */
+static bool may_lack_threads(struct narrowing *narrowing, const struct workload_time *workload)
+{
+	const struct workload_selectors *selectors = narrowing->selectors;
+	size_t count = selectors->nr_pids + selectors->nr_tids + selectors->nr_comms;
+	int last = NO_ACTOR;
+
+	narrowing->met = narrowing->met ?: must_calloc(count, sizeof(*narrowing->met));
+	for_each_thread_row(row, &workload->times) {
+		const struct actor *thread = &workload->times.actors[row->who];
+		bool *met = narrowing->met;
+
+		if (row->who == last)
+			continue;
+		last = row->who;
+		for (size_t i = 0; i < selectors->nr_pids; i++)
+			*met++ |= is_of_pid(thread, selectors->pids[i]);
+		for (size_t i = 0; i < selectors->nr_tids; i++)
+			*met++ |= thread->thread.tid == selectors->tids[i];
+		for (size_t i = 0; i < selectors->nr_comms; i++)
+			*met++ |= is_named(thread, selectors->comms[i]);
+	}
+	return memchr(narrowing->met, false, count) ||
+	       (selectors->nr_cgroups && !text_is(workload->name, "--threads"));
 }
 
 void narrow(struct narrowing *narrowing, struct sample *sample)
@@ -94,7 +146,12 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 	if (text_is(name, workload->name))
 		return;
 
+	if (!workload->is_everything && may_lack_threads(narrowing, workload))
+		text_set(workload->narrowed_from, workload->name);
+
 	times = &workload->times;
+	for (size_t i = 0; i < times->nr_actors; i++)
+		forget_if_replaced(narrowing, &times->actors[i]);
 	for (bool again = true; again;) {
 		again = false;
 		for (size_t i = 0; i < times->nr_actors; i++)
@@ -131,4 +188,5 @@ void narrow(struct narrowing *narrowing, struct sample *sample)
 void narrowing_free(struct narrowing *narrowing)
 {
 	tdestroy(narrowing->family, free);
+	free(narrowing->met);
 }

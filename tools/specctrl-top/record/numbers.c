@@ -56,7 +56,7 @@ static void read_short(uint64_t *numbers, size_t count, const uint8_t *bytes)
 			     ((64 - bytes[0] + bytes[1 + i]) & 63);
 }
 
-/* Ids and indexes mostly do. */
+/* Ids and indexes mostly rise by little, and so are stored as differences. */
 static bool rise_slowly(const uint64_t *numbers, size_t count)
 {
 	size_t near = 0, rises = 0;

@@ -142,8 +142,7 @@ struct recording *recording_open(const char *path, bool rewind)
 	choose_header(recording);
 	if (recording->header.continues && !recording->has_older_parts)
 		warning("%s is only one part of a flight recording, whose older parts are not "
-			"beside "
-			"it; specctrl-top cut makes one file of them all",
+			"beside it; specctrl-top cut makes one file of them all",
 			name);
 	return recording;
 }

@@ -44,6 +44,17 @@ static bool begins_as_ours(const char *bytes, size_t size)
 	return false;
 }
 
+/* record and cut write a whole header with no "flight":true. Damage may spoil one half of that. */
+static bool is_another_recording(const char *bytes, size_t size)
+{
+	const char *end = memchr(bytes, '\n', MIN(size, HEADER_SIZE));
+
+	return end && !memcmp(bytes, "{\"format\":3,", MIN(size, strlen("{\"format\":3,"))) &&
+	       !memmem(bytes, end - bytes, "\"flight\"", strlen("\"flight\"")) &&
+	       !memmem(bytes, end - bytes, ":true", strlen(":true")) && end[-1] == '}' &&
+	       end[-2] == '}';
+}
+
 bool file_is_a_part(const char *path)
 {
 	struct lines lines;
@@ -55,7 +66,8 @@ bool file_is_a_part(const char *path)
 		return false;
 	size = MIN(size, SNIFFED);
 	bytes = lines_peek(&lines, size);
-	ours = bytes && (begins_as_ours(bytes, size) || frame_find(&lines, SNIFFED));
+	ours = bytes && !is_another_recording(bytes, size) &&
+	       (begins_as_ours(bytes, size) || frame_find(&lines, SNIFFED));
 	lines_close(&lines);
 	return ours;
 }

@@ -8,8 +8,6 @@
 #include "model/thread_folding.h"
 #include "record/numbers.h"
 
-#define DAY_NS (86400.0 * NSEC_PER_SEC)
-
 /* The oldest part is dropped whole, and a day should still be there. */
 #define USABLE_SHARE 0.9
 

@@ -5,8 +5,6 @@
 
 #include "run/options.h"
 
-#define DAY_NS (86400.0 * NSEC_PER_SEC)
-
 /* They are in nanoseconds since 1970, in order, and each is there once. */
 struct moments {
 	double *ns;

@@ -8,7 +8,7 @@
 #include "record/writer.h"
 #include "run/output.h"
 #include "run/sampling_loop.h"
-#include "run/stretch.h"
+#include "run/time_range.h"
 #include "run/whole_run.h"
 
 /* Every feed has at least one interval. */
@@ -56,8 +56,8 @@ struct recorded_feed {
 	struct recording *recording;
 	struct narrowing narrowing;
 	struct scope scope; /* the recording's, but for what the options say */
-	struct stretch stretch;
-	long first_position; /* of the stretch's first sample */
+	struct time_range range;
+	long first_position; /* of the range's first sample */
 
 	struct sample *sample;	    /* where the next interval starts */
 	struct sample *ahead;	    /* where it ends, if that has been read */
@@ -68,7 +68,7 @@ struct recorded_feed {
 	void (*tell_gap)(struct recorded_feed *recorded, const struct gap *gap);
 };
 
-/* Fails unless the stretch holds an interval, and the recording covers the CPUs of -c. */
+/* Fails unless the range holds an interval, and the recording covers the CPUs of -c. */
 void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 			const struct options *options);
 

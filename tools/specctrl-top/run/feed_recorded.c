@@ -20,15 +20,15 @@ static struct moment moment_at(double offset_ns, const struct sample *sample, do
 	return (struct moment){ offset_ns, sample->wall_ns + llround(offset_ns - sample_ns) };
 }
 
-/* Only the part that is in the stretch counts. Gaps with no interval between them are one. */
+/* Only the part that is in the range counts. Gaps with no interval between them are one. */
 static void note_gap(struct recorded_feed *recorded, enum gap_cause cause)
 {
-	double from_ns = fmax(recorded->sample_ns, recorded->stretch.from_ns);
-	double to_ns = fmin(recorded->ahead_ns, recorded->stretch.to_ns);
+	double from_ns = fmax(recorded->sample_ns, recorded->range.from_ns);
+	double to_ns = fmin(recorded->ahead_ns, recorded->range.to_ns);
 	struct gap *gap = &recorded->gap;
 
-	if (stretch_begins_after(&recorded->stretch, recorded->sample_ns, recorded->ahead_ns) ||
-	    stretch_ends_before(&recorded->stretch, recorded->sample_ns, recorded->ahead_ns))
+	if (time_range_begins_after(&recorded->range, recorded->sample_ns, recorded->ahead_ns) ||
+	    time_range_ends_before(&recorded->range, recorded->sample_ns, recorded->ahead_ns))
 		return;
 	if (!gap->cause)
 		gap->from = moment_at(from_ns, recorded->sample, recorded->sample_ns);
@@ -75,8 +75,8 @@ static bool read_interval(struct recorded_feed *recorded)
 
 static bool has_interval(struct recorded_feed *recorded)
 {
-	return recorded->sample_ns < recorded->stretch.to_ns && read_interval(recorded) &&
-	       !stretch_ends_before(&recorded->stretch, recorded->sample_ns, recorded->ahead_ns);
+	return recorded->sample_ns < recorded->range.to_ns && read_interval(recorded) &&
+	       !time_range_ends_before(&recorded->range, recorded->sample_ns, recorded->ahead_ns);
 }
 
 const struct sample *recorded_feed_peek(struct recorded_feed *recorded)
@@ -117,18 +117,18 @@ static void forget_samples(struct recorded_feed *recorded)
 	recorded->sample_ns = -INFINITY;
 }
 
-/* Returns false if no interval ends after the stretch has begun. */
+/* Returns false if no interval ends after the range has begun. */
 static bool go_to_start(struct recorded_feed *recorded)
 {
-	const struct stretch *stretch = &recorded->stretch;
+	const struct time_range *range = &recorded->range;
 
-	if (stretch->from_ns > recorded->ahead_ns && recording_can_rewind(recorded->recording)) {
-		recording_seek_before(recorded->recording, stretch->from_ns);
+	if (range->from_ns > recorded->ahead_ns && recording_can_rewind(recorded->recording)) {
+		recording_seek_before(recorded->recording, range->from_ns);
 		forget_samples(recorded);
 		recorded->gap.cause = GAP_NONE;
 	}
 	while (read_interval(recorded) &&
-	       stretch_begins_after(stretch, recorded->sample_ns, recorded->ahead_ns))
+	       time_range_begins_after(range, recorded->sample_ns, recorded->ahead_ns))
 		recorded_feed_skip(recorded);
 	return has_interval(recorded);
 }
@@ -140,7 +140,7 @@ static __noreturn void reject_stretch(struct recorded_feed *recorded, uint64_t s
 		     recorded->path, gap_text(&recorded->gap));
 	while (read_interval(recorded))
 		recorded_feed_skip(recorded);
-	stretch_reject_empty(recorded->path, start_wall_ns, recorded->sample_ns);
+	time_range_reject_empty(recorded->path, start_wall_ns, recorded->sample_ns);
 }
 
 static void choose_scope(struct recorded_feed *recorded, const struct options *options)
@@ -192,11 +192,11 @@ void recorded_feed_open(struct recorded_feed *recorded, const char *path,
 	*recorded = (struct recorded_feed){
 		.feed = { next, options->count },
 		.path = path,
-		.recording = recording_open(path, stretch_needs_rewind(options)),
+		.recording = recording_open(path, time_range_needs_rewind(options)),
 		.narrowing = { &options->selectors },
 		.tell_gap = tell_gap,
 	};
-	recorded->stretch = stretch_choose(recorded->recording, options);
+	recorded->range = time_range_choose(recorded->recording, options);
 	if (!read_interval(recorded)) {
 		recording_close(recorded->recording);
 		fail(EX_DATAERR,
@@ -225,10 +225,10 @@ static bool go_to(struct recorded_feed *recorded, long position)
 	return has_interval(recorded);
 }
 
-/* Returns a position from which no interval of the stretch begins, and that is near the last. */
+/* Returns a position from which no interval of the range begins, and that is near the last. */
 static long find_end(struct recorded_feed *recorded)
 {
-	recording_seek_before(recorded->recording, recorded->stretch.to_ns);
+	recording_seek_before(recorded->recording, recorded->range.to_ns);
 	forget_samples(recorded);
 	while (has_interval(recorded))
 		recorded_feed_skip(recorded);
@@ -238,7 +238,7 @@ static long find_end(struct recorded_feed *recorded)
 /* The end of the recording is not read for this, as damage there must not hide the rest. */
 long recorded_feed_length(struct recorded_feed *recorded)
 {
-	if (isfinite(recorded->stretch.to_ns))
+	if (isfinite(recorded->range.to_ns))
 		return 1 + recorded_feed_seek(recorded, LONG_MAX);
 	return recording_length(recorded->recording) - 1 - recorded->first_position;
 }

@@ -42,7 +42,7 @@ struct flight {
 
 	struct flight_health health;
 	int error;	      /* This is why the last sample was lost, or 0. */
-	uint64_t lost_before; /* the failure that goes on */
+	uint64_t lost_before; /* So many were lost before the present failure. */
 };
 
 static bool is_still_at(const char *path, int fd)

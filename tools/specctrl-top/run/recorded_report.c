@@ -8,11 +8,11 @@
 
 /*
  * A machine that was off for a weekend is no less clear for the days that it ran. But damage may
- * hide anything, and so may gaps that fill most of a stretch which was asked about.
+ * hide anything, and so may gaps that fill most of a range which was asked about.
  */
-static bool hide_too_much(const struct gaps *gaps, const struct stretch *stretch, double known_ns)
+static bool hide_too_much(const struct gaps *gaps, const struct time_range *range, double known_ns)
 {
-	bool was_chosen = isfinite(stretch->from_ns) || isfinite(stretch->to_ns);
+	bool was_chosen = isfinite(range->from_ns) || isfinite(range->to_ns);
 
 	return gaps->has_damage || (was_chosen && gaps->ns > known_ns);
 }
@@ -26,10 +26,10 @@ struct report *recorded_feed_report(struct recorded_feed *recorded, bool by_minu
 	struct report *report;
 
 	history->leaves_out_end = recorded->ahead || recorded->feed.left < 0 ||
-				  recorded->sample_ns >= recorded->stretch.to_ns;
+				  recorded->sample_ns >= recorded->range.to_ns;
 	history->was_cut_short = recording_was_cut(recorded->recording);
 	history->start_moves = recording_header(recorded->recording)->flight;
-	history->gaps_hide_too_much = hide_too_much(&history->gaps, &recorded->stretch, known_ns);
+	history->gaps_hide_too_much = hide_too_much(&history->gaps, &recorded->range, known_ns);
 	report = whole_run_report(whole, by_minute);
 	if (history->gaps_hide_too_much && report->workload && report->workload->noisy == NO) {
 		report->workload->noisy = UNKNOWN;

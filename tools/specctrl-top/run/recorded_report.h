@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* One report on a recording, or on the stretch of it that --from and --to choose. */
+/* One report on a recording, or on the range of it that --from and --to choose. */
 #ifndef RUN_RECORDED_REPORT_H
 #define RUN_RECORDED_REPORT_H
 

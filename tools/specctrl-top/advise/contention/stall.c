@@ -3,17 +3,15 @@
 #include "advise/contention.h"
 #include "advise/findings.h"
 #include "advise/fixes/offer.h"
+#include "advise/noise.h"
 #include "advise/workload.h"
 
 static struct span suffered(const struct report *report, const struct thread_group *thread,
 			    enum finding_id id)
 {
-	struct span longest = thread->sums.ns[FIGURE_LONGEST_STALL];
-
-	if (thread_is_crowded(report, thread, FIGURE_LONGEST_STALL) != YES)
+	if (thread_is_contended(report, thread, FIGURE_LONGEST_STALL) != YES)
 		return SPAN_NONE;
-	/* A stall may have begun before the report did. */
-	return span_exactly(lesser(greater(thread->stalled_ns, longest.min), report->account.ns));
+	return span_exactly(lost_to_stalls_ns(report, thread));
 }
 
 /* A thread that takes the CPU often and briefly is not to blame, however much that adds up to. */

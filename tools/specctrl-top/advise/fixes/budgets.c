@@ -63,7 +63,8 @@ void run_fewer_threads(const struct layout *layout, struct fix *fix)
 
 static bool ran_out_of_rt_budget(const struct layout *layout)
 {
-	return layout->finding->present.mask & BIT(CAUSE_RT_BUDGET);
+	return layout->finding->present.mask & BIT(CAUSE_RT_BUDGET) &&
+	       !load_has_own_budget(layout->loads);
 }
 
 /*
@@ -75,7 +76,7 @@ void leave_realtime(const struct layout *layout, struct fix *fix)
 	for_each_load(load, layout)
 		if (ran_out_of_rt_budget(layout) && load->victim && load_is_realtime(load) &&
 		    load->demand >= SPINS && load_is_pinned(layout, load) &&
-		    may_change_thread(layout, load->placement))
+		    may_change_thread(load->placement))
 			fix_add_step(fix, SETTING_POLICY, placement_index(layout, load->placement),
 				     POLICY_OTHER, load->policy);
 }

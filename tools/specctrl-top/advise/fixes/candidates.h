@@ -25,7 +25,7 @@ candidate_fn allow_burst, raise_quota, run_fewer_threads, leave_realtime, raise_
 candidate_fn raise_share, make_realtime, lower_culprits;
 
 /* Whether a new affinity or policy can be given to the thread, and will be left alone. */
-bool may_change_thread(const struct layout *layout, const struct placement *placement);
+bool may_change_thread(const struct placement *placement);
 
 /* Takes the CPU that suits @load best out of @cpus. Returns -1 if there is none. */
 int take_best_cpu(const struct layout *layout, const struct load *load, struct cpuset *cpus);

@@ -5,8 +5,6 @@
 #include "advise/fixes/quota_need.h"
 #include "advise/fixes/rank.h"
 
-#define MOST 0.8
-
 static bool has_left(const struct load *load)
 {
 	return load->placement &&
@@ -36,8 +34,8 @@ static bool culprits_have_left(const struct layout *layout)
 		all_ns += part->ns.min;
 		left_ns += load && load->is_culprit ? part->ns.min : 0;
 	}
-	return any &&
-	       (layout->complaint.state == THREAD_STALLED || (left_ns && left_ns >= MOST * all_ns));
+	return any && (layout->complaint.state == THREAD_STALLED ||
+		       (left_ns && left_ns >= MAJORITY_SHARE * all_ns));
 }
 
 static bool victims_have_moved(const struct layout *layout)
@@ -76,7 +74,7 @@ bool contention_is_over(const struct layout *layout)
 	if (waited_for(layout, ACTOR_QUOTA))
 		return quota_is_lifted(layout);
 	if (waited_for(layout, ACTOR_RT_BUDGET))
-		return survey_rt_share(layout->survey) >= 1 ||
+		return (survey_rt_share(layout->survey) >= 1 && !load_has_own_budget(victim)) ||
 		       (victim->policy && !load_is_realtime(victim));
 	return victims_have_moved(layout) || culprits_have_left(layout);
 }
@@ -98,8 +96,8 @@ static bool is_own_thread(const struct layout *layout)
 	return layout->finding->id == FINDING_RUN_QUEUE && !workload->time->has_stalls &&
 	       workload->nr_threads > 1 && !workload->time->is_everything &&
 	       workload->cpus[cpu].sums.ns[FIGURE_RAN].min >=
-		       MOST * layout->report->account.cpus[cpu].busy.max &&
-	       cpu_busy(layout->report, cpu) >= MOST;
+		       MAJORITY_SHARE * layout->report->account.cpus[cpu].busy.max &&
+	       cpu_busy(layout->report, cpu) >= MAJORITY_SHARE;
 }
 
 static bool is_immovable(const struct layout *layout)
@@ -107,9 +105,12 @@ static bool is_immovable(const struct layout *layout)
 	const struct contention *contention = &layout->finding->contention;
 
 	for (int i = 0; i < contention->nr_neighbours; i++) {
-		const struct load *load = layout_load_of(layout, contention->neighbours[i]);
+		const struct actor *actor = contention->neighbours[i];
+		const struct load *load = layout_load_of(layout, actor);
 
-		if (load && !(load->placement && placement_is_immovable(load->placement)))
+		/* A thread outside our pid namespace has no load, as nothing can be read of it. */
+		if (load ? !(load->placement && placement_is_immovable(load->placement)) :
+			   actor->kind != ACTOR_IRQ && !actor->thread.tid)
 			return false;
 	}
 	return contention->nr_neighbours;

@@ -155,6 +155,8 @@ void give_whole_cores(const struct layout *layout, struct fix *fix)
 	fix->id = FIX_OWN_CPUSET;
 	fix_add_step(fix, SETTING_CPUSET, placement_index(layout, victim), 0, 0);
 	add_cores(layout, fix, &victim->group_permitted);
+	if (cpuset_empty(&fix->cpus))
+		fix->nr_steps = 0;
 }
 
 /* The kubelet keeps only other pods off a pod's cores. */

@@ -145,7 +145,8 @@ static void sight(const struct load *load, double *total, int cpu, double ns)
 
 /*
  * A culprit is known only while a victim ran beside it or waited behind it. Its part of those times
- * is taken as its part of all that the victims left of that CPU's busy time.
+ * is taken as its part of all that the victims left of that CPU's busy time. Time on no known CPU
+ * is taken to have been on the worst victim's.
  */
 static void spread_culprits(struct layout *layout)
 {
@@ -156,17 +157,18 @@ static void spread_culprits(struct layout *layout)
 
 	for_each_thread_row(row, table) {
 		const struct actor *other = table_actor(table, row->other);
+		int cpu = row->cpu == ANY_CPU ? layout->finding->victim : row->cpu;
 
 		if (row->who != last)
 			who = layout_load_of(layout, &table->actors[last = row->who]);
 		if (!(who ? !!who->victim : layout->loads->kind == LOAD_REST) ||
-		    !is_on_a_known_cpu(layout, row) ||
+		    cpu >= layout->machine->nr_cpus ||
 		    !actor_is_of(other, THREAD_KINDS | TASK_KINDS | BIT(ACTOR_IRQ)))
 			continue;
 		if (row->state != THREAD_RUNNING)
-			sight(layout_load_of(layout, other), total, row->cpu, row->ns.max);
+			sight(layout_load_of(layout, other), total, cpu, row->ns.max);
 		else
-			for_each_sibling(sibling, layout->machine, row->cpu)
+			for_each_sibling(sibling, layout->machine, cpu)
 				sight(layout_load_of(layout, other), total, sibling, row->ns.max);
 	}
 	for_each_load(load, layout) {
@@ -219,6 +221,9 @@ static void sum_up(struct layout *layout, struct load *load)
 		load->seen = layout->complaint.state == THREAD_RUNNING ? layout->finding->siblings :
 									 layout->finding->cpus;
 	load->demand = fmax(load->demand, load->ran);
+	/* A culprit whose time has lost its name may want any amount. */
+	if (load->is_culprit && !load->demand)
+		load->demand = 1;
 	if (cpuset_empty(&load->allowed))
 		load->allowed = load->seen;
 	cpuset_and(&load->allowed, &layout->machine->online);

@@ -14,11 +14,11 @@
 /* On a CPU that is this busy, those who run may want any amount more. */
 #define SATURATED 0.9
 
-/* Where it is not known who is pinned, a CPU that did more than this may be somebody's. */
-#define UNTOUCHED 0.02
+/* This much of a whole is as good as all of it. */
+#define MAJORITY_SHARE 0.8
 
 /* The victims, the culprits, and one each for the rest of the workload, RPS and the workqueues. */
-#define MAX_LOADS (2 * MAX_CROWDED + 3)
+#define MAX_LOADS (2 * MAX_CONTENDERS + 3)
 
 enum load_kind {
 	LOAD_THREAD, /* with the short-lived children that it starts */
@@ -99,6 +99,13 @@ bool load_is_pinned(const struct layout *layout, const struct load *load);
 static inline bool load_is_realtime(const struct load *load)
 {
 	return policy_is_realtime(load->policy);
+}
+
+/* A deadline thread has a runtime of its own, whatever the real-time budget is. */
+static inline bool load_has_own_budget(const struct load *load)
+{
+	return load->policy == POLICY_DEADLINE ||
+	       (load->actor && load->actor->policy == POLICY_DEADLINE);
 }
 
 static inline bool load_is_in(const struct load *load, const char *cgroup)

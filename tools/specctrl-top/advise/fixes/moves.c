@@ -14,7 +14,7 @@ static bool starts_everything(const struct actor *actor)
 	       text_is(strrchr(actor->cgroup, '/') ?: "", "/init.scope");
 }
 
-bool may_change_thread(const struct layout *layout, const struct placement *placement)
+bool may_change_thread(const struct placement *placement)
 {
 	return placement && !placement->gone && !starts_everything(&placement->actor) &&
 	       placement->actor.policy != POLICY_DEADLINE;
@@ -28,8 +28,8 @@ static bool may_move(const struct layout *layout, const struct load *load)
 	if (!placement || placement->gone || placement_is_immovable(placement))
 		return false;
 	return load->kind == LOAD_IRQ ||
-	       (may_change_thread(layout, placement) && (!cgroup_is_pod(placement->actor.cgroup) ||
-							 layout->survey->kubelet == KUBELET_NONE));
+	       (may_change_thread(placement) && (!cgroup_is_pod(placement->actor.cgroup) ||
+						 layout->survey->kubelet == KUBELET_NONE));
 }
 
 /* In order of weight. Much of the kernel's own work lands on the core of CPU 0. */

@@ -25,6 +25,14 @@ static const struct {
 	{ raise_share, true },	    { make_realtime, true }, { lower_culprits, true },
 };
 
+/* Only a greater budget could end a throttling, so no other refusal explains why nothing can. */
+static bool could_have_helped(const struct finding *finding, const struct fix *fix)
+{
+	return !(finding->present.mask & (BIT(CAUSE_CPU_MAX) | BIT(CAUSE_RT_BUDGET))) ||
+	       fix_step(fix, SETTING_CPU_MAX) || fix_step(fix, SETTING_CPU_BURST) ||
+	       fix_step(fix, SETTING_RT_RUNTIME);
+}
+
 static void offer_what_passes(const struct layout *layout, struct finding *finding)
 {
 	struct fix *fix = must_calloc(1, sizeof(*fix));
@@ -43,7 +51,7 @@ static void offer_what_passes(const struct layout *layout, struct finding *findi
 			has_better |= !candidate->is_last_resort;
 			break;
 		case OUTCOME_HARMS:
-			finding->contention.would_harm = true;
+			finding->contention.would_harm |= could_have_helped(finding, fix);
 			break;
 		default:
 			break;
@@ -76,8 +84,10 @@ static bool is_told_elsewhere(const struct report *report, const struct finding 
 		if (other->id == FINDING_RUN_QUEUE && cpuset_has(&other->cpus, finding->victim) &&
 		    names_culprit(other, actor))
 			return true;
+		if (other->id == FINDING_OWN_IRQ && actor->kind == ACTOR_IRQ)
+			return true;
 	}
-	return actor_is_of(actor, BUDGET_KINDS | BIT(ACTOR_IRQ));
+	return actor_is_of(actor, BUDGET_KINDS);
 }
 
 void add_tried_fixes(const struct report *report, struct finding *finding)

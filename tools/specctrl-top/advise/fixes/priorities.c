@@ -10,16 +10,16 @@
 /* A nice value of this much less doubles a thread's weight. */
 #define NICE_STEP 3
 
-static bool may_rerank(const struct layout *layout, const struct load *load)
+static bool may_rerank(const struct load *load)
 {
-	return load->kind == LOAD_THREAD && may_change_thread(layout, load->placement) &&
-	       load->policy && load->policy != POLICY_EXT && !load_is_realtime(load);
+	return load->kind == LOAD_THREAD && may_change_thread(load->placement) && load->policy &&
+	       load->policy != POLICY_EXT && !load_is_realtime(load);
 }
 
 /* The kernel's threads do work that anybody may be waiting for. */
 static bool is_rival(const struct layout *layout, const struct load *load)
 {
-	return load->is_culprit && may_rerank(layout, load) && !load_is_own(layout, load) &&
+	return load->is_culprit && may_rerank(load) && !load_is_own(layout, load) &&
 	       load->placement->actor.parent != KTHREADD && !load->placement->immovable;
 }
 
@@ -77,7 +77,7 @@ void raise_share(const struct layout *layout, struct fix *fix)
 	const struct load *victim = layout->loads, *rival = main_rival(layout);
 	int which;
 
-	if (!rival || !may_rerank(layout, victim))
+	if (!rival || !may_rerank(victim))
 		return;
 	if (competing_cgroup(layout, victim, rival)) {
 		raise_weight(layout, fix, competing_cgroup(layout, victim, rival));
@@ -92,7 +92,7 @@ void raise_share(const struct layout *layout, struct fix *fix)
 }
 
 /* A real-time thread is outside every quota, and some cgroups may have none. */
-static bool may_be_realtime(const struct layout *layout, const struct load *load)
+static bool can_be_made_realtime(const struct layout *layout, const struct load *load)
 {
 	for_each_quota(quota, layout->placements)
 		if (load_is_in(load, quota->cgroup) && (quota->quota_us || quota->bars_realtime))
@@ -106,7 +106,7 @@ void make_realtime(const struct layout *layout, struct fix *fix)
 	const struct load *victim = layout->loads;
 
 	fix->id = FIX_MAKE_REALTIME;
-	if (main_rival(layout) && may_rerank(layout, victim) && may_be_realtime(layout, victim))
+	if (main_rival(layout) && may_rerank(victim) && can_be_made_realtime(layout, victim))
 		fix_add_step(fix, SETTING_POLICY, placement_index(layout, victim->placement),
 			     POLICY_FIFO, victim->policy);
 }

@@ -7,8 +7,6 @@
 /* A figure that was measured is taken to be a whole number if it is this little above one. */
 #define SLACK 0.1
 
-#define MOST 0.8
-
 /* Where throttling cannot be told from other waiting, all of that may be it. */
 static double held_ns(const struct layout *layout, const struct thread_group *thread)
 {
@@ -84,7 +82,7 @@ double cpus_at_peak(const struct layout *layout, const struct quota *quota)
 	if (knows_rate)
 		cpus = fmin(cpus,
 			    SLACK + HEADROOM * quota_cpus(quota) / (1 - longest_ns / period_ns));
-	if (usage.ran_ns >= MOST * nr_periods * quota_cpus(quota) * period_ns)
+	if (usage.ran_ns >= MAJORITY_SHARE * nr_periods * quota_cpus(quota) * period_ns)
 		cpus = fmin(cpus, at_once);
 	else if (!knows_rate)
 		cpus = fmin(cpus, at_once + quota_cpus(quota));
@@ -131,7 +129,8 @@ static bool is_enough(const struct layout *layout, const struct fix *fix, const 
 	for_each_step(step, fix) {
 		if (step->setting == SETTING_THREADS)
 			return (double)step->value <= cpus &&
-			       cpus_on_average(layout, quota) <= MOST * (double)step->value;
+			       cpus_on_average(layout, quota) <=
+				       MAJORITY_SHARE * (double)step->value;
 		if (step->which != quota - layout->placements->quotas)
 			continue;
 		if (step->setting == SETTING_CPU_BURST)

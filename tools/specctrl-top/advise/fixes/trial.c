@@ -17,20 +17,21 @@ static void move(struct trial *trial, struct load *load, const struct cpuset *cp
 	trial->moved |= BIT(load - trial->loads);
 }
 
+static const struct placement *placement_for(const struct trial *trial, const struct load *load)
+{
+	return load->kind == LOAD_REST ? layout_victim_placement(trial->before) : load->placement;
+}
+
 static bool is_in_group(const struct trial *trial, const struct load *load, const char *group)
 {
-	const struct placement *placement = load->kind == LOAD_REST ?
-						    layout_victim_placement(trial->before) :
-						    load->placement;
+	const struct placement *placement = placement_for(trial, load);
 
 	return placement && *placement->group && cgroup_is_under(placement->group, group);
 }
 
 static bool is_under_quota(const struct trial *trial, const struct load *load, int which)
 {
-	const struct placement *placement = load->kind == LOAD_REST ?
-						    layout_victim_placement(trial->before) :
-						    load->placement;
+	const struct placement *placement = placement_for(trial, load);
 
 	return placement && quota_limits(&trial->before->placements->quotas[which], placement);
 }

@@ -176,7 +176,7 @@ void placement_read_members(struct placement *placement, struct root *root)
 static bool read_number(long *number, struct root *root, const struct quota *quota,
 			const char *file)
 {
-	return text_to_long(read_file(root, HIERARCHY_CPU, quota->cgroup, file), 10, number);
+	return text_to_signed(read_file(root, HIERARCHY_CPU, quota->cgroup, file), number);
 }
 
 static bool read_quota_v1(struct quota *quota, struct root *root)

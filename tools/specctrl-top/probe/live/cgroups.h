@@ -32,7 +32,7 @@ struct cgroups {
 void cgroups_init(struct cgroups *cgroups, struct root *root);
 void cgroups_free(struct cgroups *cgroups);
 
-/* Begins an interval, in which each tree is walked once at most, and only for an unknown id. */
+/* Begins an interval, in which each tree is walked once at most, and only for an id that is new. */
 void cgroups_begin(struct cgroups *cgroups);
 void cgroups_walk(struct cgroups *cgroups);
 

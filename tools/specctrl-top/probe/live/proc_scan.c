@@ -18,7 +18,7 @@ struct walk {
 	int own_pid;
 };
 
-/* A struct member starts with its task. */
+/* A struct scanned_thread starts with its task. */
 static int compare_tids(const void *a, const void *b)
 {
 	return ((const struct task *)a)->thread.tid - ((const struct task *)b)->thread.tid;
@@ -31,14 +31,9 @@ static bool has_mark(const struct proc_scan_rules *rules, int id, int mark)
 
 static bool has_selected_comm(const struct proc_scan_rules *rules, const struct task *task)
 {
-	for (uint32_t i = 0; i < rules->selection.nr_comms; i++) {
-		char comm[sizeof(task->thread.comm)];
-
-		/* Both are made printable. /proc gives a kernel thread's name in full. */
-		text_set(comm, (const char *)rules->selection.comms[i]);
-		if (!strncmp(comm, task->thread.comm, sizeof(rules->selection.comms[i]) - 1))
+	for (size_t i = 0; i < rules->selectors->nr_comms; i++)
+		if (comm_matches(rules->selectors->comms[i], task->thread.comm))
 			return true;
-	}
 	return false;
 }
 

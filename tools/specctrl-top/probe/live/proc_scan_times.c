@@ -91,6 +91,9 @@ static double add_member(struct workload_time *workload, const struct scanned_th
 	row.state = THREAD_RUNNABLE;
 	row.ns = span_exactly(
 		round(growth(was->schedule.waited_ns, is->schedule.waited_ns) * scale));
+	/* The kernel counts a wait only when it ends, and a starved thread's has not. */
+	if (is->task.runnable && is->schedule.has_times && !is_on_cpu(is))
+		row.ns.max = greater(row.ns.max, round(interval_ns - ran.min * scale));
 	if (row.ns.max && !joined)
 		table_add_row(&workload->times, row);
 	return ran.min;

@@ -52,8 +52,8 @@ static void read_device(const char *name, void *arg)
 
 static void read_rt_budget(struct survey *survey, struct root *root)
 {
-	if (text_to_long(root_read(root, "proc/sys/kernel/sched_rt_runtime_us"), 10,
-			 &survey->rt_runtime_us))
+	if (text_to_signed(root_read(root, "proc/sys/kernel/sched_rt_runtime_us"),
+			   &survey->rt_runtime_us))
 		text_to_long(root_read(root, "proc/sys/kernel/sched_rt_period_us"), 10,
 			     &survey->rt_period_us);
 }

@@ -51,7 +51,7 @@ static bool parse_stat(struct task *task, char *text, int pid, int tid)
 	text_to_u64(fields[STAT_CUTIME], 10, &cutime);
 	text_to_u64(fields[STAT_CSTIME], 10, &cstime);
 	text_to_u64(fields[STAT_STARTTIME], 10, &born);
-	text_to_long(fields[STAT_NICE], 10, &nice);
+	text_to_signed(fields[STAT_NICE], &nice);
 	text_to_long(fields[STAT_RT_PRIORITY], 10, &rt_priority);
 	text_to_long(fields[STAT_POLICY], 10, &policy);
 
@@ -118,7 +118,7 @@ void task_read_schedule(struct schedule *schedule, struct root *root, const stru
 	char *text = root_read(root, "proc/%d/task/%d/schedstat", thread->pid, thread->tid);
 
 	*schedule = (struct schedule){};
-	/* A kernel that has the file, and keeps no such books, gives zeros. */
+	/* A kernel that has the file, and keeps no such statistics, gives zeros. */
 	schedule->has_times = text_to_u64(strsep(&text, " "), 10, &schedule->ran_ns) &&
 			      text_to_u64(strsep(&text, " "), 10, &schedule->waited_ns) &&
 			      text_to_u64(text, 10, &schedule->arrivals) && schedule->arrivals;

@@ -34,15 +34,15 @@ void keys_begin(struct thread_keys *keys, struct thread_table *table)
 	tdestroy(keys->actors, free);
 	keys->actors = NULL;
 	keys->table = table;
-	keys->nr_strangers = 0;
-	free(keys->strangers);
-	keys->strangers = NULL;
+	keys->nr_unselected = 0;
+	free(keys->unselected);
+	keys->unselected = NULL;
 }
 
 void keys_free(struct thread_keys *keys)
 {
 	tdestroy(keys->actors, free);
-	free(keys->strangers);
+	free(keys->unselected);
 }
 
 _Static_assert(NR_CGROUP_IDS == NR_HIERARCHIES, "the tracer reads an id in each hierarchy");
@@ -62,8 +62,9 @@ static void name_cgroup(struct thread_keys *keys, const struct thread_name *name
 	if (name->was_selected || !keys->selectors->nr_cgroups ||
 	    cgroups_are_selected(keys->cgroups, keys->selectors, paths))
 		return;
-	keys->strangers = must_grow(keys->strangers, keys->nr_strangers, sizeof(*keys->strangers));
-	keys->strangers[keys->nr_strangers++] = (int)keys->table->nr_actors;
+	keys->unselected = must_grow(keys->unselected, keys->nr_unselected,
+				     sizeof(*keys->unselected));
+	keys->unselected[keys->nr_unselected++] = (int)keys->table->nr_actors;
 }
 
 /* A kworker goes by the longest work that it has had since the last sample. */
@@ -175,25 +176,25 @@ int keys_actor(struct thread_keys *keys, uint32_t key)
 	return known->index;
 }
 
-void keys_drop_strangers(struct thread_keys *keys)
+void keys_drop_unselected(struct thread_keys *keys)
 {
 	struct thread_table *table = keys->table;
 	size_t kept = 0;
-	bool *is_stranger;
+	bool *is_unselected;
 
-	if (!keys->nr_strangers)
+	if (!keys->nr_unselected)
 		return;
-	is_stranger = must_calloc(table->nr_actors, sizeof(*is_stranger));
-	for (size_t i = 0; i < keys->nr_strangers; i++)
-		is_stranger[keys->strangers[i]] = true;
+	is_unselected = must_calloc(table->nr_actors, sizeof(*is_unselected));
+	for (size_t i = 0; i < keys->nr_unselected; i++)
+		is_unselected[keys->unselected[i]] = true;
 	for_each_thread_row(row, table)
-		if (!is_stranger[row->who])
+		if (!is_unselected[row->who])
 			table->rows[kept++] = *row;
 	table->nr_rows = kept;
 	kept = 0;
 	for_each_stall(stall, &table->stalls)
-		if (!is_stranger[stall->who])
+		if (!is_unselected[stall->who])
 			table->stalls.list[kept++] = *stall;
 	table->stalls.count = kept;
-	free(is_stranger);
+	free(is_unselected);
 }

@@ -19,9 +19,9 @@ struct thread_keys {
 	struct cgroups *cgroups; /* NULL leaves threads without theirs */
 	const struct workload_selectors *selectors;
 	struct thread_table *table;
-	void *actors;	/* a tree, by key */
-	int *strangers; /* the actors that were followed on trial, and are not of the workload */
-	size_t nr_strangers;
+	void *actors;	 /* a tree, by key */
+	int *unselected; /* the actors that were followed on trial, and are not of the workload */
+	size_t nr_unselected;
 };
 
 /* Starts an interval, whose actors go into @table. */
@@ -31,7 +31,7 @@ void keys_free(struct thread_keys *keys);
 /* The index of what @key stands for. A thread whose entry has gone to another is ACTOR_OTHER. */
 int keys_actor(struct thread_keys *keys, uint32_t key);
 
-/* Takes out of the table the strangers' own time. They stay as neighbours. */
-void keys_drop_strangers(struct thread_keys *keys);
+/* Takes their own time out of the table, which must not have been merged. They stay as neighbours. */
+void keys_drop_unselected(struct thread_keys *keys);
 
 #endif

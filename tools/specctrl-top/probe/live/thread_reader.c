@@ -15,7 +15,7 @@
 /*
  * Names are worth keeping for a long stall's sake, so entries are taken back only past this many.
  */
-#define CROWDED_THREADS (NR_THREADS / 8)
+#define RECLAIM_THREADS (NR_THREADS / 8)
 
 #define for_each_watched(cpu, reader)                     \
 	for (int cpu = 0; cpu < (reader)->nr_cpus; cpu++) \
@@ -169,7 +169,7 @@ static void make_room(const struct closing *closing)
 
 	for_each_claimed(index, closing->reader)
 		claimed++;
-	if (claimed < CROWDED_THREADS)
+	if (claimed < RECLAIM_THREADS)
 		return;
 	for_each_claimed(index, closing->reader)
 		take_back(closing, index);
@@ -197,6 +197,7 @@ uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *
 		if (stats_of(&closing, cpu)->used)
 			read_stats(&closing, stats_of(&closing, cpu));
 	overflowed = read_spill(&closing);
+	keys_drop_unselected(&reader->keys);
 	allow_for_lock_timeouts(&closing, open_ns);
 	for (int cpu = 0; cpu < reader->nr_cpus; cpu++) {
 		workload->lock_timeouts += stats_of(&closing, cpu)->lock_timeouts;
@@ -205,7 +206,6 @@ uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *
 	}
 	make_room(&closing);
 
-	keys_drop_strangers(&reader->keys);
 	table_bound_unnamed(table, (double)(closing.to - closing.from), boot_ticks);
 	for (size_t i = 0; overflowed && i < table->nr_actors; i++)
 		table->actors[i].unnamed = table->unnamed;

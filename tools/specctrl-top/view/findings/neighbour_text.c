@@ -90,8 +90,7 @@ static const char *low_priority(const struct context *c)
 		return say("It has a nice value of %d, and so gets less of a CPU than its rival.",
 			   actor->priority);
 	return "Its rival has a lower nice value, or a cgroup of greater weight, and so gets more "
-	       "of "
-	       "the CPU.";
+	       "of the CPU.";
 }
 
 static const char *rps(const struct context *c)
@@ -127,8 +126,7 @@ static const char *cpu_max(const struct context *c)
 
 	if (!quota)
 		return "Its cgroup, or one above that, has a CPU quota, which could not be read: "
-		       "look "
-		       "at cpu.max, or cpu.cfs_quota_us under cgroup v1.";
+		       "look at cpu.max, or cpu.cfs_quota_us under cgroup v1.";
 	return say(
 		"%s of %s allows %ld us in every %ld, which is %.3g %s.%s",
 		quota_file(quota, SETTING_CPU_MAX), *quota->cgroup ? quota->cgroup : "/",
@@ -149,8 +147,7 @@ static const char *rt_budget(const struct context *c)
 		return "Its own SCHED_DEADLINE runtime is less than it needs; chrt -p shows it.";
 	if (!survey->rt_period_us)
 		return "kernel.sched_rt_runtime_us limits real-time threads on every CPU, so no "
-		       "move "
-		       "can help.";
+		       "move can help.";
 	return say("kernel.sched_rt_runtime_us lets real-time threads have %ld us in every %ld, on "
 		   "every CPU, so no move can help. A thread that slept for the rest would not be "
 		   "stopped.",
@@ -176,8 +173,7 @@ static const char *no_free_core(const struct context *c)
 
 	if (c->contention->machine_is_full)
 		return "The machine is full, and there it is normal to share a core and to wait "
-		       "for "
-		       "one. No move can help.";
+		       "for one. No move can help.";
 	if (cpuset_empty(&c->contention->claimed))
 		return say("No other core%s is free.", where);
 	return say("No other core%s is free. Little ran on %s, but %s.", where,
@@ -195,6 +191,8 @@ static const char *say_lack(const struct context *c)
 			       "A greater quota would take the time from others: the machine lacks "
 			       "idle CPUs where this cgroup may run." :
 			       "The quota already covers the CPUs that it may use.";
+	if (mask & BIT(CAUSE_RT_BUDGET) && c->victim && c->victim->actor.policy == POLICY_DEADLINE)
+		return "Only its owner can say how much runtime it should have.";
 	if (mask & (BIT(CAUSE_CPU_MAX) | BIT(CAUSE_RT_BUDGET)))
 		return contention->would_harm ? "A greater budget could starve ordinary threads: "
 						"the machine lacks a "
@@ -217,8 +215,7 @@ static const char *say_lack(const struct context *c)
 			say_cpus(&contention->free));
 	if (c->victim && !cpuset_meets(&c->victim->permitted, &contention->free))
 		return say("There is room on %s, but its cpuset allows only %s, and may hold more "
-			   "than "
-			   "this workload.",
+			   "than this workload.",
 			   say_cpus(&contention->free), say_cpus(&c->victim->permitted));
 	return say("There is room on %s, but no move that can be made is known to end this.",
 		   say_cpus(&contention->free));
@@ -238,8 +235,7 @@ static const struct {
 	[CAUSE_DMA_LATENCY] = { dma_latency },
 	[CAUSE_RESUME_LATENCY] = { resume_latency },
 	[CAUSE_POLL_STATE] = { .text = "The idle governor picks POLL for the sleeps that it "
-				       "expects "
-				       "to be shortest." },
+				       "expects to be shortest." },
 	[CAUSE_OWN_THREAD] = { own_thread },
 	[CAUSE_IMMOVABLE] = { immovable },
 	[CAUSE_SMALL_CPUSET] = { small_cpuset },
@@ -250,10 +246,8 @@ static const struct {
 	[CAUSE_CPU_MAX] = { cpu_max },
 	[CAUSE_RT_BUDGET] = { rt_budget },
 	[CAUSE_FAIR_SERVER] = { .text = "An ordinary thread wants the same CPU, and the kernel's "
-					"fair "
-					"server keeps it from starving. Part the two, and the "
-					"server "
-					"takes nothing." },
+					"fair server keeps it from starving. Part the two, and the "
+					"server takes nothing." },
 	[CAUSE_NO_FREE_CORE] = { no_free_core },
 	[CAUSE_NO_SAFE_FIX] = { no_safe_fix },
 };

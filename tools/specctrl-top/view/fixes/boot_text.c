@@ -138,8 +138,7 @@ static struct step_text openshift(const struct change *change)
 		say("oc label node " NODE " node-role.kubernetes.io/%s-", pool),
 		"The command gives this node a pool of its own; set NODE to its name if you run it "
 		"elsewhere. It does nothing unless the node is in the worker pool: for another, "
-		"add "
-		"the argument to that pool's PerformanceProfile or MachineConfig.",
+		"add the argument to that pool's PerformanceProfile or MachineConfig.",
 		say("once the pool's last node is back among the workers, oc delete "
 		    "machineconfig,machineconfigpool %s",
 		    pool),

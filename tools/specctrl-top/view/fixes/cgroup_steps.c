@@ -111,7 +111,8 @@ static bool is_done_by_a_later_step(const struct placements *all, const struct f
 {
 	return step + 1 < fix->steps + fix->nr_steps &&
 	       (owner->manager == MANAGER_KUBELET || owner->manager == MANAGER_PODMAN) &&
-	       cgroup_is_under(all->quotas[step[1].which].cgroup, owner->path);
+	       cgroup_is_under(all->quotas[step[1].which].cgroup, owner->path) &&
+	       is_managed(owner, all->quotas[step[1].which].cgroup);
 }
 
 struct step_text quota_step_text(const struct report *report, const struct fix *fix,

@@ -5,9 +5,6 @@
 
 #define MAX_NAMED 3
 
-/* Less than this is the kernel's own ticking over. */
-#define LEAST_BUSY 0.02
-
 static bool is_moved_by(const struct report *report, const struct fix *fix,
 			const struct actor *actor)
 {
@@ -49,7 +46,7 @@ static const char *say_other_work(const struct report *report, const struct fore
 {
 	const struct thread *thread = &report->account.cpus[forecast->busiest_cpu].thread;
 
-	if (forecast->others_busy < LEAST_BUSY)
+	if (forecast->others_busy < UNTOUCHED)
 		return "hardly anything else ran there";
 	return say("other work%s had %.0f%% of CPU %d, and may be slowed",
 		   thread->tid ? say(", mostly %s,", say_thread(thread)) : "",

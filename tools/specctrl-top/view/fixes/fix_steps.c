@@ -226,13 +226,11 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 					    step->which),
 			.lasts = "as long as the thread; CPUAffinity= does it for a unit",
 		};
-	case SETTING_PLACEMENT ... SETTING_RT_RUNTIME:
-		return neighbour_step_text(report, fix, step);
 	case SETTING_FIRMWARE_MWAIT:
 	case SETTING_FIRMWARE_C6:
 		return (struct step_text){ .undo_by_hand =
 						   "turn it off again in the firmware's setup" };
 	default:
-		return (struct step_text){};
+		return neighbour_step_text(report, fix, step);
 	}
 }

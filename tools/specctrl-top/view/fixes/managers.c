@@ -12,19 +12,34 @@ static double cpus_of(const struct cgroup_setting *s)
 	return (double)s->value / (double)s->quota->period_us;
 }
 
-static bool is_own_cgroup(const struct cgroup_setting *s)
+/* A container may make cgroups of its own, as a systemd in it does. Its manager knows none. */
+bool is_managed(const struct tenant_cgroup *owner, const char *cgroup)
 {
-	return text_is(s->cgroup, s->owner.path);
+	const char *rest = text_after(cgroup, owner->path) ?: "";
+
+	if (owner->manager == MANAGER_LIBVIRT || !owner->manager)
+		return true;
+	if (owner->manager == MANAGER_KUBELET && *rest)
+		rest = strchrnul(rest + 1, '/');
+	return !*rest || (text_is(rest, "/container") &&
+			  (owner->manager == MANAGER_PODMAN || owner->manager == MANAGER_KUBELET));
 }
 
-/* A slice has no tenant, but is a unit all the same. A user's own units have another manager. */
+/* A slice has no tenant, but is a unit all the same, if only slices lie above it. */
 static const char *unit_of(const struct cgroup_setting *s)
 {
-	const char *name = strrchr(s->cgroup, '/');
+	const char *name = NULL;
 
 	if (s->owner.manager)
-		return is_own_cgroup(s) ? s->owner.id : NULL;
-	return name && text_is(strrchr(name, '.') ?: "", ".slice") ? name + 1 : NULL;
+		return s->owner.id;
+	for (const char *rest = s->cgroup; *rest == '/';) {
+		name = rest + 1;
+		rest = strchrnul(name, '/');
+		if (rest - name <= (long)strlen(".slice") ||
+		    !text_after(rest - strlen(".slice"), ".slice"))
+			return NULL;
+	}
+	return name;
 }
 
 static const char *set_property(const char *unit, const char *name, const char *value)
@@ -119,13 +134,11 @@ static struct step_text by_kubelet(const struct cgroup_setting *s)
 	amount = say("{\"cpu\": \"%.0fm\"}", 1000 * cpus_of(s));
 	return (struct step_text){
 		say("kubectl -n %.*s patch pod %s --subresource resize -p '{\"spec\": "
-		    "{\"containers\": "
-		    "[{\"name\": \"%s\", \"resources\": {%s\"limits\": %s}}]}}'",
+		    "{\"containers\": [{\"name\": \"%s\", \"resources\": {%s\"limits\": %s}}]}}'",
 		    (int)(name - s->tenant->name), s->tenant->name, name + 1, s->tenant->container,
 		    is_guaranteed ? say("\"requests\": %s, ", amount) : "", amount),
 		.lasts = "as long as the pod, and it takes Kubernetes 1.33; for good, set "
-			 "limits.cpu "
-			 "in the pod's Deployment or other owner",
+			 "limits.cpu in the pod's Deployment or other owner",
 	};
 }
 
@@ -177,7 +190,8 @@ struct step_text managed_step(const struct cgroup_setting *setting)
 		[MANAGER_PROXMOX_LXC] = by_proxmox, [MANAGER_PROXMOX_QEMU] = by_proxmox,
 	};
 
-	if (setting->setting == SETTING_CPU_BURST || !managers[setting->owner.manager])
+	if (setting->setting == SETTING_CPU_BURST || !managers[setting->owner.manager] ||
+	    !is_managed(&setting->owner, setting->cgroup))
 		return (struct step_text){};
 	return managers[setting->owner.manager](setting);
 }

@@ -24,6 +24,9 @@ struct cgroup_setting {
 	bool is_default; /* nobody had set it, and this is to make it so again */
 };
 
+/* Whether the manager of a tenant has settings for @cgroup, which is the tenant's or below it. */
+bool is_managed(const struct tenant_cgroup *owner, const char *cgroup);
+
 /*
  * Returns a step with the command and how long it lasts; or with only what to do by hand; or an
  * empty one, if the cgroup's files are to be written directly.

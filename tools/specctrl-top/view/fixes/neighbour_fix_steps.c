@@ -134,11 +134,14 @@ static struct step_text set_rt_runtime(const struct step *step)
 	};
 }
 
+static const struct survey *survey_of(const struct report *report)
+{
+	return &report->workload->time->placements.survey;
+}
+
 struct step_text neighbour_step_text(const struct report *report, const struct fix *fix,
 				     const struct step *step)
 {
-	const struct survey *survey = &report->workload->time->placements.survey;
-
 	switch (step->setting) {
 	case SETTING_PLACEMENT:
 		return place(report, fix, step);
@@ -152,11 +155,11 @@ struct step_text neighbour_step_text(const struct report *report, const struct f
 	case SETTING_CPU_WEIGHT:
 		return quota_step_text(report, fix, step);
 	case SETTING_RPS:
-		return steer_packets(&survey->rps[step->which], fix);
+		return steer_packets(&survey_of(report)->rps[step->which], fix);
 	case SETTING_WORKQUEUES:
 		return (struct step_text){
 			say("echo %s > " WORKQUEUE_MASK, say_mask(&fix->cpus)),
-			say("echo %s > " WORKQUEUE_MASK, say_mask(&survey->workqueues)),
+			say("echo %s > " WORKQUEUE_MASK, say_mask(&survey_of(report)->workqueues)),
 			.lasts = "until a reboot",
 		};
 	case SETTING_RT_RUNTIME:

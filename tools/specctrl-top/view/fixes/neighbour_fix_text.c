@@ -89,9 +89,12 @@ static void move_neighbours(struct fix_text *text, const struct context *c)
 
 	text->text = say("%s %s.", c->fix->id == FIX_MOVE_INTERRUPT ? "Steer" : "Move",
 			 say_moves(c));
-	if (parent)
+	if (parent) {
 		text->text = say("%s The processes that %s starts from now on follow it.",
 				 text->text, parent->thread.comm);
+		text->price = say_joined(text->price, "; ",
+					 "the undo does not reach those that it starts meanwhile");
+	}
 	for_each_step(step, c->fix)
 		text->price = say_joined(text->price, "; ", say_overruled(c, step));
 	ban_from_irqbalance(text, c);
@@ -274,8 +277,7 @@ static const struct {
 	[FIX_WIDEN_CPUSET] = { { "widen-cpuset" }, set_cpuset },
 	[FIX_FULL_PCPUS] = { { "full-pcpus-only", NULL,
 			       "the pod restarts; a change of the kubelet's policy takes a drain, "
-			       "and "
-			       "the node then holds fewer pods",
+			       "and the node then holds fewer pods",
 			       .undo = "restore the pod's resources and the kubelet's "
 				       "configuration" },
 			     full_pcpus },
@@ -289,8 +291,7 @@ static const struct {
 			      allow_burst },
 	[FIX_FEWER_THREADS] = { { "fewer-threads", NULL,
 				  "a burst of work takes as long as now, but with no pauses; it "
-				  "may "
-				  "need a restart",
+				  "may need a restart",
 				  .undo = "put the old number back" },
 				fewer_threads },
 	[FIX_LEAVE_REALTIME] = { { "leave-realtime", NULL,

@@ -42,8 +42,7 @@ static const char *meaning(const struct report *report)
 		return finding_words(report->headline.finding->id)->meaning;
 	if (report->headline.topic == TOPIC_NEIGHBOURS)
 		return "Each core of most processors runs two CPUs, which share its parts. Work is "
-		       "held "
-		       "up while the other one is busy too, or while it waits for its own.";
+		       "held up while the other one is busy too, or while it waits for its own.";
 	return "On some processors, a CPU that keeps a security feature called IBRS on holds back "
 	       "the other CPU of its core, even while it is idle. This report looked for that.";
 }
@@ -74,8 +73,7 @@ static const char *without_fix(const struct report *report)
 		return "No change is known that would stop it here.";
 	if (headline->topic == TOPIC_NEIGHBOURS && headline->noisy == YES && !report->workload)
 		return "If that work matters, check or record again with --threads, which names "
-		       "each "
-		       "thread's neighbours and gives a fix.";
+		       "each thread's neighbours and gives a fix.";
 	if (headline->topic == TOPIC_IBRS ? report->verdict == VERDICT_UNKNOWN :
 					    headline->noisy == UNKNOWN)
 		return "Change nothing yet. Supply what could not be seen, which is listed below, "

@@ -2,6 +2,7 @@
 #include "view/report/history_text.h"
 
 #include "view/words/actor_text.h"
+#include "view/words/tenant_text.h"
 #include "view/words/gap_text.h"
 #include "view/words/say_time.h"
 
@@ -52,11 +53,18 @@ static const char *say_peak(const struct episode *episode, const char *up_to)
 		   say_percentage(peak->share));
 }
 
+static const char *say_victim(const struct actor *victim)
+{
+	if (victim->kind == ACTOR_OTHER)
+		return say_tenant(&victim->tenant);
+	return victim->kind ? say_actor(victim) : "The workload";
+}
+
 static const char *say_incident(const struct episode *episode)
 {
 	const struct incident *incident = &episode->incident;
 	enum figure figure = finding_kinds[incident->kind].figure;
-	const char *who = incident->victim.kind ? say_actor(&incident->victim) : "The workload";
+	const char *who = say_victim(&incident->victim);
 	const char *share = say_percentage(episode->peak.share);
 	const char *text;
 
@@ -118,8 +126,8 @@ static const char *history_worst_text(const struct history *history, enum series
 		   say_peak(worst, ""));
 }
 
-/* Returns "2 stretches of 14m in all", or NULL if they are none or fill the run. */
-static const char *say_stretches(const struct history *history, enum verdict verdict)
+/* Returns "14m of the 2h, in 2 episodes", or NULL if they are none or fill the run. */
+static const char *say_episodes(const struct history *history, enum verdict verdict)
 {
 	double ns = 0;
 	int count = 0;
@@ -133,14 +141,14 @@ static const char *say_stretches(const struct history *history, enum verdict ver
 	if (!count || ns > 0.99 * history_ns(history))
 		return NULL;
 	return say("%s of the %s, in %s", say_duration(ns), say_duration(history_ns(history)),
-		   count == 1 ? "one stretch" : say("%d stretches", count));
+		   count == 1 ? "one episode" : say("%d episodes", count));
 }
 
 const char *history_summary(const struct report *report)
 {
 	const struct history *history = report->history;
-	const char *affected = say_stretches(history, VERDICT_AFFECTED);
-	const char *at_risk = say_stretches(history, VERDICT_AT_RISK);
+	const char *affected = say_episodes(history, VERDICT_AFFECTED);
+	const char *at_risk = say_episodes(history, VERDICT_AT_RISK);
 	bool several = report->nr_findings > 1 && report->findings[1]->verdict == VERDICT_AFFECTED;
 
 	if (affected)

@@ -269,6 +269,7 @@ static const struct {
 	{ "no-bpf", no_bpf, variables_are_moot },
 	{ "own-tracer", own_tracer },
 	{ "no-thread-tracer", workload_untraced_text },
+	{ "threads-unrecorded", workload_narrowed_text },
 	{ "lost-waits", workload_lost_waits_text },
 	{ "no-sleep-tracer", sleeps_untraced_text },
 	{ "lost-sleeps", sleeps_lost_text },

@@ -170,8 +170,7 @@ const char *saved_polling_note(const struct report *report)
 	    (!machine_smt_active(machine) && machine->threads_per_core < 2))
 		return NULL;
 	return "idle=poll makes an idle CPU spin, which takes a part of the core from a thread on "
-	       "its "
-	       "sibling, on any processor.";
+	       "its sibling, on any processor.";
 }
 
 const char *saved_split_cores_note(const struct report *report)

@@ -2,6 +2,7 @@
 /* A workload for people, in a sentence or two. */
 #include <inttypes.h>
 
+#include "model/selectors.h"
 #include "view/words/actor_text.h"
 #include "view/words/sleeps_text.h"
 #include "view/report/history_text.h"
@@ -52,7 +53,7 @@ static const char *say_interrupted(const struct report *report, const struct thr
 static const char *say_harm(const struct report *report, const struct thread_group *thread)
 {
 	const struct span *ns = thread->sums.ns;
-	double most_ns = crowded_ns(thread);
+	double most_ns = contended_ns(thread);
 	bool stalled = ns[FIGURE_LONGEST_STALL].min >= report->stall_ns;
 	bool by_share = most_ns >= NOISY * ns[FIGURE_RAN].max;
 	const char *text;
@@ -74,17 +75,32 @@ static const char *say_harm(const struct report *report, const struct thread_gro
 	return say("%s. Its longest stall was %s", text, say_length(ns[FIGURE_LONGEST_STALL].min));
 }
 
+/* The fixes are for threads, or for a whole workload, so a tenant must be made that. */
+static const char *say_tenant_hint(const struct report *report)
+{
+	const struct workload_report *workload = report->workload;
+	const struct actor *victim = workload->incident ? &workload->incident->incident.victim :
+							  workload->worst->actor;
+
+	if (workload->incident ? victim->kind != ACTOR_OTHER : !workload->worst->is_tenant)
+		return "";
+	return say(" No one thread of it stands out; for its fixes, ask with --%s %s.",
+		   selector_option(&(struct cgroup_selector){ victim->tenant.kind }),
+		   say_quoted(victim->tenant.name));
+}
+
 static const char *say_worst(const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
-	size_t more = workload->nr_crowded - !!workload->nr_crowded;
+	size_t more = workload->nr_contended - !!workload->nr_contended;
 
-	return say("%s.%s",
+	return say("%s.%s%s",
 		   workload->incident ? history_incident_text(report->history, workload->incident) :
 					say_harm(report, workload->worst),
 		   more ? say(" %zu more thread%s shared or waited too.", more,
 			      more == 1 ? "" : "s") :
-			  "");
+			  "",
+		   say_tenant_hint(report));
 }
 
 static const char *say_longest_stall(const struct report *report)
@@ -181,6 +197,14 @@ const char *workload_untraced_text(const struct report *report)
 		   "busiest thread is named, and a short-lived process may be missed: %s.",
 		   untraced_hint(report->workload->time->untraced,
 				 report->workload->time->refusal));
+}
+
+const char *workload_narrowed_text(const struct report *report)
+{
+	if (!report->workload || !*report->workload->time->narrowed_from)
+		return NULL;
+	return say("The recording followed only %s, so it may lack threads of %s.",
+		   report->workload->time->narrowed_from, report->workload->time->name);
 }
 
 const char *workload_lost_waits_text(const struct report *report)

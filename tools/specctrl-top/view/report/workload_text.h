@@ -14,5 +14,6 @@ const char *workload_text(const struct report *report);
 /* What could not be seen of it. These return NULL where nothing is missing. */
 const char *workload_untraced_text(const struct report *report);
 const char *workload_lost_waits_text(const struct report *report);
+const char *workload_narrowed_text(const struct report *report);
 
 #endif

@@ -37,9 +37,9 @@ static void print_paragraph(struct reader *reader, enum paragraph_style style, c
 		printer->label = "Also";
 	}
 	do {
-		size_t length = text_fit(text, room);
+		size_t length = text_fit(text, room - MAX((int)strlen(label) + 1 - LABEL_WIDTH, 0));
 
-		fprintf(printer->out, "%-*s%.*s\n", LABEL_WIDTH, label, (int)length, text);
+		fprintf(printer->out, "%-*s %.*s\n", LABEL_WIDTH - 1, label, (int)length, text);
 		text += length + strspn(text + length, " ");
 		label = "";
 	} while (*text);

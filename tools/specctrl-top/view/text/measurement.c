@@ -112,8 +112,7 @@ static const char *say_no_difference(const struct measurement *measurement)
 
 	if (result->never_varied)
 		return say("%s. Every round gave %s%.10g, so this rules out only a change that is "
-			   "large "
-			   "enough to show in that figure.",
+			   "large enough to show in that figure.",
 			   text, mean->rise ? "a rise of " : "", mean->rise ?: mean->value);
 	/* Rounding down would claim too much. */
 	return say("%s. This rules out that %s changes it by more than %.1f%%%s.", text,

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "run/stretch.h"
+#include "run/time_range.h"
 
 #include <stdlib.h>
 
@@ -41,7 +41,7 @@ static bool comes_daily(const struct time_option *time)
 	return recurs(time) && !time->month && !time->weekday;
 }
 
-bool stretch_needs_rewind(const struct options *options)
+bool time_range_needs_rewind(const struct options *options)
 {
 	return options->from.kind > TIME_SINCE_START || options->to.kind > TIME_SINCE_START;
 }
@@ -216,7 +216,7 @@ static const char *say_choices(const struct search *search, const struct time_op
 	return first ? say("%s, or one of %zu before those", text, first) : text;
 }
 
-void stretch_reject_empty(const char *path, uint64_t start_wall_ns, double length_ns)
+void time_range_reject_empty(const char *path, uint64_t start_wall_ns, double length_ns)
 {
 	fail(EX_USAGE,
 	     "%s has no interval between --from and --to: it begins at %s, and lasts for %s", path,
@@ -233,8 +233,8 @@ static __noreturn void reject_none(struct search *search, const struct options *
 		fail(EX_USAGE, "--from must come before --to%s; the other way round they are %s",
 		     comes_daily(to) ? ", and over 12 hours across midnight need dates" : "",
 		     say_choices(search, to, from));
-	stretch_reject_empty(options->operands[0], search->clocks[0].from_wall_ns,
-			     search->length_ns);
+	time_range_reject_empty(options->operands[0], search->clocks[0].from_wall_ns,
+				search->length_ns);
 }
 
 /* We print offsets to a tenth of a second, and the time of day to the second or the millisecond. */
@@ -245,21 +245,21 @@ static double slack_of(const struct time_option *time)
 	return time->has_fraction ? NSEC_PER_MSEC : NSEC_PER_SEC;
 }
 
-struct stretch stretch_choose(struct recording *recording, const struct options *options)
+struct time_range time_range_choose(struct recording *recording, const struct options *options)
 {
 	const struct time_option *from = &options->from, *to = &options->to;
-	struct stretch stretch = { from->kind ? from->ns : -INFINITY, to->kind ? to->ns : INFINITY,
-				   slack_of(from), slack_of(to) };
+	struct time_range range = { from->kind ? from->ns : -INFINITY, to->kind ? to->ns : INFINITY,
+				    slack_of(from), slack_of(to) };
 	struct search search = {};
 
-	if (!stretch_needs_rewind(options)) {
-		if (stretch.from_ns >= stretch.to_ns)
+	if (!time_range_needs_rewind(options)) {
+		if (range.from_ns >= range.to_ns)
 			fail(EX_USAGE, "--from must come before --to");
-		return stretch;
+		return range;
 	}
 	search.clocks = recording_clocks(recording, &search.nr_clocks);
 	if (!search.nr_clocks)
-		return stretch;
+		return range;
 	search.length_ns = search.clocks[search.nr_clocks - 1].to_ns;
 
 	list_choices(&search, from, to);
@@ -268,8 +268,8 @@ struct stretch stretch_choose(struct recording *recording, const struct options 
 	if (search.nr_choices > 1)
 		fail(EX_USAGE, "that time comes %zu times in %s; choose %s", search.nr_choices,
 		     options->operands[0], say_choices(&search, from, to));
-	stretch.from_ns = search.choices->from_ns;
-	stretch.to_ns = search.choices->to_ns;
+	range.from_ns = search.choices->from_ns;
+	range.to_ns = search.choices->to_ns;
 	free(search.choices);
-	return stretch;
+	return range;
 }
