@@ -107,7 +107,6 @@ static __always_inline void read_cgroups(struct thread_name *name, struct task_s
 	for (int i = 0; i < NR_CGROUP_IDS; i++) {
 		struct cgroup *cgroup;
 
-		name->cgroups[i] = 0;
 		if (selection.hierarchies[i] == NO_HIERARCHY)
 			continue;
 		cgroup = cgroup_in((void *)set, selection.hierarchies[i]);
@@ -137,6 +136,8 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	__u32 kernel_tid = BPF_CORE_READ(task, pid);
 	__u64 flags = BPF_CORE_READ(task, atomic_flags);
 
+	/* The verifiers of RHEL 8 and Ubuntu 5.15 let nothing unwritten be copied, not even padding. */
+	__builtin_memset(name, 0, sizeof(*name));
 	name->ssbd = flags >> PFA_SPEC_SSB_DISABLE & 1;
 	name->ssbd_forced = flags >> PFA_SPEC_SSB_FORCE_DISABLE & 1;
 	name->is_kthread = !!(BPF_CORE_READ(task, flags) & PF_KTHREAD);
@@ -150,8 +151,6 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	name->parent = local_id(BPF_CORE_READ(leader, real_parent, group_leader));
 	name->born = start_time_of(task);
 
-	name->comm = (union comm){};
-	name->process_comm = (union comm){};
 	if (new_comm)
 		bpf_probe_read_kernel_str(&name->comm, sizeof(name->comm), new_comm);
 	else

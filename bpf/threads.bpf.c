@@ -364,13 +364,13 @@ static __always_inline __u32 idle_key(const struct traced_cpu *cpu, __u32 state)
  */
 static __always_inline __u64 time_of_idle_event(const struct event *event)
 {
-	__u64 number = event->number;
+	struct idle_slot *slot = element(&idle_slots, 0);
 	__u32 last_seq = event->cpu->idle_seq;
-	struct idle_slot *slot;
+	__u64 number = event->number;
 
+	/* An older verifier must see the bound on the very register that is added. */
 	barrier_var(number);
-	slot = number < nr_idle_slots ? element(&idle_slots, 0) : NULL;
-	if (!slot)
+	if (!slot || number >= nr_idle_slots)
 		return bpf_ktime_get_ns();
 	slot += number;
 	event->cpu->idle_seq = slot->seq;
