@@ -2,7 +2,7 @@
 # The entry point for everything; `make help` lists the targets. Kbuild builds the modules.
 
 # dkms.conf, debian/changelog and contrib/specctrl.spec repeat it, and a test compares them.
-VERSION := 0.1.0
+VERSION := 0.2.0
 O := build
 KDIR ?= /lib/modules/$(shell uname -r)/build
 

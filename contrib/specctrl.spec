@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 Name:           specctrl
-Version:        0.1.0
+Version:        0.2.0
 Release:        1%{?dist}
 Summary:        Shows when an idle SMT sibling holds IBRS and slows a core
 License:        GPL-2.0-only

@@ -263,13 +263,25 @@ def test_the_static_binary_reads_archives_with_no_library_at_hand(elsewhere, suf
     assert list(parse(report)["cpus"]) == [0, 1, 2, 3]
 
 
-def test_rpmbuild_accepts_the_spec(tmp_path):
+def test_the_rpm_packages(tmp_path, debian, release):
+    """rpm cannot see what apt has installed, so it is told not to check dependencies."""
     make("rpm", f"O={tmp_path}")
+    for name in "specctrl-top", "specctrl-dkms":
+        shutil.copy(*tmp_path.glob(f"rpm/RPMS/*/{name}-[0-9]*.rpm"), debian / "tmp")
+    inside(debian, """apt-get update; apt-get install -y --no-install-recommends rpm dkms \\
+                          libarchive13 libbpf1 libinih1 libjson-c5 libncursesw6
+                      rpm --install --force-debian --nodeps /tmp/*.rpm
+                      rpm --verify --nodeps specctrl-top specctrl-dkms""")
 
-    def contents(name):
-        package, = tmp_path.glob(f"rpm/RPMS/*/{name}-[0-9]*.rpm")
-        listing = output("rpm", "--dbpath", tmp_path / "database", "-qlp", package)
-        return {Path(line).name.removesuffix(".gz") for line in listing.split()}
+    assert f"{release}, x86_64: installed" in inside(debian, "dkms status specctrl")
+    listing = inside(debian, "rpm --query --list specctrl-top")
+    assert {"specctrl-top.8", "specctrl-export.service", "install.rst"} <= {
+        Path(path).name.removesuffix(".gz") for path in listing.split()}
+    with affected_guest() as guest:
+        chroot = enter(guest, debian)
+        provide(guest, "specctrl-top", f"{chroot} /usr/bin/specctrl-top")
+        provide(guest, "modprobe", f"{chroot} /sbin/modprobe")
+        diagnose_and_cure(guest)
 
-    assert {"specctrl-top.8", "specctrl-export.service", "install.rst"} <= contents("specctrl-top")
-    assert {"dkms.conf", "Kbuild", "compat.h", "enter.c"} <= contents("specctrl-dkms")
+    inside(debian, "rpm --erase --force-debian specctrl-top specctrl-dkms")
+    assert not inside(debian, r"find /etc /usr /var/lib/dkms -name '*specctrl*' -o -name '*.ko'")
