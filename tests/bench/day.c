@@ -152,8 +152,8 @@ static void run_threads(struct sample *sample, struct actor *threads)
 
 	workload_free(sample->workload);
 	sample->workload = must_calloc(1, sizeof(*sample->workload));
-	*sample->workload = (struct workload_time){ "--threads", true, .has_stalls = true,
-						    .nr_threads = nr_threads };
+	*sample->workload = (struct workload_time){ "--threads", .is_everything = true,
+						    .has_stalls = true, .nr_threads = nr_threads };
 	table = &sample->workload->times;
 	table->allowed = sample->machine.present;
 	for (int i = 0; i < nr_threads; i++) {

@@ -107,8 +107,9 @@ def test_like_cores_are_described_by_the_worst(whole):
 
 @pytest.mark.parametrize("comm, movable", [
     ("dd", True), ("kworker/3:1", False), ("ktimers/3", False), ("rcuc/3", False)])
-def test_taskset_is_offered_only_for_a_thread_that_can_move(whole, comm, movable):
+def test_a_move_is_advised_only_for_a_thread_that_can_move(whole, comm, movable):
     recording = Recording().run(1, {2: Load(busy=1), 3: Load(busy=1, kernel=1, comm=comm)},
                                 others=Load(state="C6"))
     fix = whole(recording)["findings"][0]["fixes"][0]
-    assert (fix["id"], fix["command"]) == ("move-work", "taskset -pc 0-1 812" if movable else None)
+    assert (fix["id"], fix["command"]) == ("move-work", None)
+    assert fix["text"].startswith(f"Move {comm}") == movable

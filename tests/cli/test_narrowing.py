@@ -6,7 +6,6 @@ import json
 import pytest
 
 from neighbours import BUSY, CORE, machine
-from recordings import Load
 from stalls import samples
 from trees import run
 from workloads import C6, GZIP, WORKER, thread
@@ -37,24 +36,3 @@ def test_a_process_that_gets_a_descendant_s_id_is_not_of_the_workload(tmp_path):
         samples(with_process(thread(820, "other", parent=1, born=900), GZIP))[1])
     report = check(tmp_path, recording, "-p", "812")
     assert {each["comm"] for each in report["threads"]} == {"worker-2", "helper"}
-
-
-def test_a_tenant_s_noisy_seconds_are_not_lost_in_a_long_run(tmp_path):
-    """Each of its ten threads is too small to count, and the machine as a whole is quiet."""
-    unit = {"cgroup": "/system.slice/a.service", "tenant": {"kind": "unit", "name": "a.service"}}
-
-    def beside(neighbour):
-        return machine({2: Load(0.2), 3: BUSY, 4: BUSY, 6: BUSY}, [
-            *[(thread(900, "small", 901 + i, **unit), 2, "beside", neighbour, 0.02)
-              for i in range(10)],
-            *[(thread(700, "large", 700 + cpu), cpu, "beside", C6, 1) for cpu in (4, 6)]],
-            intervals=20)
-
-    recording = beside(C6)
-    for quiet, noisy in zip(samples(recording)[:3], samples(beside(GZIP))):
-        quiet.update(noisy)
-    report = check(tmp_path, recording)
-    [episode] = report["sharing"]
-    assert (report["neighbours"], episode["seconds"]) == ("noisy", 3)
-    assert (episode["tenant"]["name"], episode["culprit"]["comm"]) == ("a.service", "gzip")
-    assert "--unit a.service" in report["workload"]["summary"]

@@ -55,7 +55,7 @@ enum setting {
 	SETTING_REGISTER,
 
 	SETTING_DMA_LATENCY, /* its owners must ask for @value or more */
-	SETTING_AFFINITY,    /* of thread @which, to the fix's CPUs */
+	SETTING_AFFINITY,    /* of thread @which; it was not tried, and so has no command */
 
 	/* These are for a workload's neighbours. Here @which is an index in its placements. */
 	SETTING_PLACEMENT, /* to CPU @value, or with ANY_CPU to those of the fix's that it has */

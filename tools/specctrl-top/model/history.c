@@ -169,12 +169,24 @@ static bool victim_has_another(const struct history *history, const struct episo
 	return false;
 }
 
+static enum series most_frequent_series(const struct history *history)
+{
+	int lead = 0;
+
+	for_each_episode(episode, history)
+		if (episode->incident.lost_ns)
+			lead += episode->series == SERIES_SHARED ? 1 : -1;
+	return lead >= 0 ? SERIES_SHARED : SERIES_WAITED;
+}
+
+/* On a busy machine sharing goes on for hours, and would leave no room for any stall. */
 static void drop_least_incident(struct history *history)
 {
 	const struct episode *least = NULL, *least_spare = NULL;
+	enum series series = most_frequent_series(history);
 
 	for_each_episode(episode, history) {
-		double ns = episode->incident.lost_ns;
+		double ns = episode->series == series ? episode->incident.lost_ns : 0;
 
 		if (ns && (!least || ns < least->incident.lost_ns))
 			least = episode;

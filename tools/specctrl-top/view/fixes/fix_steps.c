@@ -219,13 +219,7 @@ struct step_text step_text(const struct report *report, const struct fix *fix,
 	case SETTING_DMA_LATENCY:
 		return dma_step_text(report, fix, step);
 	case SETTING_AFFINITY:
-		return (struct step_text){
-			say("taskset -pc %s %d", say_list(&fix->cpus), step->which),
-			.undo_by_hand = say("taskset -pc LIST %d, with the list that the command "
-					    "printed first",
-					    step->which),
-			.lasts = "as long as the thread; CPUAffinity= does it for a unit",
-		};
+		return (struct step_text){ .undo_by_hand = "move it back" };
 	case SETTING_FIRMWARE_MWAIT:
 	case SETTING_FIRMWARE_C6:
 		return (struct step_text){ .undo_by_hand =

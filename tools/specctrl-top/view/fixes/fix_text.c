@@ -84,6 +84,17 @@ static void online_sibling(struct fix_text *text, const struct context *c)
 				       "SMT is on again for that core");
 }
 
+/* Only the trial can tell where a thread may go, and that takes a workload. */
+static const char *say_where_to(const struct context *c)
+{
+	int pid = report_victim(c->report, c->finding->victim)->pid;
+
+	if (c->report->workload && !c->report->seeks_victims)
+		return "The finding about its busy sibling says where it can safely go.";
+	return say("To learn where it can safely go, name the victim: specctrl-top check -p %s.",
+		   pid ? say("%d", pid) : "PID");
+}
+
 static void move_work(struct fix_text *text, const struct context *c)
 {
 	const struct cpu_time *sibling = &c->report->account.cpus[c->finding->sibling];
@@ -99,9 +110,11 @@ static void move_work(struct fix_text *text, const struct context *c)
 			.undo = "steer them back",
 		};
 	else if (c->finding->id == FINDING_GUEST_IBRS)
-		text->text = say("Move vCPU %d of pid %d to another core.", vcpu->id, vcpu->pid);
+		text->text = say("Move vCPU %d of pid %d to another core. %s", vcpu->id, vcpu->pid,
+				 say_where_to(c));
 	else
-		text->text = say("Move %s to another core.", sibling->thread.comm);
+		text->text = say("Move %s to another core. %s", sibling->thread.comm,
+				 say_where_to(c));
 }
 
 static void whole_cores(struct fix_text *text, const struct context *c)

@@ -166,12 +166,14 @@ static double gravity(const struct episode *episode)
 	return episode->incident.lost_ns ?: length_ns(episode);
 }
 
+/* Hours of sharing must not crowd out a stall, so each is ranked among its own kind. */
 static bool is_told(const struct history *history, const struct episode *episode, int most)
 {
 	int graver = 0;
 
 	for_each_episode(other, history)
 		graver += other->verdict == episode->verdict &&
+			  (episode->verdict != VERDICT_CLEAR || other->series == episode->series) &&
 			  (gravity(other) > gravity(episode) ||
 			   (gravity(other) == gravity(episode) && other < episode));
 	return graver < most;
@@ -266,7 +268,7 @@ void explain_history(const struct history *history, int most, struct reader *rea
 	}
 	if (left_out)
 		explain_paragraph(reader, PARAGRAPH_TEXT, "More",
-				  say("%ld shorter stretches and later changes are left out here; "
+				  say("%ld shorter episodes and later changes are left out here; "
 				      "--json lists more.",
 				      left_out));
 }

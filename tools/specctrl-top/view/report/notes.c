@@ -21,7 +21,7 @@ static const char *busy_sibling(const struct report *report)
 {
 	const char *text;
 
-	if (report->workload && !report->seeks_victims)
+	if (report->workload && (!report->seeks_victims || report->workload->nr_victims))
 		return sharing_has_a_cost(report);
 	text = busy_siblings_text(report);
 	return text ? say("%s That can slow both; -p PID or --threads names a thread's neighbours.",

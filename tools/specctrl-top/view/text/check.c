@@ -71,7 +71,9 @@ static void print_verdict(const struct report *report, struct reader *reader)
 static void print_threads(const struct report *report, struct printer *printer)
 {
 	const struct workload_report *workload = report->workload;
-	int pid = workload->nr_victims ? workload->processes.list->actor->thread.pid : 0;
+	const struct thread_group *worst = workload->nr_contended ? workload->worst :
+								    workload->processes.list;
+	int pid = workload->nr_victims ? worst->actor->thread.pid : 0;
 
 	hurts_print_table(report, printer->out);
 	if (workload->time->is_everything)
@@ -86,6 +88,12 @@ static void print_threads(const struct report *report, struct printer *printer)
 			  say("For a victim's fix, name it: specctrl-top check -p %d", pid));
 }
 
+static void print_history(const struct report *report, struct printer *printer)
+{
+	fputc('\n', printer->out);
+	explain_history(report->history, MAX_EPISODES_TOLD, &printer->reader);
+}
+
 void check_print(const struct report *report, FILE *out, int width)
 {
 	struct printer printer = {
@@ -96,17 +104,19 @@ void check_print(const struct report *report, FILE *out, int width)
 		report->reason.id == REASON_FINDING && !report->workload,
 		report->workload ? "Finding" : "Also",
 	};
+	/* Whoever opens a flight recording wants to know what happened when, and then to select it. */
+	bool history_leads = report->history && report->history->start_moves;
 
 	print_verdict(report, &printer.reader);
+	if (history_leads)
+		print_history(report, &printer);
 	if (report->workload)
 		print_threads(report, &printer);
 	for (size_t i = 0; i < report->nr_findings; i++)
 		explain_finding(report, report->headline.findings[i], &printer.reader);
 	sleeps_print(report, out, width);
-	if (report->history) {
-		fputc('\n', out);
-		explain_history(report->history, MAX_EPISODES_TOLD, &printer.reader);
-	}
+	if (report->history && !history_leads)
+		print_history(report, &printer);
 	if (next_note(report, &(struct note){}))
 		fputc('\n', out);
 	for (struct note note = {}; next_note(report, &note);)

@@ -30,6 +30,24 @@ static const char *say_process(const struct actor *actor, const char *more)
 		   say_joined(say_joined(id, ", ", say_tenant_of(actor)), ", ", more));
 }
 
+/* The path of a pod's cgroup would fill two lines, and the finding's cause has it. */
+static const char *say_quota(const struct actor *quota)
+{
+	static const char *const owners[NR_TENANT_KINDS] = {
+		[TENANT_POD] = "its pod's quota",
+		[TENANT_CONTAINER] = "its container's quota",
+		[TENANT_VM] = "its VM's quota",
+	};
+	struct tenant_cgroup owner;
+
+	if (say_tenant_of(quota))
+		return say("the quota of %s", say_tenant_of(quota));
+	tenant_cgroup_parse(&owner, quota->cgroup);
+	if (owners[owner.tenant.kind])
+		return owners[owner.tenant.kind];
+	return *quota->cgroup ? say("the quota of %s", quota->cgroup) : "a cgroup's quota";
+}
+
 static const char *say_actor_with(const struct actor *actor, const char *more)
 {
 	const char *ibrs = actor->ibrs == YES ? " with IBRS" : "";
@@ -53,9 +71,7 @@ static const char *say_actor_with(const struct actor *actor, const char *more)
 	case ACTOR_IDLE_THREAD:
 		return "entering or leaving idle";
 	case ACTOR_QUOTA:
-		if (say_tenant_of(actor))
-			return say("the quota of %s", say_tenant_of(actor));
-		return *actor->cgroup ? say("the quota of %s", actor->cgroup) : "a cgroup's quota";
+		return say_quota(actor);
 	case ACTOR_RT_BUDGET:
 		return "the real-time budget";
 	case ACTOR_FAIR_SERVER:
