@@ -36,13 +36,14 @@ ARMS = {
     "perf sched record": "perf sched record -q --no-buildid -o {tmp}/perf.data -- {command}",
 }
 
-ROUNDS = 15
-REQUESTS = 50000
+ROUNDS = 20
 REDIS = ("taskset -c 1 redis-server --port 0 --save '' --unixsocket {tmp}/redis --dir {tmp} "
          ">/dev/null & trap 'kill $!' EXIT; until [ -S {tmp}/redis ]; do kill -0 $!; sleep 0.1; done; "
          "echo ready; read -r _")
-# With one request at a time, each has both CPUs sleep and wake, which is the worst case.
-CLIENTS = {"1 client": f"-c 1 -n {REQUESTS}", "50 clients": f"-c 50 -n {4 * REQUESTS}"}
+# The client's CPU, the number of clients, and of requests. One request at a time is the worst case:
+# each takes two switches on one CPU, or has two CPUs sleep and wake.
+LOADS = {"1 client on its CPU": (1, 1, 25000), "1 on another": (0, 1, 5000),
+         "50 on another": (0, 50, 30000)}
 
 
 def _count(guest: Guest, arm: str, command: str, key: str) -> int:
@@ -68,10 +69,10 @@ def measure_instructions() -> Table:
 
 
 def _rates(arm: str, folder: str) -> list[float]:
-    """Requests a second, for each number of clients. Only this command sees tracefs mounted."""
+    """Requests a second, for each load. Only this command sees tracefs mounted."""
     Path(folder, "load").write_text("".join(
-        f"taskset -c 0 redis-benchmark -s {folder}/redis -t get --csv {options}\n"
-        for options in CLIENTS.values()))
+        f"taskset -c {cpu} redis-benchmark -s {folder}/redis -t get --csv -c {clients} -n {count}\n"
+        for cpu, clients, count in LOADS.values()))
     script = ARMS[arm].format(command=f"sh {folder}/load", tool=TOOL, tmp=folder, interval=1,
                               emptybpf=BUILD / "rig/emptybpf", pause="CONT")
     result = subprocess.run(
@@ -92,7 +93,7 @@ def _slowdown(rates: list[float], bare: list[float]) -> str:
 
 def measure_redis() -> Table:
     table = Table(f"The time that a Redis GET takes longer, on this machine, in {ROUNDS} rounds",
-                  list(CLIENTS))
+                  list(LOADS))
     arms = [*ARMS, "nothing, again"]
     rounds: dict[str, list[list[float]]] = {arm: [] for arm in arms}
     with tempfile.TemporaryDirectory(prefix="specctrl-bench-") as folder, \

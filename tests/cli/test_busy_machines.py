@@ -53,3 +53,16 @@ def test_a_flight_recording_opens_with_its_one_stall_among_much_sharing(tmp_path
     recording.lines[0]["specctrl"]["flight"] = True
     text = run("check", recording.write(tmp_path / "flight")).stdout
     assert "logship (pid 902), and stalled for up to 100 ms" in text[:text.index("\nVictim ")]
+
+
+def test_the_answer_about_a_workload_has_its_finding_and_its_culprit(tmp_path):
+    answer = check(tmp_path, stalling(BURST))["answer"]
+    assert (answer["finding"], answer["cpu"], answer["culprit"]["comm"]) == (0, 2, "logship")
+
+
+def test_a_victim_that_is_also_a_culprit_is_not_its_own_neighbour(tmp_path):
+    first, second = thread(300, "worker"), thread(400, "helper")
+    report = check(tmp_path, machine({2: BUSY}, [
+        (first, 2, "beside", C6, 0.4), (first, 2, "waited", GZIP, 0.6),
+        (second, 2, "beside", C6, 0.1), (second, 2, "waited", first, 0.3)], EVERYTHING))
+    assert "own-thread" not in [cause["id"] for cause in report["findings"][0]["causes"]]

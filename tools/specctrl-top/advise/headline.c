@@ -104,8 +104,8 @@ static struct headline about_cpus(const struct report *report)
 static struct headline about_workload(const struct report *report)
 {
 	const struct workload_report *workload = report->workload;
-	struct headline headline = { TOPIC_NEIGHBOURS, workload->noisy, first_of_neighbours(report),
-				     .cpu = -1 };
+	struct headline headline = { TOPIC_NEIGHBOURS, workload->noisy,
+				     .finding = first_of_neighbours(report), .cpu = -1 };
 	const struct finding *finding = headline.finding;
 	const struct thread_group *worst = finding ? finding->contention.worst : workload->worst;
 

@@ -84,14 +84,17 @@ static bool is_waiting(const struct layout *layout)
 	return layout->finding->id == FINDING_RUN_QUEUE || layout->finding->id == FINDING_STALL;
 }
 
-/* Where nothing tells whom it waited for, that is its own kind if they left little other work. */
+/*
+ * The worst victim may be the culprit of another, but is not its own. Where nothing tells whom it
+ * waited for, that is its own kind if they left little other work.
+ */
 static bool is_own_thread(const struct layout *layout)
 {
 	const struct workload_report *workload = layout->report->workload;
 	int cpu = layout->finding->victim;
 
 	for_each_load(load, layout)
-		if (load->is_culprit && load_is_own(layout, load))
+		if (load->is_culprit && load != layout->loads && load_is_own(layout, load))
 			return true;
 	return layout->finding->id == FINDING_RUN_QUEUE && !workload->time->has_stalls &&
 	       workload->nr_threads > 1 && !workload->time->is_everything &&
