@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: GPL-2.0-only
 # Runs the exporter on each node, and gives `kubectl exec` a place to run check. The image is built
-# from the Containerfile beside this file. See tenants.rst.
+# from the Containerfile beside this file. See kubernetes.rst.
 apiVersion: v1
 kind: Namespace
 metadata:

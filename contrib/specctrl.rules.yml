@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-# Alerts on what `specctrl-top export` writes. Documentation/fleet.rst describes the series.
+# Alerts on what `specctrl-top export` writes. Documentation/reference/service.rst describes the series.
 groups:
   - name: specctrl
     rules:

@@ -14,12 +14,12 @@ DEPMOD ?= PATH="$$PATH:/usr/sbin:/sbin" depmod
 
 man: $(O)/specctrl-top.8 ## build the man page
 
-$(O)/specctrl-top.8: Documentation/specctrl-top.rst
+$(O)/specctrl-top.8: Documentation/reference/specctrl-top.rst
 	$(call say,MAN)
 	$(Q)$(RST2MAN) --halt=warning $< $@
 
 DOCUMENTS := $(patsubst Documentation/%,%,$(filter-out %/specctrl-top.rst, \
-	$(wildcard $(addprefix Documentation/,*.rst images/* ABI/testing/*))))
+	$(wildcard $(addprefix Documentation/,*.rst reference/*.rst images/* ABI/testing/*))))
 
 # $(call each-file,ACTION) calls ACTION with the mode, source and place of all that is installed.
 define each-file

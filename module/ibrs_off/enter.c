@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Only this file touches the mitigation. Documentation/ibrs-off.rst gives the rules that it
+ * Only this file touches the mitigation. Documentation/reference/modules.rst gives the rules that it
  * keeps, and tests/vm/test_ibrs_off_object.py holds the built object to them.
  */
 #include <linux/delay.h>

@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-2.0-only
-"""What specctrl costs, beside other tools; see Documentation/figures.rst."""
+"""What specctrl costs, beside other tools; see Documentation/reference/figures.rst."""
 
 from dataclasses import dataclass, field
 

@@ -38,8 +38,8 @@ ARMS = {
 
 ROUNDS = 20
 REDIS = ("taskset -c 1 redis-server --port 0 --save '' --unixsocket {tmp}/redis --dir {tmp} "
-         ">/dev/null & trap 'kill $!' EXIT; until [ -S {tmp}/redis ]; do kill -0 $!; sleep 0.1; done; "
-         "echo ready; read -r _")
+         ">/dev/null & trap 'kill $!' EXIT; "
+         "until [ -S {tmp}/redis ]; do kill -0 $!; sleep 0.1; done; echo ready; read -r _")
 # The client's CPU, the number of clients, and of requests. One request at a time is the worst case:
 # each takes two switches on one CPU, or has two CPUs sleep and wake.
 LOADS = {"1 client on its CPU": (1, 1, 25000), "1 on another": (0, 1, 5000),
@@ -57,7 +57,8 @@ def _count(guest: Guest, arm: str, command: str, key: str) -> int:
 def measure_instructions() -> Table:
     table = Table("Instructions added, with the sibling online (emulated)",
                   ["a timed sleep", "a switch and wake-up"])
-    with Guest(cpu="no-msr", smp="2,threads=2", cmdline="spectre_v2=off", qemu_args=ICOUNT) as guest:
+    with Guest(cpu="no-msr", smp="2,threads=2", cmdline="spectre_v2=off",
+               qemu_args=ICOUNT) as guest:
         # idleknee needs its CPU to poll. The sibling must halt, as the count is of the whole guest.
         guest.run("echo n/a >/sys/devices/system/cpu/cpu0/power/pm_qos_resume_latency_us")
         sleeps = {arm: _count(guest, arm, IDLEKNEE, "path") for arm in ARMS}

@@ -58,7 +58,7 @@ def test_the_file_is_valid_readable_and_alone(path):
     assert metrics[MEASURED] > 0.29
     assert abs(metrics["specctrl_last_success_timestamp_seconds"] - path.stat().st_mtime) < 10
 
-    manual = (PROJECT / "Documentation/fleet.rst").read_text()
+    manual = (PROJECT / "Documentation/reference/service.rst").read_text()
     for series in metrics:
         assert re.match(r"specctrl_(?:cpu_)?(\w+)", series)[1] in manual
 

@@ -21,7 +21,7 @@ INSTALLED = {
     "share/specctrl/sos/specctrl.py",
     UNIT,
 } | {f"share/doc/specctrl-top/{name}" for name in files_in(PROJECT / "Documentation")
-     if name != "specctrl-top.rst"}
+     if name != "reference/specctrl-top.rst"}
 
 
 @pytest.mark.parametrize("settings, prefix", [([], "usr/local"), (["PREFIX=/opt/x"], "opt/x")])

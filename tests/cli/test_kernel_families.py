@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """What each family of kernels does in idle, and the advice that follows from it.
 
-The right answers are those of the sources that Documentation/support.rst lists.
+The right answers are those of the sources that Documentation/reference/support.rst lists.
 """
 
 import json

@@ -11,6 +11,7 @@ import pytest
 from rig import BUILD, PROJECT
 from trees import TOOL, run
 
+MANUAL = PROJECT / "Documentation"
 CLI = PROJECT / "tools/specctrl-top/cli"
 COMMANDS = re.findall(r'\.name = "(\w*)"', (CLI / "commands.c").read_text())
 # Each option's letter, and the name of its argument; either may be empty.
@@ -140,16 +141,24 @@ def test_the_examples_are_accepted(manual):
 
 def test_the_documents_that_it_names_exist(manual):
     named = set(re.findall(r"[\w-]+\.rst", "".join(manual.values())))
-    assert named and named <= {path.name for path in (PROJECT / "Documentation").iterdir()}
+    assert named and named <= {path.name for path in (MANUAL / "reference").iterdir()}
 
 
 def test_every_note_is_listed():
     notes = re.findall(r'^\t{ "([\w-]+)", ', (CLI.parent / "view/report/notes.c").read_text(), re.M)
-    section = (PROJECT / "Documentation/output.rst").read_text().split("\nNotes\n")[1]
+    section = (MANUAL / "reference/output.rst").read_text().split("\nNotes\n")[1]
     assert set(notes) == set(re.findall(r"^``([\w-]+)``  ?", section.split("\nCSV\n")[0], re.M))
 
 
+def named_by(page):
+    names = re.findall(r"[\w./-]+\.rst", page.read_text())
+    return {(page.parent / name).resolve() for name in names}
+
+
 def test_the_index_names_every_page():
-    pages = {path.name for path in (PROJECT / "Documentation").glob("*.rst")} - {"index.rst"}
-    index = (PROJECT / "Documentation/index.rst").read_text()
-    assert set(re.findall(r"[\w-]+\.rst", index)) == pages
+    assert named_by(MANUAL / "index.rst") == set(MANUAL.rglob("*.rst")) - {MANUAL / "index.rst"}
+
+
+def test_every_page_that_is_named_exists():
+    for page in [PROJECT / "README.md", *MANUAL.rglob("*.rst")]:
+        assert named_by(page) <= set(MANUAL.rglob("*.rst")), page

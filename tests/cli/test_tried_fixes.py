@@ -366,7 +366,8 @@ def test_no_real_time_budget_helps_a_deadline_thread(finding, runtime_us):
 def test_a_spinner_is_kept_from_housekeeping_though_the_rows_have_no_cpu(finding, cpu):
     found = finding(machine(
         {**CORE, 4: BUSY, 6: BUSY}, [(WORKER, cpu, "beside", POLLER, 1)],
-        {**surveyed(placed(WORKER, "2", "2"), placed(POLLER, "3")), "allowed": "2"}), "busy-sibling")
+        {**surveyed(placed(WORKER, "2", "2"), placed(POLLER, "3")), "allowed": "2"}),
+        "busy-sibling")
     assert not found["fixes"]
 
 

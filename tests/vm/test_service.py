@@ -30,7 +30,7 @@ def wait_for(inside, series, seconds=90):
 
 
 def install(inside):
-    """As fleet.rst has it, but for the interval and a small disk of its own."""
+    """As rare-stall.rst has it, but for the interval and a small disk of its own."""
     inside("mount -t tmpfs tmpfs /usr/local/bin; cp $(command -v specctrl-top) /usr/local/bin; "
            f"mkdir -p $(dirname {METRICS} {FLIGHT}) /etc/default /var/tmp; "
            f"mount -t tmpfs -o size=2M tmpfs $(dirname {FLIGHT}); "

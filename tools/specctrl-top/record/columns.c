@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Documentation/format.rst has the layout. */
+/* Documentation/reference/format.rst has the layout. */
 #include "record/columns.h"
 
 #include <assert.h>

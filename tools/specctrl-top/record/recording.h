@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Reads a recording: one file, or all the parts of a flight recording as one.
- * Documentation/format.rst has the formats. Damage that cannot be passed over is a failure, with
+ * Documentation/reference/format.rst has the formats. Damage that cannot be passed over is a failure, with
  * EX_DATAERR and the number of the line.
  */
 #ifndef RECORD_RECORDING_H
