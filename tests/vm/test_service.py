@@ -93,8 +93,9 @@ def test_a_stall_outlasts_a_kill_a_full_disk_and_a_restart(inside):
 
     report = parse(inside(f"specctrl-top check --json {FLIGHT} || [ $? = 2 ]"))
     assert [gap["cause"] for gap in report["gaps"]] == ["stopped", "stopped"]
-    assert any((stall["comm"], stall["behind"][0].get("comm")) == ("duty", "logship")
-               and stall["seconds"] > 0.35 for stall in report["stalls"])
+    # A stall's first part may be the timer's interrupt, which wakes the culprit.
+    assert any(stall["comm"] == "duty" and part.get("comm") == "logship" and part["seconds"] > 0.3
+               for stall in report["stalls"] for part in stall["behind"])
 
 
 def test_it_stops_cleanly_and_leaves_nothing_attached(inside):

@@ -21,12 +21,13 @@ static const char *busy_sibling(const struct report *report)
 {
 	const char *text;
 
-	if (report->workload && (!report->seeks_victims || report->workload->nr_victims))
+	if (report->workload && !report->seeks_victims)
 		return sharing_has_a_cost(report);
 	text = busy_siblings_text(report);
-	return text ? say("%s That can slow both; -p PID or --threads names a thread's neighbours.",
-			  text) :
-		      NULL;
+	if (!text)
+		return NULL;
+	return say("%s That can slow both%s.", text,
+		   report->workload ? "" : "; -p PID or --threads names a thread's neighbours");
 }
 
 static const char *why_ibrs_off_does_nothing(const struct report *report)
