@@ -136,7 +136,7 @@ static __noinline void read_name(struct thread_name *name, struct task_struct *t
 	__u32 kernel_tid = BPF_CORE_READ(task, pid);
 	__u64 flags = BPF_CORE_READ(task, atomic_flags);
 
-	/* The verifiers of RHEL 8 and Ubuntu 5.15 let nothing unwritten be copied, not even padding. */
+	/* The verifiers of RHEL 8 and Ubuntu 5.15 refuse to copy padding that is unwritten. */
 	__builtin_memset(name, 0, sizeof(*name));
 	name->ssbd = flags >> PFA_SPEC_SSB_DISABLE & 1;
 	name->ssbd_forced = flags >> PFA_SPEC_SSB_FORCE_DISABLE & 1;

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
- * Only this file touches the mitigation. Documentation/reference/modules.rst gives the rules that it
- * keeps, and tests/vm/test_ibrs_off_object.py holds the built object to them.
+ * Only this file touches the mitigation. Documentation/reference/modules.rst gives the rules that
+ * it keeps, and tests/vm/test_ibrs_off_object.py holds the built object to them.
  */
 #include <linux/delay.h>
 #include <linux/sched/smt.h>

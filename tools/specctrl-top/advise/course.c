@@ -43,7 +43,7 @@ static struct course without_episodes(bool cause_is_gone)
 	return (struct course){ cause_is_gone ? COURSE_OVER : COURSE_GOES_ON, .cpu = -1 };
 }
 
-/* With @victim, only the episodes that were worst for its process count; with @finding, its kind. */
+/* With @victim, only episodes that were worst for its process count; with @finding, its kind. */
 static struct course add_episodes(const struct report *report, enum verdict verdict,
 				  const struct actor *victim, const struct finding *finding)
 {

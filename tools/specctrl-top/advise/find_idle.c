@@ -10,7 +10,7 @@
 #define NOTABLE_SHARE 0.01
 
 /* Nor is a state, or an epoch that is over, with less than this share of the exposure. */
-#define NOTABLE_PART 0.1
+#define NOTABLE_EXPOSURE 0.1
 
 /* What one sibling did to one victim, in some epochs. */
 struct tally {
@@ -49,7 +49,7 @@ static void count_epoch(struct tally *tally, const struct epoch *epoch, int vict
 		    row->ibrs.on != YES || !row->ns.min)
 			continue;
 		tally->exposed_ns += row->ns.min;
-		if (row->ns.min < NOTABLE_PART * all_ns)
+		if (row->ns.min < NOTABLE_EXPOSURE * all_ns)
 			continue;
 		tally->states |= row->states;
 		tally->evidence = MIN(tally->evidence, row->ibrs.evidence);
@@ -126,7 +126,7 @@ static bool describe_pair(const struct report *report, int victim, int sibling,
 			  (!now.exposed_ns || now.exposed_ns < report->threshold * now.ns)));
 	if (!finding->over)
 		finding->present = causes_in(&now, sibling);
-	if (affected && past.exposed_ns && past.exposed_ns >= NOTABLE_PART * now.exposed_ns) {
+	if (affected && past.exposed_ns && past.exposed_ns >= NOTABLE_EXPOSURE * now.exposed_ns) {
 		finding->gone = causes_in(&past, sibling);
 		finding->gone.mask &= ~finding->present.mask;
 	}

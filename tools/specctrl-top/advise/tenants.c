@@ -6,7 +6,7 @@
 #include "advise/noise.h"
 
 /* A culprit is listed if it took this part of the time that its victim wanted a CPU. */
-#define NOTABLE_PART 0.02
+#define LISTED_CULPRIT_PART 0.02
 
 static bool has_tenants(const struct thread_table *table)
 {
@@ -62,7 +62,7 @@ static void find_hurts(const struct report *report, const struct thread_group *v
 	const struct span *ns = victim->sums.ns;
 	const struct stall *stall = victim->worst_stall;
 	const struct actor *staller = NULL;
-	double least_ns = NOTABLE_PART * (ns[FIGURE_RAN].min + ns[FIGURE_WAITED].min);
+	double least_ns = LISTED_CULPRIT_PART * (ns[FIGURE_RAN].min + ns[FIGURE_WAITED].min);
 
 	/* One stall may be a small share of the time, and still be all of the harm. */
 	if (stall && (double)stall->ns >= report->stall_ns)

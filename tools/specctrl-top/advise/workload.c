@@ -14,7 +14,7 @@
 #define ROUGHLY_ALIKE 0.75
 
 /* A CPU with less than this part of the worst one's exposure is not named beside it. */
-#define NOTABLE_PART 0.1
+#define PART_OF_WORST 0.1
 
 static inline struct span cpu_time_of(const struct account *account, int cpu, enum figure figure)
 {
@@ -231,7 +231,7 @@ enum answer victim_suffers(const struct report *report, int cpu, enum figure fig
 		return NO;
 	if (workload->suffers[figure] != YES)
 		return workload->suffers[figure];
-	if (ns.min && ns.min >= NOTABLE_PART * workload->worst_ns[figure])
+	if (ns.min && ns.min >= PART_OF_WORST * workload->worst_ns[figure])
 		return YES;
 	if (workload->worst_ns[figure])
 		return over_threshold(report, ns);

@@ -20,6 +20,15 @@ bool cgroup_is_under(const char *path, const char *ancestor)
 	}
 }
 
+bool cgroup_go_up(char *path)
+{
+	char *slash = strrchr(path, '/');
+
+	if (slash)
+		*slash = '\0';
+	return slash;
+}
+
 const char *cgroup_typed_path(const char *typed)
 {
 	static const char *const folders[] = {

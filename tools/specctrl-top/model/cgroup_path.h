@@ -8,6 +8,9 @@
 #define CGROUP_MOUNT	 "/sys/fs/cgroup"
 #define CGROUP_PATH_SIZE 384
 
+/* A cgroup's path with that of its mount. */
+#define CGROUP_FOLDER_SIZE (CGROUP_PATH_SIZE + 64)
+
 /*
  * The hierarchies that matter here. Under cgroup v2 they are all one. Under v1 each is a tree of
  * its own, and a thread has a path in each.
@@ -24,6 +27,9 @@ const char *cgroup_most_telling(const char *const paths[NR_HIERARCHIES]);
 
 /* Whether @path is @ancestor or lies under it, however the slashes were typed. */
 bool cgroup_is_under(const char *path, const char *ancestor);
+
+/* Cuts off the last name. Returns false at the root, which is then the empty string. */
+bool cgroup_go_up(char *path);
 
 /* The path within what was typed, which may be a folder or a line of /proc/PID/cgroup. */
 const char *cgroup_typed_path(const char *typed);

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
- * What each family of kernels does with legacy IBRS in idle. Documentation/reference/support.rst lists them.
+ * What each family of kernels does with legacy IBRS in idle. Documentation/reference/support.rst
+ * lists them.
  */
 #ifndef MODEL_KERNEL_FAMILY_H
 #define MODEL_KERNEL_FAMILY_H

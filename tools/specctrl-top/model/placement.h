@@ -10,9 +10,6 @@
 #include "model/survey.h"
 #include "model/thread_table.h"
 
-/* A cgroup's path with that of its mount. */
-#define CGROUP_FOLDER_SIZE (CGROUP_PATH_SIZE + 64)
-
 #define KTHREADD 2
 
 struct placement {

@@ -347,8 +347,11 @@ static void parts_merge(const struct grouping *grouping, struct actor_times *par
 		}
 	}
 	parts->count = kept;
-	for_each_part(part, parts)
-		*part_of(grouping, part->actor) = NULL;
+	for_each_part(part, parts) {
+		struct actor_time **same = part_of(grouping, part->actor);
+
+		*same = NULL;
+	}
 	qsort(parts->list, kept, sizeof(*parts->list), parts_compare);
 }
 

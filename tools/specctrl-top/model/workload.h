@@ -22,11 +22,10 @@ enum untraced {
  * at each sample.
  */
 struct workload_time {
-	char name[256];	     /* its selectors, as options */
-	char near_names[64]; /* of processes, while --comm matches none */
-	char narrowed_from
-		[256];	    /* the recording's selectors, if it may lack threads that these name */
-	bool is_everything; /* all that runs, so that its threads need not belong together */
+	char name[256];		 /* its selectors, as options */
+	char near_names[64];	 /* of processes, while --comm matches none */
+	char narrowed_from[256]; /* the recording's selectors, if it may lack what these name */
+	bool is_everything;	 /* all that runs, so that its threads need not belong together */
 	enum untraced untraced;
 	char refusal[REFUSAL_SIZE]; /* what the kernel lacked */
 	bool waits_unknown, throttling_unknown;

@@ -103,8 +103,8 @@ static bool is_selected(const struct narrowing *narrowing, const struct actor *a
 }
 
 /*
- * A recording of a few threads knows nothing of the rest. It answers for an id or a name that it has
- * followed, and for a cgroup only within the command that it ran.
+ * A recording of a few threads knows nothing of the rest. It answers for an id or a name that it
+ * has followed, and for a cgroup only within the command that it ran.
  */
 static bool may_lack_threads(struct narrowing *narrowing, const struct workload_time *workload)
 {

@@ -10,7 +10,7 @@
 struct narrowing {
 	const struct workload_selectors *selectors;
 	void *family; /* This tree has the processes of -p, and the descendants met so far. */
-	bool *met; /* For each selector, whether it has named a thread that the recording followed. */
+	bool *met;    /* for each selector, whether it has named a thread that was followed */
 };
 
 /* @sample may be NULL. */

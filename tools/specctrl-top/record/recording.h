@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Reads a recording: one file, or all the parts of a flight recording as one.
- * Documentation/reference/format.rst has the formats. Damage that cannot be passed over is a failure, with
- * EX_DATAERR and the number of the line.
+ * Documentation/reference/format.rst has the formats. Damage that cannot be passed over is a
+ * failure, with EX_DATAERR and the number of the line.
  */
 #ifndef RECORD_RECORDING_H
 #define RECORD_RECORDING_H

@@ -7,7 +7,7 @@
 #include "lib/fail.h"
 
 /* A load was seen on a CPU that had this part of its time. */
-#define NOTABLE_PART 0.1
+#define SEEN_PART 0.1
 
 static struct load *add_load(struct layout *layout, enum load_kind kind, const struct actor *actor)
 {
@@ -208,10 +208,10 @@ static void sum_up(struct layout *layout, struct load *load)
 	for (int cpu = 0; cpu < layout->machine->nr_cpus; cpu++)
 		load->ran += load->on[cpu];
 	for (int cpu = 0; cpu < layout->machine->nr_cpus; cpu++) {
-		if (!load->on[cpu] || load->on[cpu] < NOTABLE_PART * fmin(load->ran, 1))
+		if (!load->on[cpu] || load->on[cpu] < SEEN_PART * fmin(load->ran, 1))
 			continue;
 		cpuset_add(&load->seen, cpu);
-		if (!load->victim && load->kind == LOAD_THREAD && load->on[cpu] >= NOTABLE_PART &&
+		if (!load->victim && load->kind == LOAD_THREAD && load->on[cpu] >= SEEN_PART &&
 		    cpu_busy(layout->report, cpu) >= SATURATED)
 			load->demand = 1;
 	}

@@ -193,17 +193,38 @@ bool hierarchy_folder(const struct hierarchy *hierarchy, const char *cgroup, cha
 	return true;
 }
 
+bool hierarchy_is_v1(struct root *root, enum hierarchy_id id)
+{
+	return hierarchies_of(root)[id].number != HIERARCHY_V2;
+}
+
+char *hierarchy_read(struct root *root, enum hierarchy_id id, const char *cgroup, const char *file)
+{
+	char folder[PATH_MAX];
+
+	errno = ENOENT;
+	if (!hierarchy_folder(&hierarchies_of(root)[id], cgroup, folder))
+		return NULL;
+	return root_read(root, "%s/%s", folder, file);
+}
+
+void hierarchy_name_folder(char to[CGROUP_FOLDER_SIZE], struct root *root, enum hierarchy_id id,
+			   const char *cgroup)
+{
+	char folder[PATH_MAX] = "";
+
+	hierarchy_folder(&hierarchies_of(root)[id], cgroup, folder);
+	text_copy(to, CGROUP_FOLDER_SIZE, folder);
+}
+
 /* A cgroup outside our namespace stays unknown unless we know where that namespace lies. */
 static void make_absolute(const struct hierarchy *hierarchy, const char *given,
 			  char path[CGROUP_PATH_SIZE])
 {
 	text_copy(path, CGROUP_PATH_SIZE, hierarchy->namespace_root);
 	while (text_is(given, "/..") || text_after(given, "/../")) {
-		char *slash = strrchr(path, '/');
-
-		if (!slash)
+		if (!cgroup_go_up(path))
 			return;
-		*slash = '\0';
 		given += strlen("/..");
 	}
 	if (!*path || strlen(given) > 1)

@@ -30,6 +30,15 @@ const struct hierarchy *hierarchies_of(struct root *root);
  */
 bool hierarchy_folder(const struct hierarchy *hierarchy, const char *cgroup, char folder[PATH_MAX]);
 
+bool hierarchy_is_v1(struct root *root, enum hierarchy_id id);
+
+/* Reads one of @cgroup's files on the live machine, as root_read() does. */
+char *hierarchy_read(struct root *root, enum hierarchy_id id, const char *cgroup, const char *file);
+
+/* Copies the folder of @cgroup on the live machine, or nothing if no mount shows it. */
+void hierarchy_name_folder(char to[CGROUP_FOLDER_SIZE], struct root *root, enum hierarchy_id id,
+			   const char *cgroup);
+
 /* Copies this hierarchy's path from the text of a /proc/PID/cgroup, which may be NULL. */
 void hierarchy_path_in(const struct hierarchy *hierarchy, const char *text,
 		       char path[CGROUP_PATH_SIZE]);

@@ -6,7 +6,7 @@
 
 #include "lib/fail.h"
 #include "lib/text.h"
-#include "probe/live/cgroup_limits.h"
+#include "probe/live/cgroup_cpusets.h"
 #include "probe/live/task.h"
 
 #define NODE_DIR "sys/devices/system/node"

@@ -31,7 +31,7 @@ void keys_free(struct thread_keys *keys);
 /* The index of what @key stands for. A thread whose entry has gone to another is ACTOR_OTHER. */
 int keys_actor(struct thread_keys *keys, uint32_t key);
 
-/* Takes their own time out of the table, which must not have been merged. They stay as neighbours. */
+/* Takes their own time out of the table, which must not be merged yet. They stay as neighbours. */
 void keys_drop_unselected(struct thread_keys *keys);
 
 #endif

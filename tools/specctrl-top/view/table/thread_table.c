@@ -14,7 +14,7 @@
 #define MAX_STALL_LINES	 5
 
 /* A part of a stall is told if it took this much of it. */
-#define NOTABLE_PART 0.05
+#define TOLD_PART 0.05
 
 size_t threads_for_people(const struct workload_report *workload,
 			  const struct thread_group **threads, size_t most)
@@ -154,7 +154,7 @@ static const char *say_stall_parts(const struct report *report, const struct sta
 		const struct actor *actor = table_actor(&report->workload->time->times,
 							part->actor);
 
-		if ((double)part->ns >= NOTABLE_PART * (double)stall->ns)
+		if ((double)part->ns >= TOLD_PART * (double)stall->ns)
 			text = say_joined(text, ", then ",
 					  say("%s %s", say_stall_culprit(report, actor),
 					      say_length((double)part->ns)));

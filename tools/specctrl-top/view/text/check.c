@@ -104,7 +104,7 @@ void check_print(const struct report *report, FILE *out, int width)
 		report->reason.id == REASON_FINDING && !report->workload,
 		report->workload ? "Finding" : "Also",
 	};
-	/* Whoever opens a flight recording wants to know what happened when, and then to select it. */
+	/* Whoever opens a flight recording asks first what happened when, then selects it. */
 	bool history_leads = report->history && report->history->start_moves;
 
 	print_verdict(report, &printer.reader);

@@ -6,7 +6,7 @@
 #include "view/words/tenant_text.h"
 
 /* Beside the greatest of a victim's figures, one with less than this part of it is left out. */
-#define NOTABLE_PART 0.2
+#define PART_OF_GREATEST 0.2
 
 const char *say_diff_name(const struct name_diff *name)
 {
@@ -93,7 +93,7 @@ static const char *say_contention(const struct diff *diff, const struct name_dif
 	double least = stalls ? NOISY * greater_share(diff, name, FIGURE_RAN) : 0;
 
 	for_each_entry(harm, harms)
-		least = fmax(least, NOTABLE_PART * greater_share(diff, name, harm->figure));
+		least = fmax(least, PART_OF_GREATEST * greater_share(diff, name, harm->figure));
 	for_each_entry(harm, harms)
 		if (least && greater_share(diff, name, harm->figure) >= least)
 			text = say_joined(text, "; ",

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
-/* Reading cgroups' cpusets, quotas and weights, under v1 or v2. It disturbs no CPU. */
-#ifndef PROBE_LIVE_CGROUP_LIMITS_H
-#define PROBE_LIVE_CGROUP_LIMITS_H
+/* Reading cgroups' cpusets and who is in them, under v1 or v2. It disturbs no CPU. */
+#ifndef PROBE_LIVE_CGROUP_CPUSETS_H
+#define PROBE_LIVE_CGROUP_CPUSETS_H
 
 #include "model/machine.h"
 #include "model/placement.h"
@@ -13,8 +13,5 @@ void placement_read_cpusets(struct placement *placement, struct root *root,
 
 /* Counts what else is in the placement's group. Its cost grows with that group. */
 void placement_read_members(struct placement *placement, struct root *root);
-
-/* Adds the quotas of @cgroup and of those above it, unless they are there. */
-void placements_read_quotas(struct placements *placements, struct root *root, const char *cgroup);
 
 #endif

@@ -1,10 +1,6 @@
 // SPDX-License-Identifier: GPL-2.0-only
-#include "probe/live/cgroup_limits.h"
+#include "probe/live/cgroup_cpusets.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "lib/fail.h"
 #include "lib/text.h"
 #include "probe/live/hierarchy.h"
 #include "probe/live/task.h"
@@ -13,44 +9,9 @@
 #define MAX_MEMBERS 4096
 #define MAX_CGROUPS 256
 
-/* Returns false at the root, which is then the empty string. */
-static bool go_up(char *cgroup)
-{
-	char *slash = strrchr(cgroup, '/');
-
-	if (slash)
-		*slash = '\0';
-	return slash;
-}
-
-static bool is_v1(struct root *root, enum hierarchy_id id)
-{
-	return hierarchies_of(root)[id].number != HIERARCHY_V2;
-}
-
-static char *read_file(struct root *root, enum hierarchy_id id, const char *cgroup,
-		       const char *file)
-{
-	char folder[PATH_MAX];
-
-	errno = ENOENT;
-	if (!hierarchy_folder(&hierarchies_of(root)[id], cgroup, folder))
-		return NULL;
-	return root_read(root, "%s/%s", folder, file);
-}
-
-static void name_folder(char to[CGROUP_FOLDER_SIZE], struct root *root, enum hierarchy_id id,
-			const char *cgroup)
-{
-	char folder[PATH_MAX] = "";
-
-	hierarchy_folder(&hierarchies_of(root)[id], cgroup, folder);
-	text_copy(to, CGROUP_FOLDER_SIZE, folder);
-}
-
 static bool read_cpus(struct cpuset *cpus, struct root *root, const char *cgroup, const char *file)
 {
-	const char *text = read_file(root, HIERARCHY_CPUSET, cgroup, file);
+	const char *text = hierarchy_read(root, HIERARCHY_CPUSET, cgroup, file);
 
 	return (text || errno == ENODATA) && !cpuset_parse_list(cpus, text ?: "");
 }
@@ -58,13 +19,13 @@ static bool read_cpus(struct cpuset *cpus, struct root *root, const char *cgroup
 /* Goes up from @cgroup to the first that has a cpuset, and reads the CPUs that it really has. */
 static bool read_effective(struct cpuset *cpus, struct root *root, char *cgroup)
 {
-	const char *file = is_v1(root, HIERARCHY_CPUSET) ? "cpuset.effective_cpus" :
-							   "cpuset.cpus.effective";
+	const char *file = hierarchy_is_v1(root, HIERARCHY_CPUSET) ? "cpuset.effective_cpus" :
+								     "cpuset.cpus.effective";
 
 	do {
 		if (read_cpus(cpus, root, cgroup, file))
 			return true;
-	} while (go_up(cgroup));
+	} while (cgroup_go_up(cgroup));
 	return false;
 }
 
@@ -89,7 +50,7 @@ static void read_permitted(struct placement *placement, struct root *root,
 	}
 	do
 		text_set(placement->limited_by, text_is(path, "/") ? "" : path);
-	while (go_up(path) && read_effective(&above, root, path) &&
+	while (cgroup_go_up(path) && read_effective(&above, root, path) &&
 	       cpuset_equal(&above, &placement->permitted));
 }
 
@@ -102,9 +63,9 @@ void placement_read_cpusets(struct placement *placement, struct root *root,
 	read_permitted(placement, root, machine, cgroup);
 	text_set(placement->group, tenant_cgroup_parse(&owner, cgroup) ? owner.path : cgroup);
 	text_set(group, placement->group);
-	name_folder(placement->group_folder, root, HIERARCHY_CPUSET, group);
+	hierarchy_name_folder(placement->group_folder, root, HIERARCHY_CPUSET, group);
 	placement->has_cpuset = read_cpus(&placement->group_cpus, root, group, "cpuset.cpus");
-	if (!go_up(group) || !read_effective(&placement->group_permitted, root, group))
+	if (!cgroup_go_up(group) || !read_effective(&placement->group_permitted, root, group))
 		placement->group_permitted = machine->online;
 }
 
@@ -142,7 +103,8 @@ static void count_members(struct census *census)
 	for_each_line(line, text)
 		placement->group_processes++;
 	text = root_read(census->root, "%s/%s", census->folder,
-			 is_v1(census->root, HIERARCHY_CPUSET) ? "tasks" : "cgroup.threads");
+			 hierarchy_is_v1(census->root, HIERARCHY_CPUSET) ? "tasks" :
+									   "cgroup.threads");
 	for_each_line(line, text) {
 		placement->group_threads++;
 		/* A thread outside our pid namespace is listed as 0, and may have any affinity. */
@@ -171,67 +133,4 @@ void placement_read_members(struct placement *placement, struct root *root)
 	count_members(&census);
 	if (census.nr_cgroups > MAX_CGROUPS || placement->group_threads > MAX_MEMBERS)
 		placement->group_threads = 0;
-}
-
-static bool read_number(long *number, struct root *root, const struct quota *quota,
-			const char *file)
-{
-	return text_to_signed(read_file(root, HIERARCHY_CPU, quota->cgroup, file), number);
-}
-
-static bool read_quota_v1(struct quota *quota, struct root *root)
-{
-	long rt_runtime_us;
-
-	read_number(&quota->quota_us, root, quota, "cpu.cfs_quota_us");
-	quota->quota_us = MAX(quota->quota_us, 0);
-	read_number(&quota->weight, root, quota, "cpu.shares");
-	quota->has_burst = read_number(&quota->burst_us, root, quota, "cpu.cfs_burst_us");
-	quota->bars_realtime = read_number(&rt_runtime_us, root, quota, "cpu.rt_runtime_us") &&
-			       !rt_runtime_us;
-	return read_number(&quota->period_us, root, quota, "cpu.cfs_period_us");
-}
-
-static bool read_quota_v2(struct quota *quota, struct root *root)
-{
-	char *text;
-
-	read_number(&quota->weight, root, quota, "cpu.weight");
-	quota->has_burst = read_number(&quota->burst_us, root, quota, "cpu.max.burst");
-	text = read_file(root, HIERARCHY_CPU, quota->cgroup, "cpu.max");
-	text_to_long(strsep(&text, " "), 10, &quota->quota_us);
-	return text_to_long(text, 10, &quota->period_us);
-}
-
-static bool read_quota(struct quota *quota, struct root *root, const char *cgroup)
-{
-	*quota = (struct quota){ .is_v1 = is_v1(root, HIERARCHY_CPU) };
-	text_set(quota->cgroup, cgroup);
-	if (!(quota->is_v1 ? read_quota_v1 : read_quota_v2)(quota, root) || quota->period_us <= 0)
-		return false;
-	name_folder(quota->folder, root, HIERARCHY_CPU, cgroup);
-	quota->was_reached = quota->quota_us &&
-			     !strstr(read_file(root, HIERARCHY_CPU, cgroup, "cpu.stat") ?: "",
-				     "nr_throttled 0\n");
-	return true;
-}
-
-/* The root has a quota too, where it is that of a container's cgroup namespace. */
-void placements_read_quotas(struct placements *placements, struct root *root, const char *cgroup)
-{
-	char path[CGROUP_PATH_SIZE];
-	struct quota quota;
-
-	if (!*cgroup)
-		return;
-	text_set(path, text_is(cgroup, "/") ? "" : cgroup);
-	do {
-		if (placements->nr_quotas == MAX_QUOTAS || quota_of(placements, path))
-			return;
-		if (!read_quota(&quota, root, path))
-			continue;
-		placements->quotas = must_grow(placements->quotas, placements->nr_quotas,
-					       sizeof(quota));
-		placements->quotas[placements->nr_quotas++] = quota;
-	} while (go_up(path));
 }
