@@ -15,6 +15,8 @@ from trees import TOOL
 INTERVALS = 100_000
 INTERVAL = 0.01
 PERCENTS = (1, 10, 25, 50, 75, 99)
+# The tracers' tables are allocated whole at the start, and count in RssFile as they are first read.
+FIELDS = ("RssAnon", "RssFile")
 
 # A new thread in each interval, and a new process in each tenth.
 CHURN = f"""
@@ -30,7 +32,7 @@ for turn in itertools.count():
 def measure() -> Table:
     readings = []
     table = Table(f"export --flight over {INTERVALS:,} intervals, on this machine",
-                  ["VmRSS, MiB", "descriptors"])
+                  [*(f"{field}, MiB" for field in FIELDS), "descriptors"])
     with tempfile.TemporaryDirectory(prefix="specctrl-bench-") as name, \
             subprocess.Popen([sys.executable, "-c", CHURN]) as churn, \
             subprocess.Popen([TOOL, "export", "--prometheus", f"{name}/x.prom", "--flight",
@@ -39,16 +41,15 @@ def measure() -> Table:
         try:
             while service.poll() is None:
                 status = Path(f"/proc/{service.pid}/status").read_text()
-                resident = re.search(r"^VmRSS:\s*(\d+)", status, re.M)
-                if resident:
-                    descriptors = len(os.listdir(f"/proc/{service.pid}/fd"))
-                    readings.append((int(resident[1]), descriptors))
+                kib = dict(re.findall(r"^(Rss\w+):\s*(\d+)", status, re.M))
+                if kib:
+                    readings.append([*(f"{int(kib[field]) / 1024:.1f}" for field in FIELDS),
+                                     str(len(os.listdir(f"/proc/{service.pid}/fd")))])
                 time.sleep(1)
         finally:
             churn.kill()
             service.kill()
     assert service.returncode == 0
-    for percent in PERCENTS:
-        resident_kib, descriptors = readings[(len(readings) - 1) * percent // 100]
-        table.rows.append([f"after {percent}%", f"{resident_kib / 1024:.1f}", str(descriptors)])
+    table.rows = [[f"after {percent}%", *readings[(len(readings) - 1) * percent // 100]]
+                  for percent in PERCENTS]
     return table
