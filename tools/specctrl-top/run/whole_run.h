@@ -21,10 +21,10 @@ void whole_run_skip(struct whole_run *run, const struct gap *gap);
 /*
  * Taking an interval has two halves, which two threads may share. The first joins short intervals,
  * and returns whether they have made a @step; a NULL @interval ends one early, as before a gap. The
- * second takes over that step, or a gap.
+ * second takes over that step's @account, or a gap.
  */
 bool whole_run_sum(struct whole_run *run, struct account *interval, struct account *step);
-void whole_run_judge(struct whole_run *run, struct account *step);
+void whole_run_judge(struct whole_run *run, struct account *account);
 void whole_run_judge_gap(struct whole_run *run, const struct gap *gap);
 
 /* Returns the history so far, for a recording to say what only it knows. */
