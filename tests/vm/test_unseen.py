@@ -131,7 +131,7 @@ def test_a_thread_never_booted_exposes_nobody():
 
 
 def test_a_sibling_in_the_kernel_is_named_and_one_in_user_mode_is_not():
-    with Guest() as guest, guest.background(STEADY):
+    with Guest(smp="6,threads=2") as guest, guest.background(f"exec {STEADY}") as victim:
         copy = "exec taskset -c 3 dd if=/dev/zero of=/dev/null bs=4M status=progress"
         with guest.background(copy, ready="copied") as reader:
             ledger = guest.ledger(1, 3)
@@ -144,7 +144,10 @@ def test_a_sibling_in_the_kernel_is_named_and_one_in_user_mode_is_not():
             assert ledger[3]["ibrs_on"] > 0.9 and finding["share_min"] > 0.9
             assert report["cpus"][3]["kernel"] > 0.9 and report["cpus"][2]["exposed"] < POINTS
 
-            guest.run(finding["fixes"][0]["command"])
+            # Its fix sends the reader to a check of the victim, which tries a move first.
+            assert f"check -p {victim.pid}." in named(finding["fixes"], "move-work")["text"]
+            found = named(check(guest, f"-p {victim.pid}")["findings"], "busy-sibling")
+            guest.run(named(found["fixes"], "move-neighbour")["command"])
             assert guest.ledger(1, 3)[3]["ibrs_on"] < 0.05
 
         # Timer ticks are slow here, and their kernel time is not what this is about.
