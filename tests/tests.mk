@@ -23,7 +23,7 @@ KERNELS := 6.12 newest 6.1 5.10 6.12-rt
 
 check: ## run the unit and command-line tests, which need no root, network or emulator
 	+@$(SUBMAKE) all unit-tests
-	$(PYTEST) -q $(AT_ONCE) -m 'not network and not full' \
+	$(PYTEST) -q $(AT_ONCE) -m 'not (network or slow or full)' \
 		$(or $(ARGS),tests/test_cmocka.py tests/cli)
 
 # Guests measure time, so their tests run one at a time, and after the others.

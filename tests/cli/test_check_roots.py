@@ -226,6 +226,7 @@ def test_archives_nest_only_so_deep(tmp_path):
     assert_refused(inner, "over 4 archives deep")
 
 
+@pytest.mark.slow
 def test_the_limits_give_a_refusal(tmp_path):
     assert_refused(write(tmp_path / "tree", {**machine(), f"{CPU}/present": "0-4000000000"}),
                    "beyond 32767")

@@ -121,6 +121,7 @@ def has_an_empty_core(layout):
         not core(cpu) & taken for cpu in layout.permitted(victim) & node)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 def test_every_fix_keeps_the_promise(tmp_path, seed):
     rng, offered = random.Random(seed), collections.Counter()

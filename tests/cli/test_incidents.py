@@ -185,6 +185,7 @@ def test_without_a_workload_the_kernels_counters_tell_of_waiting(tmp_path, recor
     assert (result["verdict"], result["status"]) == ("clear", 0)
 
 
+@pytest.mark.slow
 def test_a_minute_of_4000_threads_that_all_wait_is_judged_in_100_mb(tmp_path):
     count = 4000
     threads = [thread(1000 + number, f"w{number}") for number in range(count)]

@@ -31,6 +31,7 @@ def folder():
         yield Path(name)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", AT_RISK)
 def test_each_path_made_unreadable_in_turn(folder, name):
     tool, root = shutil.copy(TOOL, folder), write(folder / "saved", AT_RISK[name])

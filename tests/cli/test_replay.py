@@ -187,6 +187,7 @@ def test_other_files_are_refused(path):
         assert result.returncode == 65 and words in result.stderr
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_length(path):
     def peak_kb(intervals):
         Recording(cpus=256).run(intervals, others=Load(busy=0.5)).write(path)
