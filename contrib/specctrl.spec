@@ -2,7 +2,7 @@
 Name:           specctrl
 Version:        0.2.0
 Release:        1%{?dist}
-Summary:        Shows when an idle SMT sibling holds IBRS and slows a core
+Summary:        Shows who slows a thread, from its SMT sibling or its own CPU
 License:        GPL-2.0-only
 Source0:        %{name}-%{version}.tar.gz
 ExclusiveArch:  x86_64
@@ -14,17 +14,17 @@ BuildRequires:  pkgconfig(libzstd) >= 1.4 pkgconfig(zlib)
 BuildRequires:  pkgconfig(inih) pkgconfig(libarchive) pkgconfig(ncursesw) pkgconfig(smartcols)
 
 %description
-A tool and two kernel modules that find and end the slowdown that legacy IBRS
-causes on an idle SMT sibling.
+A tool that finds the neighbours that slow a thread, and two kernel modules
+for the legacy IBRS that an idle SMT sibling may hold.
 
 %package top
-Summary:        Shows when an idle SMT sibling holds IBRS and slows a core
+Summary:        Shows who slows a thread, from its SMT sibling or its own CPU
 Requires:       libarchive.so.13()(64bit)
 
 %description top
-specctrl-top measures for how long each CPU ran beside a sibling that held
-legacy IBRS, names the cause and lists the fixes. It needs no kernel module.
-Its service for Prometheus is left disabled.
+specctrl-top names what ran beside a thread and what it waited behind, finds
+siblings that idle with legacy IBRS on, and lists the fixes. It needs no kernel
+module. Its service, for Prometheus and a flight recording, is left disabled.
 
 %package dkms
 Summary:        Kernel modules that show SPEC_CTRL and clear IBRS in idle
@@ -48,10 +48,14 @@ is loaded until you ask.
 %install
 %make_install dkms_install PREFIX=%{_prefix} DOCDIR=%{_docdir}/specctrl-top
 
-# A kernel without its headers must not fail the installation: DKMS says what is missing.
+# The running kernel may be none of those installed, as when an image is built. A kernel without
+# its headers must not fail the installation: DKMS says what is missing.
 %post dkms
 dkms add -m %{name} -v %{version} --rpm_safe_upgrade || :
-dkms install -m %{name} -v %{version} || :
+for modules in /lib/modules/*/kernel; do
+	[ -d "$modules" ] || continue
+	dkms install -m %{name} -v %{version} -k "$(basename "$(dirname "$modules")")" || :
+done
 
 %preun dkms
 dkms remove -m %{name} -v %{version} --all --rpm_safe_upgrade || :
