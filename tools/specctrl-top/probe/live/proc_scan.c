@@ -6,6 +6,7 @@
 #include "lib/clock.h"
 #include "lib/fail.h"
 #include "lib/text.h"
+#include "probe/live/time_namespace.h"
 
 /* The thread tracer finds all that run, so beside it only so many are kept. */
 #define MAX_SLEEPERS 1000
@@ -162,7 +163,7 @@ void proc_scan_take(struct proc_scan *scan, const struct proc_scan_rules *rules,
 
 	*scan = (struct proc_scan){
 		.time_ns = clock_now(),
-		.boot_ticks = clock_read(CLOCK_BOOTTIME) / (NSEC_PER_SEC / USER_HZ),
+		.boot_ticks = start_ticks_now(root),
 	};
 	task_list(&pids, root, 0);
 	processes = must_calloc(pids.count, sizeof(*processes));

@@ -3,7 +3,6 @@
 
 #include <bpf/bpf.h>
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -12,6 +11,7 @@
 #include "lib/fail.h"
 #include "lib/text.h"
 #include "model/sample.h"
+#include "probe/live/time_namespace.h"
 
 #define QUICK_TRIES 100
 #define SLOW_TRIES  1000
@@ -103,50 +103,14 @@ enum untraced program_why_not(int err)
 	return access("/sys/kernel/btf/vmlinux", F_OK) ? UNTRACED_NO_BTF : UNTRACED_REFUSED;
 }
 
-/* A container's clocks may be set apart from the kernel's. */
-static int64_t read_time_namespace(const char *clock)
-{
-	FILE *file = fopen("/proc/self/timens_offsets", "re");
-	int64_t offset = 0;
-	char line[80], *end;
-
-	if (!file)
-		return 0;
-	while (fgets(line, sizeof(line), file)) {
-		if (!text_after(line, clock))
-			continue;
-		offset = strtoll(text_after(line, clock), &end, 10) * (int64_t)NSEC_PER_SEC;
-		offset += strtoll(end, NULL, 10);
-	}
-	fclose(file);
-	return offset;
-}
-
-uint64_t program_boot_ticks(uint64_t ns)
-{
-	static int64_t offset;
-	static bool known;
-
-	if (!known)
-		offset = read_time_namespace("boottime");
-	known = true;
-	return (ns + offset) / (NSEC_PER_SEC / USER_HZ);
-}
-
 uint64_t program_time_to_ours(uint64_t ns)
 {
-	static int64_t offset;
-	static bool known;
-
-	if (!known)
-		offset = read_time_namespace("monotonic");
-	known = true;
-	return ns + offset;
+	return ns + monotonic_offset_ns();
 }
 
 uint64_t program_now(void)
 {
-	return clock_now() - program_time_to_ours(0);
+	return clock_now() - monotonic_offset_ns();
 }
 
 int program_sibling(const struct machine *machine, int cpu)

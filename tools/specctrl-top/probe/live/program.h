@@ -46,9 +46,6 @@ enum untraced program_why_not(int err);
 uint64_t program_now(void);
 uint64_t program_time_to_ours(uint64_t ns);
 
-/* A time since boot that a program has read, as /proc would give it to us. */
-uint64_t program_boot_ticks(uint64_t ns);
-
 /* The programs know of one sibling. A CPU that has none, or several, is given itself. */
 int program_sibling(const struct machine *machine, int cpu);
 

@@ -84,6 +84,11 @@ bool task_read_process(struct task *task, struct root *root, int pid)
 	return parse_stat(task, root_read(root, "proc/%d/stat", pid), pid, pid);
 }
 
+bool task_read_self(struct task *task, struct root *root)
+{
+	return parse_stat(task, root_read(root, "proc/thread-self/stat"), 0, 0);
+}
+
 struct actor task_actor(const struct task *task)
 {
 	struct actor actor = { ACTOR_THREAD, task->thread, task->born, task->parent };

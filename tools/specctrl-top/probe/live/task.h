@@ -26,6 +26,9 @@ bool task_read(struct task *task, struct root *root, int pid, int tid);
 /* The same for its first thread, but with the CPU time of all that it has ever had. */
 bool task_read_process(struct task *task, struct root *root, int pid);
 
+/* The same for the calling thread, but with no ids. */
+bool task_read_self(struct task *task, struct root *root);
+
 /* All that @task tells of its actor. */
 struct actor task_actor(const struct task *task);
 

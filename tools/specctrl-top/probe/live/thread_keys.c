@@ -9,7 +9,7 @@
 #include "lib/text.h"
 #include "model/sample.h"
 #include "probe/live/interrupts.h"
-#include "probe/live/program.h"
+#include "probe/live/time_namespace.h"
 
 struct known_actor {
 	uint32_t key;
@@ -91,7 +91,7 @@ static void name_thread(struct thread_keys *keys, uint32_t key, struct actor *ac
 	actor->thread.tid = (int)name->tid;
 	if (name->ssbd)
 		actor->thread.ssbd = name->ssbd_forced ? CONTROL_FORCED : CONTROL_PRCTL;
-	actor->born = program_boot_ticks(name->born);
+	actor->born = start_ticks(keys->root, name->born);
 	actor->parent = (int)name->parent;
 	actor_set_policy(actor, name->policy, name->rt_priority, name->nice);
 	text_copy(actor->thread.comm, sizeof(union comm), name->comm.text);
@@ -103,7 +103,7 @@ static void name_thread(struct thread_keys *keys, uint32_t key, struct actor *ac
 	actor->exited = READ_ONCE(details->exited_at);
 	if (actor->exited && details->spawner) {
 		actor->spawner = (struct spawner){ (int)details->spawner,
-						   program_boot_ticks(details->spawner_born) };
+						   start_ticks(keys->root, details->spawner_born) };
 		text_set(actor->spawner.comm, details->spawner_comm.text);
 	}
 }

@@ -11,6 +11,7 @@
 #include "probe/live/open_times.h"
 #include "probe/live/program.h"
 #include "probe/live/stall_reader.h"
+#include "probe/live/time_namespace.h"
 
 /*
  * Names are worth keeping for a long stall's sake, so entries are taken back only past this many.
@@ -180,7 +181,8 @@ uint64_t thread_reader_read(struct thread_reader *reader, struct workload_time *
 	struct thread_tracer_state *state = reader->keys.state;
 	struct closing closing = { reader, state->interval_start,
 				   .cpus = must_calloc(reader->nr_cpus, sizeof(*closing.cpus)) };
-	uint64_t boot_ticks = program_boot_ticks(reader->start_interval(reader).boot_ns);
+	uint64_t boot_ticks = start_ticks(reader->keys.root,
+					  reader->start_interval(reader).boot_ns);
 	uint64_t *open_ns = must_calloc(reader->nr_cpus, sizeof(*open_ns));
 	struct thread_table *table = &workload->times;
 	bool overflowed;
