@@ -1,6 +1,7 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """Pastes a fix beside a bystander, and holds it to the kernel's own books and to the ledger."""
 
+import json
 from contextlib import contextmanager
 from typing import Callable, Iterator, Optional
 
@@ -50,6 +51,7 @@ def pasted(guest: Guest, options: str, finding: str, name: str,
     run = shell or (lambda command: guest.run(f"set -e; {command}"))
     with guest.background(BYSTANDER) as bystander:
         found, before = find(guest, options, finding), guest.run(SETTINGS).out
+        assert found["fixes"], json.dumps(found)
         fix = named(found["fixes"], name)
         run(fix["command"])
         assert guest.run(SETTINGS).out != before
