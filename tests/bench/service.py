@@ -57,12 +57,10 @@ def _count(guest: Guest, arm: str, command: str, key: str) -> int:
 def measure_instructions() -> Table:
     table = Table("Instructions added, with the sibling online (emulated)",
                   ["a timed sleep", "a switch and wake-up"])
-    with Guest(cpu="no-msr", smp="2,threads=2", cmdline="spectre_v2=off",
+    # The sibling must halt, as the count is of the whole guest.
+    with Guest(cpu="no-msr", smp="2,threads=2", cmdline="idle=halt spectre_v2=off",
                qemu_args=ICOUNT) as guest:
-        # idleknee needs its CPU to poll. The sibling must halt, as the count is of the whole guest.
-        guest.run("echo n/a >/sys/devices/system/cpu/cpu0/power/pm_qos_resume_latency_us")
         sleeps = {arm: _count(guest, arm, IDLEKNEE, "path") for arm in ARMS}
-        guest.run("echo 0 >/sys/devices/system/cpu/cpu0/power/pm_qos_resume_latency_us")
         switches = {arm: _count(guest, arm, PINGPONG, "switch") for arm in ARMS}
     table.rows = [[arm, *(f"{counts[arm] - counts['nothing']:,}" for counts in (sleeps, switches))]
                   for arm in ARMS if arm != "nothing"]
