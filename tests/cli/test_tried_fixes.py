@@ -60,6 +60,16 @@ def test_the_price_names_who_is_there(finding):
     assert "exporter (pid 77), had 10% of CPU 5" in price and "backup (pid 88) on CPUs 4-7" in price
 
 
+def test_where_a_move_would_crowd_light_work_the_cpuset_is_not_blamed(finding):
+    """virsh could pin the vCPU to any CPU, but the one quiet core has work that cannot leave it."""
+    place = placed(VCPU, "2", "2", **in_group(VCPU["cgroup"]), group_permitted="0-7")
+    found = finding(beside(GZIP, place, placed(GZIP, "3", "3"), worker=VCPU,
+                           loads={4: BUSY, 6: Load(0.08), 7: Load(0.08)},
+                           found=survey(roaming="0-1")), "busy-sibling")
+    assert not found["fixes"]
+    assert "would crowd other work" in found["causes"]["no-safe-fix"]["text"]
+
+
 def test_our_own_load_makes_no_core_busy(finding):
     loads = {0: BUSY, 4: Load(0.3), 6: BUSY}
     for permille, free in (0, []), (290, [4, 5]):
