@@ -184,6 +184,11 @@ static void selectors_take_names_as_people_type_them(void **state)
 		  true },
 		{ { TENANT_UNIT, "sshd" }, "/lxc.payload.a/system.slice/sshd.service", false },
 		{ { TENANT_NONE, CGROUP_MOUNT "/cpu,cpuacct/a/" }, "/a/b", true },
+		{ { TENANT_NONE, CGROUP_MOUNT "/cpu/a" }, "/cpu/a/b", true },
+		{ { TENANT_NONE, CGROUP_MOUNT "/cpu/" }, "/cpu/a", true },
+		{ { TENANT_NONE, CGROUP_MOUNT "/cpu/" }, "/a", false },
+		{ { TENANT_NONE, CGROUP_MOUNT "/cpus/a" }, "/a", false },
+		{ { TENANT_NONE, CGROUP_MOUNT }, "/a", true },
 		{ { TENANT_NONE, "4:cpu,cpuacct:/a" }, "/a/b", true },
 		{ { TENANT_NONE, "0::/a" }, "/ab", false },
 	};

@@ -20,6 +20,34 @@ bool cgroup_is_under(const char *path, const char *ancestor)
 	}
 }
 
+/*
+ * Under v1 the first folder in the mount is a hierarchy, and under v2 it is a cgroup. A recording
+ * does not say which, so both are tried. Alone it is a cgroup, as a hierarchy would select all.
+ */
+static bool is_under_folder(const char *path, const char *folder)
+{
+	static const char *const hierarchies[] = {
+		"unified", "systemd", "cpu,cpuacct", "cpuacct,cpu", "cpu", "cpuacct", "cpuset",
+	};
+	const char *first = folder + strspn(folder, "/"), *rest = first + strcspn(first, "/");
+
+	for_each_entry(hierarchy, hierarchies)
+		if (cgroup_is_under(first, *hierarchy) && rest[strspn(rest, "/")] &&
+		    cgroup_is_under(path, rest))
+			return true;
+	return cgroup_is_under(path, folder);
+}
+
+bool cgroup_is_under_typed(const char *path, const char *typed)
+{
+	const char *folder = text_after(typed, CGROUP_MOUNT);
+	size_t digits = strspn(typed, "0123456789");
+
+	if (digits && typed[digits] == ':' && strchr(typed + digits + 1, ':'))
+		return cgroup_is_under(path, strchr(typed + digits + 1, ':') + 1);
+	return folder ? is_under_folder(path, folder) : cgroup_is_under(path, typed);
+}
+
 bool cgroup_go_up(char *path)
 {
 	char *slash = strrchr(path, '/');
@@ -27,25 +55,6 @@ bool cgroup_go_up(char *path)
 	if (slash)
 		*slash = '\0';
 	return slash;
-}
-
-const char *cgroup_typed_path(const char *typed)
-{
-	static const char *const folders[] = {
-		"/unified", "/systemd", "/cpu,cpuacct", "/cpuacct,cpu",
-		"/cpu",	    "/cpuacct", "/cpuset",
-	};
-	const char *path = text_after(typed, CGROUP_MOUNT);
-	size_t digits = strspn(typed, "0123456789");
-
-	if (digits && typed[digits] == ':' && strchr(typed + digits + 1, ':'))
-		return strchr(typed + digits + 1, ':') + 1;
-	if (!path)
-		return typed;
-	for_each_entry(folder, folders)
-		if (cgroup_is_under(path, *folder))
-			return path + strspn(path, "/") + strlen(*folder + 1);
-	return path;
 }
 
 /*

@@ -28,11 +28,11 @@ const char *cgroup_most_telling(const char *const paths[NR_HIERARCHIES]);
 /* Whether @path is @ancestor or lies under it, however the slashes were typed. */
 bool cgroup_is_under(const char *path, const char *ancestor);
 
+/* The same, where the ancestor was typed as a path, a folder or a line of /proc/PID/cgroup. */
+bool cgroup_is_under_typed(const char *path, const char *typed);
+
 /* Cuts off the last name. Returns false at the root, which is then the empty string. */
 bool cgroup_go_up(char *path);
-
-/* The path within what was typed, which may be a folder or a line of /proc/PID/cgroup. */
-const char *cgroup_typed_path(const char *typed);
 
 /* Whether the kubelet made it, and so puts its settings back. */
 bool cgroup_is_pod(const char *path);

@@ -23,7 +23,7 @@ static bool glob_matches(const char *glob, const char *name)
 
 static bool matches_cgroup(const char *typed, const char *path, const struct tenant_cgroup *owner)
 {
-	return *path && cgroup_is_under(path, cgroup_typed_path(typed));
+	return *path && cgroup_is_under_typed(path, typed);
 }
 
 /* kubectl prints pod/NAME. */
