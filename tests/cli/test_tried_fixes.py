@@ -60,10 +60,12 @@ def test_the_price_names_who_is_there(finding):
     assert "exporter (pid 77), had 10% of CPU 5" in price and "backup (pid 88) on CPUs 4-7" in price
 
 
-def test_where_a_move_would_crowd_light_work_the_cpuset_is_not_blamed(finding):
-    """virsh could pin the vCPU to any CPU, but the one quiet core has work that cannot leave it."""
-    place = placed(VCPU, "2", "2", **in_group(VCPU["cgroup"]), group_permitted="0-7")
-    found = finding(beside(GZIP, place, placed(GZIP, "3", "3"), worker=VCPU,
+@pytest.mark.parametrize("victim_may, culprit_may", [("0-7", "3"), ("2", "3-7")])
+def test_where_a_move_would_crowd_light_work_the_cpuset_is_not_blamed(finding, victim_may,
+                                                                      culprit_may):
+    """One of the two could go elsewhere, but the one quiet core has work that cannot leave it."""
+    place = placed(VCPU, "2", "2", **in_group(VCPU["cgroup"]), group_permitted=victim_may)
+    found = finding(beside(GZIP, place, placed(GZIP, "3", culprit_may), worker=VCPU,
                            loads={4: BUSY, 6: Load(0.08), 7: Load(0.08)},
                            found=survey(roaming="0-1")), "busy-sibling")
     assert not found["fixes"]

@@ -113,8 +113,9 @@ struct fix {
 	struct cpuset cpus;
 	struct step steps[MAX_STEPS];
 	int nr_steps;
-	long wake_us;	  /* the longest that its CPUs then take to wake */
-	int ibrs_sibling; /* 1 + a CPU that it may leave idle with IBRS on beside the workload */
+	long wake_us;	   /* the longest that its CPUs then take to wake */
+	int ibrs_sibling;  /* 1 + a CPU that it may leave idle with IBRS on beside the workload */
+	bool dropped_harm; /* a step was tried, and left out for what it would do to others */
 	struct forecast forecast;
 };
 

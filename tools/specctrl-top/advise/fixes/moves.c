@@ -74,15 +74,11 @@ int take_best_cpu(const struct layout *layout, const struct load *load, struct c
 	return best;
 }
 
-/*
- * Adds a step that pins @load to the best of @cpus where it harms nobody, and takes that core.
- * Returns the best of the CPUs that it tried if each was harmful, and otherwise -1.
- */
-static int pin(const struct layout *layout, struct fix *fix, const struct load *load,
-	       const struct cpuset *permitted, struct cpuset *cpus)
+/* Adds a step that pins @load to the best of @cpus where it harms nobody, and takes that core. */
+static void pin(const struct layout *layout, struct fix *fix, const struct load *load,
+		const struct cpuset *permitted, struct cpuset *cpus)
 {
 	struct cpuset left = *cpus, core = {};
-	int refused = -1;
 
 	cpuset_and(&left, permitted);
 	for (int tries = 0, cpu; tries < MAX_TRIES && fix->nr_steps < MAX_STEPS &&
@@ -94,12 +90,11 @@ static int pin(const struct layout *layout, struct fix *fix, const struct load *
 			cpuset_add(&core, cpu);
 			machine_add_siblings(layout->machine, &core);
 			cpuset_remove(cpus, &core);
-			return -1;
+			return;
 		}
 		fix->nr_steps--;
-		refused = tries ? refused : cpu;
+		fix->dropped_harm = true;
 	}
-	return refused;
 }
 
 /* The free cores that the scheduler spreads work over, on the victim's node if there are any. */
@@ -219,7 +214,6 @@ static const struct cpuset *within_reach(const struct placement *placement)
 void move_victims(const struct layout *layout, struct fix *fix)
 {
 	struct cpuset cpus = layout->quiet;
-	struct step refused = { .value = -1 };
 
 	fix->id = FIX_MOVE_WORKLOAD;
 	placements_keep_node(layout->placements, layout->finding->victim, &cpus);
@@ -233,14 +227,9 @@ void move_victims(const struct layout *layout, struct fix *fix)
 		if (!load->victim || !may_move(layout, load))
 			continue;
 		try_fix(layout, fix);
-		if (fix->forecast.cured & BIT(load - layout->loads))
-			continue;
-		refused.which = placement_index(layout, load->placement);
-		refused.value = pin(layout, fix, load, within_reach(load->placement), &cpus);
+		if (!(fix->forecast.cured & BIT(load - layout->loads)))
+			pin(layout, fix, load, within_reach(load->placement), &cpus);
 	}
-	/* A harmful move is handed in and fails its trial, so that the report blames the harm. */
-	if (!fix->nr_steps && refused.value >= 0)
-		fix_add_step(fix, SETTING_PLACEMENT, refused.which, refused.value, 0);
 }
 
 /* Where no thread is left to move, as after -- COMMAND, the free cores are still worth naming. */

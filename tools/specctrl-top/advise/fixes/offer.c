@@ -43,9 +43,9 @@ static void offer_what_passes(const struct layout *layout, struct finding *findi
 			break;
 		*fix = (struct fix){};
 		candidate->make(layout, fix);
-		if (!fix->nr_steps)
+		if (!fix->nr_steps && !fix->dropped_harm)
 			continue;
-		switch (try_fix(layout, fix)) {
+		switch (fix->nr_steps ? try_fix(layout, fix) : OUTCOME_HARMS) {
 		case OUTCOME_PASSES:
 			finding_add_fix(finding, fix);
 			has_better |= !candidate->is_last_resort;
