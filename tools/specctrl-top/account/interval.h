@@ -15,9 +15,6 @@ struct interval {
 	struct epoch *epoch; /* which takes the rows */
 };
 
-/* /proc/stat rounds each reading down to a tick. */
-#define TICK_NS ((double)NSEC_PER_SEC / USER_HZ)
-
 /* Whether @cpu was online, or offline, at both ends and did not change between them. */
 static inline bool interval_is_steady(const struct interval *interval, int cpu)
 {

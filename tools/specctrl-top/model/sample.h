@@ -9,7 +9,10 @@
 
 #define STATE_UNKNOWN (-1)
 #define NS_UNKNOWN    UINT64_MAX
-#define USER_HZ	      100 /* the ticks of /proc, on x86 */
+
+/* On x86, /proc rounds times down to these ticks. No kernel's own tick is longer. */
+#define USER_HZ 100
+#define TICK_NS ((double)NSEC_PER_SEC / USER_HZ)
 
 enum source_id {
 	SOURCE_SYSFS,

@@ -62,7 +62,7 @@ void busiest_threads_free(struct busiest_threads *threads)
 static double share_of(uint64_t ticks, uint64_t earlier_ticks, uint64_t ns)
 {
 	return ticks > earlier_ticks && ns ?
-		       (double)(ticks - earlier_ticks) / USER_HZ * NSEC_PER_SEC / (double)ns :
+		       (double)(ticks - earlier_ticks) * TICK_NS / (double)ns :
 		       0;
 }
 

@@ -5,8 +5,6 @@
 
 #include "lib/fail.h"
 
-#define TICK_NS ((double)NSEC_PER_SEC / USER_HZ) /* the longest that a kernel is built with, too */
-
 /* The user and the system time of stat are each cut down to whole ticks. */
 #define TICKS_ERROR_NS (2 * TICK_NS)
 

@@ -9,8 +9,6 @@
 #include "lib/text.h"
 #include "probe/live/task.h"
 
-#define NSEC_PER_TICK (NSEC_PER_SEC / USER_HZ)
-
 static int64_t read_offset(const char *clock)
 {
 	FILE *file = fopen("/proc/self/timens_offsets", "re");
@@ -67,7 +65,7 @@ static bool start_times_are_shifted(struct root *root, int64_t offset_ns)
 
 	if (!pthread_create(&thread, NULL, read_newborn, &newborn))
 		pthread_join(thread, &was_read);
-	age_ns = (int64_t)(clock_read(CLOCK_BOOTTIME) - newborn.task.born * NSEC_PER_TICK);
+	age_ns = (int64_t)(clock_read(CLOCK_BOOTTIME) - newborn.task.born * (uint64_t)TICK_NS);
 	return !was_read || llabs(age_ns) <= llabs(age_ns - offset_ns);
 }
 
@@ -87,7 +85,7 @@ static const struct boottime_offsets *boottime_offsets(struct root *root)
 
 uint64_t start_ticks(struct root *root, uint64_t boottime_ns)
 {
-	return (boottime_ns + boottime_offsets(root)->start_ns) / NSEC_PER_TICK;
+	return (boottime_ns + boottime_offsets(root)->start_ns) / (uint64_t)TICK_NS;
 }
 
 uint64_t start_ticks_now(struct root *root)
