@@ -239,7 +239,10 @@ class TestAnOlderKernelWithIsolatedCpusAndCgroupV1:
     def test_the_real_time_budget(self, guest, name):
         guest.run("echo 700000 >/proc/sys/kernel/sched_rt_runtime_us")
         with running(guest, f"exec chrt -r 99 {STEADY}") as [victim]:
-            assert waiting(guest, victim) > 0.3
+            # The first period begins with chrt, on another CPU, so less of it is spent throttled.
+            guest.run("sleep 1")
+            # A wait is counted once it ends: at the least, three of 0.3 s beside four runs of 0.7.
+            assert waiting(guest, victim, 3) > 0.3
             assert not {"move-workload", "move-neighbour"} & {
                 fix["id"] for found in check(guest, f"-i 2 -p {victim}")["findings"]
                 for fix in found["fixes"]}
