@@ -86,7 +86,7 @@ def test_200_hotplug_and_smt_switches_under_the_viewer_and_parallel_readers():
     switches = f"""set -e; for ((i = 0; i < {ROUNDS} / 4; i++)); do
         echo 0 >{CPUS}/cpu3/online; echo N >{PARAMETERS}/enabled; echo 1 >{CPUS}/cpu3/online
         echo off >{CPUS}/smt/control; echo Y >{PARAMETERS}/enabled; echo on >{CPUS}/smt/control
-    done; touch /tmp/done"""
+    done; echo 0 >{CPUS}/cpu3/online"""
     cells = f"set -e; until [ -e /tmp/done ]; do cat {CPUS}/cpu*/spec_ctrl/* {PARAMETERS}/*; done"
 
     with checked() as guest, guest.module(OBSERVER), guest.module(REMEDY), \
@@ -96,7 +96,9 @@ def test_200_hotplug_and_smt_switches_under_the_viewer_and_parallel_readers():
             guest.background(reader("_ipi", 4096, "pages")) as by_page, \
             guest.background(f"exec >/dev/null; {cells}") as by_cell:
         guest.run(switches, timeout=PATIENCE)
-        guest.run(f"kill {viewer.pid}")
+        # The viewer puts a sample off while CPUs come or go, so it may see none that has gone.
+        viewer.wait_for_output('"online":false')
+        guest.run(f"echo 1 >{CPUS}/cpu3/online; touch /tmp/done; kill {viewer.pid}")
         for job in viewer, by_byte, by_page, by_cell:
             job.wait()
         for name in "bytes", "pages":
