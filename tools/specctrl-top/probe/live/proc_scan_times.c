@@ -16,10 +16,26 @@ static double uncounted_ns(const struct scanned_thread *member, const struct mac
 	return cpuset_has(&machine->isolated, member->task.cpu) ? NSEC_PER_SEC : TICK_NS;
 }
 
+/*
+ * False is no proof of the opposite. sched_info_arrive() does not count the return of a thread that
+ * was preempted on its way to sleep, whose arrivals are then too few for the rest of its life.
+ */
 static bool is_on_cpu(const struct scanned_thread *member)
 {
 	return member->task.runnable && member->schedule.has_times &&
 	       member->schedule.arrivals > member->schedule.departures;
+}
+
+/* A thread that neither came nor went had its CPU all along, or never. Its time tells which. */
+static bool kept_its_cpu(const struct scanned_thread *was, const struct scanned_thread *is,
+			 const struct machine *machine)
+{
+	const struct schedule *before = &was->schedule, *after = &is->schedule;
+	double counted = growth(before->ran_ns, after->ran_ns);
+
+	return was->task.runnable && before->arrivals == after->arrivals &&
+	       before->departures == after->departures && counted > 0 &&
+	       counted + uncounted_ns(is, machine) >= growth(was->time_ns, is->time_ns);
 }
 
 static struct span time_run(const struct scanned_thread *was, const struct scanned_thread *is,
@@ -30,6 +46,8 @@ static struct span time_run(const struct scanned_thread *was, const struct scann
 
 	if (!was->task.runnable && !is->task.runnable && before->departures == after->departures)
 		return SPAN_NONE;
+	if (kept_its_cpu(was, is, machine))
+		return span_exactly(ns);
 	/* One that never slept ran for as long as it did not wait. */
 	if (is_on_cpu(was) && is_on_cpu(is) && before->sleeps == after->sleeps)
 		return span_exactly(fmax(ns - growth(before->waited_ns, after->waited_ns), 0));

@@ -118,19 +118,19 @@ int task_process_of(struct root *root, int tid)
 	return (int)number_field(root_read(root, "proc/%d/status", tid), "Tgid");
 }
 
+/* Departures come first, so that a thread which leaves and comes back meanwhile shows as back. */
 void task_read_schedule(struct schedule *schedule, struct root *root, const struct thread *thread)
 {
-	char *text = root_read(root, "proc/%d/task/%d/schedstat", thread->pid, thread->tid);
+	char *text = root_read(root, "proc/%d/task/%d/status", thread->pid, thread->tid);
 
-	*schedule = (struct schedule){};
+	*schedule = (struct schedule){ .sleeps = number_field(text, "voluntary_ctxt_switches") };
+	schedule->departures = schedule->sleeps + number_field(text, "nonvoluntary_ctxt_switches");
+
 	/* A kernel that has the file, and keeps no such statistics, gives zeros. */
+	text = root_read(root, "proc/%d/task/%d/schedstat", thread->pid, thread->tid);
 	schedule->has_times = text_to_u64(strsep(&text, " "), 10, &schedule->ran_ns) &&
 			      text_to_u64(strsep(&text, " "), 10, &schedule->waited_ns) &&
 			      text_to_u64(text, 10, &schedule->arrivals) && schedule->arrivals;
-
-	text = root_read(root, "proc/%d/task/%d/status", thread->pid, thread->tid);
-	schedule->sleeps = number_field(text, "voluntary_ctxt_switches");
-	schedule->departures = schedule->sleeps + number_field(text, "nonvoluntary_ctxt_switches");
 
 	text = root_read(root, "proc/%d/task/%d/sched", thread->pid, thread->tid);
 	schedule->has_migrations = text && strstr(text, "\nse.nr_migrations ");
