@@ -22,6 +22,9 @@
 __noreturn void __real_exit(int status);
 __noreturn void __wrap_exit(int status);
 
+/* The C library's list of open streams, the newest first. */
+extern FILE *_IO_list_all;
+
 static jmp_buf refused;
 static __thread bool attempting; /* libFuzzer has a thread of its own */
 static bool may_refuse;
@@ -77,6 +80,7 @@ void fuzz_allow_refusal(bool allow)
 void fuzz_attempt(fuzz_target *target, char *input, size_t size)
 {
 	int first_free_fd = dup(STDIN_FILENO);
+	FILE *older_streams = _IO_list_all;
 
 	close(first_free_fd);
 	nr_blocks = 0;
@@ -87,6 +91,9 @@ void fuzz_attempt(fuzz_target *target, char *input, size_t size)
 		attempting = false;
 		return;
 	}
+	/* A stream that was merely freed would stay on the list, which exit() walks. */
+	while (_IO_list_all != older_streams)
+		fclose(_IO_list_all);
 	attempting = false;
 	while (nr_blocks)
 		free((void *)~blocks[--nr_blocks]);
