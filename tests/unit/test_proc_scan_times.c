@@ -80,7 +80,7 @@ static struct sums between(struct scanned_thread was, struct scanned_thread is, 
 	is.time_ns = (uint64_t)(seconds * NSEC_PER_SEC);
 	proc_scan_times(workload, &before, &after, &machine, seconds * NSEC_PER_SEC);
 	for_each_thread_row(row, &workload->times)
-		sums_add(&sums, row->state == THREAD_RUNNING ? FIGURE_RAN : FIGURE_WAITED, row->ns);
+		sums_add_row(&sums, row, &(struct actor){ ACTOR_OTHER });
 	workload_free(workload);
 	machine_free(&machine);
 	return sums;
@@ -127,8 +127,8 @@ static void one_that_is_starved_has_the_same_counts_and_no_more_time(void **stat
 static void one_that_arrived_late_did_not_run_throughout(void **state)
 {
 	struct books was = { 1000, 100, 10, 10 }, counted = { 4500, 600, 11, 10 };
-	struct books missed = { 2000, 100, 10,
-				10 }; /* the kernel misses the wait with the arrival */
+	/* The kernel misses the wait along with the arrival. */
+	struct books missed = { 2000, 100, 10, 10 };
 
 	assert_bounds_hold(between(look(was), look(counted), 4), 3.5, 0.5);
 	assert_bounds_hold(between(look(was), look(missed), 4), 1, 3);
