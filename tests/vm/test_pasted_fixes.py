@@ -100,14 +100,16 @@ def test_packets_steered_to_its_own_cpu(guest):
 @full
 def test_unbound_workers(guest):
     mask = "/sys/devices/virtual/workqueue/cpumask"
-    guest.run("modprobe loop; truncate -s 32M /tmp/disk; losetup /dev/loop0 /tmp/disk; "
+    guest.run("set -e; modprobe loop; truncate -s 1T /tmp/disk; losetup /dev/loop0 /tmp/disk; "
               f"echo 8 >{mask}")
-    writer = "echo up; while :; do dd if=/dev/zero of=/dev/loop0 bs=4M count=8 oflag=direct; done"
-    with running(guest, f"exec {STEADY}") as [victim], \
-            guest.background(f"{writer} 2>/dev/null", ready="up"), \
-            pasted(guest, f"-p {victim}", "busy-sibling", "move-workqueues"):
+    # The loop device's worker does all the copying, and a hole takes no memory to read.
+    reader = "echo up; exec dd if=/dev/loop0 of=/dev/null bs=4M iflag=direct"
+    with running(guest, f"exec {STEADY}") as [victim], guest.background(reader, ready="up"):
         guest.run("sleep 1")
-        assert sibling_awake(guest, victim) < NOISY
+        assert sibling_awake(guest, victim) > 2 * NOISY
+        with pasted(guest, f"-p {victim}", "busy-sibling", "move-workqueues"):
+            guest.run("sleep 1")
+            assert sibling_awake(guest, victim) < NOISY
     guest.run(f"echo 3 >{mask}; losetup -d /dev/loop0; rm /tmp/disk")
 
 
