@@ -6,7 +6,7 @@ import functools
 import pytest
 
 from guest import Guest
-from tool import CPUS, STEADY, check, held, ids, limit_latency, named
+from tool import CPUS, PATIENT, STEADY, check, held, ids, limit_latency, named
 
 C1 = "intel_idle.max_cstate=1"
 NO_INTEL_IDLE = "intel_idle.max_cstate=0"
@@ -247,7 +247,7 @@ def test_look_alikes():
         with guest.background("exec speculation ssbd stibp -- " + STEADY) as victim, \
                 guest.background("taskset -c 3 duty 1000 0"):
             for user in None, "nobody":
-                report = check(guest, f"-p {victim.pid}", user)
+                report = check(guest, f"-p {victim.pid} {PATIENT}", user)
                 assert report["verdict"] == "clear"
                 assert ids(report["findings"]) == ["busy-sibling", "task-ssbd", "task-stibp"]
                 assert ids(report["findings"][1]["causes"]) == ["prctl"]

@@ -4,14 +4,12 @@
 import pytest
 
 from guest import Guest
-from tool import CPUS, STEADY, check, ids, limit_latency, named
+from tool import CPUS, PATIENT, STEADY, check, ids, limit_latency, named
 
 full = pytest.mark.full
 NEIGHBOUR = "exec taskset -c 3 duty 1000 0"
 # Three cores: the rig's own, the workload's, and a free one.
 SMP = "6,threads=2"
-# A pause of the emulator's during a tick passes for a stall.
-PATIENT = "--stall 10s"
 
 
 @pytest.fixture(scope="module")

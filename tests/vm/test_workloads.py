@@ -10,8 +10,8 @@ from pytest import approx
 import ftrace
 from guest import Guest
 from matrix import kernels
-from tool import (ISOLATED, STEADY, beside_ledger, check, ids, in_pid_namespace, named, observer,
-                  parse)
+from tool import (ISOLATED, PATIENT, STEADY, beside_ledger, check, ids, in_pid_namespace, named,
+                  observer, parse)
 from traced import POINTS, assert_as_logged, by_activity, record, thread_of
 
 full = pytest.mark.full
@@ -67,7 +67,7 @@ def test_a_device_s_interrupt_is_named(guest):
 def test_a_poller_from_before_we_came_and_a_sleeper_beside_it(guest):
     with guest.background("exec taskset -c 2 sleep 1000") as sleeper, \
             guest.background(f"exec {STEADY}") as poller:
-        report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid} --stall 10s")
+        report, ledger = beside_ledger(guest, "sleep 1", f"-p {poller.pid} {PATIENT}")
         [thread] = report["threads"]
         assert thread["exposed"] == approx(ledger[2]["exposed"], abs=POINTS)
         assert thread["beside"][0] == {"kind": "idle", "state": "C1", "ibrs": "on",

@@ -14,6 +14,8 @@ CPUS = "/sys/devices/system/cpu"
 ISOLATED = "isolcpus=2,3 nohz_full=2,3"
 STEADY = "taskset -c 2 duty 1000 0"
 PART_TIME = "taskset -c 2 duty 50000 50000"
+# A pause of the emulator's during a tick passes for a stall.
+PATIENT = "--stall 10s"
 STATUSES = {"clear": 0, "at-risk": 1, "affected": 2, "unknown": 3}
 
 
