@@ -120,7 +120,7 @@ class Machine:
         stack.enter_context(self._port)
         (self._folder / "console").touch()
         with far_end, open(self._folder / "qemu.log", "w") as log:
-            qemu = subprocess.Popen(
+            self._qemu = subprocess.Popen(
                 ["setpriv", "--pdeathsig", "KILL", f"{CACHE}/qemu-system-x86_64",
                  "-M", "q35", "-accel", "tcg", "-m", "1G",
                  "-nodefaults", "-display", "none", "-no-reboot", "-serial", "file:console",
@@ -131,9 +131,9 @@ class Machine:
                  *self._hardware],
                 cwd=self._folder, stdin=subprocess.DEVNULL, stdout=log, stderr=log,
                 pass_fds=[far_end.fileno()], start_new_session=True)
-        stack.callback(qemu.wait)
-        stack.callback(qemu.kill)
-        _favour(qemu.pid)
+        stack.callback(self._qemu.wait)
+        stack.callback(self._qemu.kill)
+        _favour(self._qemu.pid)
 
     def console(self) -> str:
         return (self._folder / "console").read_text(errors="replace")
@@ -142,6 +142,10 @@ class Machine:
         """An error that carries the last words of the emulator and of the kernel."""
         emulator = [line for line in (self._folder / "qemu.log").read_text().splitlines()
                     if "warning:" not in line]
+        # The line to the agent closes a moment before the emulator's status can be had.
+        with suppress(subprocess.TimeoutExpired):
+            if (status := self._qemu.wait(1)) < 0:
+                emulator.append(f"the emulator was killed by signal {-status}")
         return RigError("\n".join([what, *emulator, *self.console().splitlines()[-80:]]))
 
     def send(self, request: str, subject: object, data: bytes = b"") -> None:

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-2.0-only
 """The rig and its harness, on which every other guest test rests."""
 
+import os
+import signal
 import textwrap
 
 import pytest
@@ -97,6 +99,13 @@ def test_a_device_is_reached_while_the_memory_map_changes():
     with Guest(cmdline="iomem=relaxed") as guest, \
             guest.background(f'exec python3 -c "{toggle}"', ready="toggling"):
         assert guest.run("taskset -c 2 misread").out == "0\n"
+
+
+@pytest.mark.full
+def test_the_emulators_own_death_is_not_blamed_on_the_kernel(tmp_path):
+    with pytest.raises(RigError, match="the emulator was killed by signal 9"):
+        with Guest(qemu_args=["-pidfile", str(tmp_path / "pid")]):
+            os.kill(int((tmp_path / "pid").read_text()), signal.SIGKILL)
 
 
 def test_a_kernel_warning_fails_the_guest():
